@@ -1,0 +1,36 @@
+AC_PREREQ([2.69])
+AC_INIT([wsviz], [0.1.0])
+AC_CONFIG_SRCDIR([src/runtime/wsviz.h])
+AC_CONFIG_AUX_DIR([.aux])
+AC_CONFIG_MACRO_DIR([.aux/m4])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Werror])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+
+dnl Keep each warning that this compiler knows.
+WARNINGS=
+saved_CFLAGS=$CFLAGS
+for flag in -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wwrite-strings \
+    -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers; do
+    CFLAGS="$saved_CFLAGS -Werror $flag"
+    AC_COMPILE_IFELSE([AC_LANG_SOURCE([[int probe(void);]])], [WARNINGS="$WARNINGS $flag"])
+done
+CFLAGS=$saved_CFLAGS
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
+AC_SUBST([WARNINGS])
+
+PKG_CHECK_MODULES([VIEWER], [ncursesw libzstd jansson])
+AC_CHECK_LIB([unistring], [uc_width], [VIEWER_LIBS="$VIEWER_LIBS -lunistring -lm"],
+             [AC_MSG_ERROR([libunistring is needed])])
+dnl _GNU_SOURCE covers what ncurses asks for.
+VIEWER_CFLAGS=`echo "$VIEWER_CFLAGS" | sed 's/-D_[[A-Z]]*_SOURCE[[=0-9]]*//g'`
+
+PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

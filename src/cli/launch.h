@@ -1,0 +1,14 @@
+/* A built-in run is wsviz running itself. These are the two sides of that. */
+#ifndef CLI_LAUNCH_H
+#define CLI_LAUNCH_H
+
+#include "cli/options.h"
+#include "model/tape.h"
+
+/* In the viewer: starts `program`, which is wsviz, on the request's workload. */
+Tape *launch(const char *program, const Request *request, size_t history_cap, Problem *problem);
+
+/* In the child: runs the workload, and leaves its outcome in the channel. */
+bool work(const Request *request, Problem *problem);
+
+#endif

@@ -1,0 +1,45 @@
+#include "cli/commands.h"
+#include "cli/launch.h"
+#include "probe/platform.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static ExitStatus obey(const char *program, const Request *request) {
+    Problem problem;
+    if (request->given[OPTION_HELP]) {
+        print_usage(stdout);
+        return EXIT_OK;
+    }
+    if (request->given[OPTION_VERSION]) {
+        puts("wsviz " PACKAGE_VERSION);
+        return EXIT_OK;
+    }
+    switch (request->command) {
+    case COMMAND_RUN:
+        return command_run(program, request);
+    case COMMAND_WORK:
+        return work(request, &problem) ? EXIT_OK : fail(EXIT_USAGE, &problem);
+    default:
+        return command_show(program, request);
+    }
+}
+
+int main(int count, char **arguments) {
+    Request request;
+    Problem problem;
+    if (count < 1)
+        return EXIT_USAGE;
+    if (!request_parse(&request, arguments + 1, &problem))
+        return (int)fail(EXIT_USAGE, &problem);
+
+    char *program = checked(platform_program(arguments[0]));
+    ExitStatus status = obey(program, &request);
+    free(program);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        complain(&problem, "cannot write the output: %s", strerror(errno));
+        status = fail(EXIT_FAILED, &problem);
+    }
+    return (int)status;
+}

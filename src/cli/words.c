@@ -1,0 +1,140 @@
+#include "cli/words.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* A number as it is read: digits, times ten to some power. */
+typedef struct {
+    const char *at;
+    uint64_t digits;
+    long power;
+    bool too_large, ambiguous;
+} Scan;
+
+static bool is_digit(char character) {
+    return isdigit((unsigned char)character);
+}
+
+static const char *skip_spaces(const char *text) {
+    return text + strspn(text, " \t\r\n");
+}
+
+static size_t scan_digits(Scan *scan) {
+    const size_t count = strspn(scan->at, "0123456789");
+    for (size_t i = 0; i < count; i++) {
+        scan->too_large |= __builtin_mul_overflow(scan->digits, 10, &scan->digits) ||
+                           __builtin_add_overflow(scan->digits, *scan->at - '0', &scan->digits);
+        scan->at++;
+    }
+    return count;
+}
+
+/* Returns how many digits there were. A comma must have three after it, or be one of several. */
+static size_t scan_whole_part(Scan *scan) {
+    size_t count = scan_digits(scan);
+    size_t last_group = 3;
+    while (count && *scan->at && strchr(",_' ", *scan->at) && is_digit(scan->at[1])) {
+        const bool strict = *scan->at++ != '_';
+        const size_t group = scan_digits(scan);
+        last_group = strict ? group : 3;
+        count += group;
+    }
+    scan->ambiguous |= last_group != 3;
+    return count;
+}
+
+/* An exponent or a suffix. */
+static bool scan_scale(Scan *scan) {
+    static const char suffixes[] = "kmgt";
+    if (tolower((unsigned char)*scan->at) == 'e') {
+        char *end = NULL;
+        const long exponent = strtol(scan->at + 1, &end, 10);
+        if (end == scan->at + 1)
+            return false;
+        scan->power += exponent > 100 ? 100 : exponent < -100 ? -100 : exponent;
+        scan->at = end;
+        return true;
+    }
+    const char *next = skip_spaces(scan->at);
+    const char letter = (char)tolower((unsigned char)*next);
+    const char *suffix = letter ? strchr(suffixes, letter == 'b' ? 'g' : letter) : NULL;
+    if (suffix) {
+        scan->power += 3 * (suffix - suffixes + 1);
+        scan->at = next + 1;
+    }
+    return suffix;
+}
+
+NumberReading read_whole_number(const char *text, uint64_t *number) {
+    Scan scan = {.at = skip_spaces(text)};
+    const bool negative = *scan.at == '-';
+    scan.at += negative || *scan.at == '+';
+    size_t count = scan_whole_part(&scan);
+    size_t decimals = 0;
+    if (*scan.at == '.') {
+        scan.at++;
+        count += decimals = scan_digits(&scan);
+        scan.power = -(long)decimals;
+    }
+    const bool scaled = scan_scale(&scan);
+    if (count && *scan.at == '.' && decimals == 3)
+        return NUMBER_AMBIGUOUS;
+    if (!count || *skip_spaces(scan.at))
+        return NUMBER_NOT_ONE;
+    if (scan.ambiguous || (decimals == 3 && !scaled))
+        return NUMBER_AMBIGUOUS;
+    if (negative && (scan.digits || scan.too_large))
+        return NUMBER_NEGATIVE;
+
+    for (; scan.power > 0; scan.power--)
+        scan.too_large |= __builtin_mul_overflow(scan.digits, 10, &scan.digits);
+    if (scan.too_large)
+        return NUMBER_TOO_LARGE;
+    for (; scan.power < 0; scan.power++, scan.digits /= 10) {
+        if (scan.digits % 10)
+            return NUMBER_FRACTION;
+    }
+    *number = scan.digits;
+    return NUMBER_OK;
+}
+
+int find_name(const char *name, NameOf name_of) {
+    for (size_t i = 0; name_of(i); i++) {
+        if (strcasecmp(name, name_of(i)) == 0)
+            return (int)i;
+    }
+    return -1;
+}
+
+/* Whether `edits` insertions, deletions, changes or swaps turn one into the other. */
+static bool is_within(const char *a, const char *b, int edits) {
+    for (; *a && tolower((unsigned char)*a) == tolower((unsigned char)*b); a++)
+        b++;
+    if (!*a || !*b)
+        return strlen(a) + strlen(b) <= (size_t)edits;
+    return edits > 0 && (is_within(a + 1, b, edits - 1) || is_within(a, b + 1, edits - 1) ||
+                         is_within(a + 1, b + 1, edits - 1) ||
+                         (a[0] == b[1] && a[1] == b[0] && is_within(a + 2, b + 2, edits - 1)));
+}
+
+const char *nearest_name(const char *name, NameOf name_of) {
+    const size_t length = strlen(name);
+    for (int edits = 1; edits <= (length > 4 ? 2 : 1); edits++) {
+        for (size_t i = 0; name_of(i); i++) {
+            const size_t shorter = length < strlen(name_of(i)) ? length : strlen(name_of(i));
+            if (is_within(name, name_of(i), edits) ||
+                (edits == 1 && shorter >= 3 && strncasecmp(name, name_of(i), shorter) == 0))
+                return name_of(i);
+        }
+    }
+    return NULL;
+}
+
+Phrase list_names(NameOf name_of) {
+    Phrase list = phrase("%s", name_of(0));
+    for (size_t i = 1; name_of(i); i++)
+        list = phrase("%s%s%s", list.text, name_of(i + 1) ? ", " : " or ", name_of(i));
+    return list;
+}

@@ -1,0 +1,56 @@
+/* A place in a tape: the state there, and the events that led up to it. What it holds depends on
+ * the place alone, never on how it got there. */
+#ifndef MODEL_CURSOR_H
+#define MODEL_CURSOR_H
+
+#include "model/tape.h"
+
+enum { CURSOR_MOMENTS = 64 };
+
+/* An event, with what is needed to tell of it. */
+typedef struct {
+    Event event;
+    uint64_t position; /* just after it */
+    Task task;         /* the one that it names, as it was before; its id is 0 if none is known */
+    Task runner;       /* what the event's worker was running; likewise */
+} Moment;
+
+typedef struct {
+    Tape *tape;
+    State state;
+    Moment moments[CURSOR_MOMENTS];
+    Bytes snapshot;
+    uint64_t folded_from; /* it has no moments from before here */
+} Cursor;
+
+/* The tape must keep a history, and outlive the cursor. */
+Cursor *cursor_new(Tape *tape);
+void cursor_free(Cursor *cursor);
+
+/* Moves to a position, or as near to it as the history reaches. */
+void cursor_seek(Cursor *cursor, uint64_t position);
+
+static inline uint64_t cursor_position(const Cursor *cursor) {
+    return cursor->state.facts.position;
+}
+
+/* The latest event, or an earlier one. NULL if that is too far back. */
+const Moment *cursor_moment(const Cursor *cursor, unsigned back);
+
+/* Whether the run is over and the cursor is past its last event. */
+static inline bool cursor_at_end(const Cursor *cursor) {
+    return !cursor->tape->run && cursor_position(cursor) == tape_end(cursor->tape);
+}
+
+enum { ANY_WORKER = -2 };
+
+typedef struct {
+    unsigned kinds; /* a bit for each */
+    int worker;
+} Wanted;
+
+/* The position just after the nearest wanted event that lies beyond `from`, but not beyond `to`.
+ * It looks back if `to` is less than `from`. 0 if there is none. */
+uint64_t cursor_find(const Cursor *cursor, Wanted wanted, uint64_t from, uint64_t to);
+
+#endif

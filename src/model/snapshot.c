@@ -1,0 +1,75 @@
+/* A snapshot is the facts as they lie in memory, then each list's tasks from the oldest. Loading
+ * links the tasks anew, so no index is ever taken on trust. */
+#include "model/snapshot.h"
+
+size_t snapshot_size(const State *state) {
+    size_t tasks = 0;
+    for (size_t i = 0; i < AT_DEQUE; i++)
+        tasks += state->lists[i].count;
+    for (unsigned w = 0; w < state->facts.workers; w++)
+        tasks += state->workers[w].deque.count + state->workers[w].stack.count;
+    return sizeof(Facts) + state->facts.workers * sizeof(WorkerFacts) +
+           tasks * offsetof(Task, older);
+}
+
+static void save_list(const State *state, const TaskList *list, Bytes *bytes) {
+    for (TaskIndex at = list->oldest; at; at = state->tasks.items[at].newer)
+        bytes_add(bytes, &state->tasks.items[at], offsetof(Task, older));
+}
+
+void snapshot_save(const State *state, Bytes *bytes) {
+    bytes->size = 0;
+    bytes_add(bytes, &state->facts, sizeof(Facts));
+    for (unsigned w = 0; w < state->facts.workers; w++)
+        bytes_add(bytes, &state->workers[w].facts, sizeof(WorkerFacts));
+    for (size_t i = 0; i < AT_DEQUE; i++)
+        save_list(state, &state->lists[i], bytes);
+    for (unsigned w = 0; w < state->facts.workers; w++) {
+        save_list(state, &state->workers[w].deque, bytes);
+        save_list(state, &state->workers[w].stack, bytes);
+    }
+}
+
+static bool load_task(State *state, Reader *reader) {
+    Task saved;
+    read_into(reader, &saved, offsetof(Task, older));
+    const int lowest = saved.location >= AT_DEQUE ? 0 : OUTSIDE;
+    if (saved.location >= AT_COUNT || saved.ending >= END_COUNT || saved.worker < lowest ||
+        saved.worker >= (int)state->facts.workers)
+        return false;
+    Task *task = tasks_add(&state->tasks, saved.id);
+    if (!task)
+        return false;
+    saved.same_bucket = task->same_bucket;
+    *task = saved;
+    state_place(state, task);
+    return true;
+}
+
+static bool is_sound(const Facts *facts) {
+    const LastSteal *steal = &facts->last_steal;
+    return facts->workers <= MAX_WORKERS && facts->samples <= DEPTH_SAMPLES &&
+           facts->sample_shift < 64 && facts->mark_shift < 64 &&
+           (!steal->position ||
+            ((unsigned)steal->thief < facts->workers && (unsigned)steal->victim < facts->workers));
+}
+
+bool snapshot_load(State *state, const Bytes *bytes) {
+    Reader reader = reader_of(bytes);
+    Facts facts;
+    read_into(&reader, &facts, sizeof facts);
+    bool sound = is_sound(&facts);
+    state_free(state);
+    state_init(state, sound ? facts.workers : 0);
+    for (unsigned w = 0; w < state->facts.workers; w++)
+        read_into(&reader, &state->workers[w].facts, sizeof(WorkerFacts));
+    while (sound && reader.at != reader.end)
+        sound = load_task(state, &reader);
+    if (sound && !reader.failed) {
+        state->facts = facts;
+        return true;
+    }
+    state_free(state);
+    state_init(state, 0);
+    return false;
+}

@@ -1,0 +1,16 @@
+/* A State as bytes, so that the cursor need not fold from the start. */
+#ifndef MODEL_SNAPSHOT_H
+#define MODEL_SNAPSHOT_H
+
+#include "model/state.h"
+#include "trace/bytes.h"
+
+/* How many bytes snapshot_save would make. */
+size_t snapshot_size(const State *state);
+
+void snapshot_save(const State *state, Bytes *bytes);
+
+/* Replaces an initialised state. If the bytes are not a snapshot, it is left empty. */
+bool snapshot_load(State *state, const Bytes *bytes);
+
+#endif

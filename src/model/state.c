@@ -1,0 +1,330 @@
+#include "model/state.h"
+
+#include <string.h>
+
+void state_init(State *state, unsigned workers) {
+    state->facts = (Facts){.workers = workers};
+    memset(state->lists, 0, sizeof state->lists);
+    memset(state->workers, 0, workers * sizeof *state->workers);
+    tasks_init(&state->tasks);
+}
+
+void state_free(State *state) {
+    tasks_free(&state->tasks);
+}
+
+static void meet_worker(State *state, int worker) {
+    while ((int)state->facts.workers <= worker)
+        state->workers[state->facts.workers++] = (WorkerState){0};
+}
+
+static TaskList *list_of(State *state, const Task *task) {
+    switch (task->location) {
+    case AT_DEQUE:
+        return &state->workers[task->worker].deque;
+    case AT_STACK:
+        return &state->workers[task->worker].stack;
+    default:
+        return &state->lists[task->location];
+    }
+}
+
+void state_place(State *state, Task *task) {
+    list_append(&state->tasks, list_of(state, task), task);
+}
+
+static inline void place(State *state, Task *task, Location location, int16_t worker) {
+    task->location = (uint8_t)location;
+    task->worker = worker;
+    list_append(&state->tasks, list_of(state, task), task);
+}
+
+static inline void lift(State *state, const Task *task) {
+    list_remove(&state->tasks, list_of(state, task), task);
+}
+
+/* ---- Summaries that keep a fixed size however long the run ---- */
+
+static void sample_depths(State *state, uint64_t time) {
+    Facts *facts = &state->facts;
+    while (time >> facts->sample_shift >= facts->samples) {
+        if (facts->samples == DEPTH_SAMPLES) {
+            facts->samples /= 2;
+            facts->sample_shift++;
+            for (unsigned w = 0; w < facts->workers; w++) {
+                uint32_t *depths = state->workers[w].facts.depths;
+                for (size_t i = 0; i < DEPTH_SAMPLES; i++)
+                    depths[i] = i < facts->samples ? depths[2 * i] : 0;
+            }
+            continue;
+        }
+        for (unsigned w = 0; w < facts->workers; w++)
+            state->workers[w].facts.depths[facts->samples] = state->workers[w].deque.count;
+        facts->samples++;
+    }
+}
+
+static void mark_steal(State *state) {
+    Facts *facts = &state->facts;
+    const uint64_t advance = state_advance(state);
+    for (; advance >> facts->mark_shift >= STEAL_MARKS; facts->mark_shift++) {
+        for (size_t i = 0; i < STEAL_MARKS; i++)
+            facts->marks[i] =
+                i < STEAL_MARKS / 2 ? facts->marks[2 * i] | facts->marks[2 * i + 1] : 0;
+    }
+    facts->marks[advance >> facts->mark_shift] = true;
+}
+
+/* ---- One function for each kind of event. False means that it cannot have happened ---- */
+
+static inline Task *introduce(State *state, const Event *event) {
+    Task *task = tasks_add(&state->tasks, event->task);
+    if (!task)
+        return NULL;
+    task->label.size = task->own_size = event->value;
+    task->label.format = event->text;
+    memcpy(task->label.values, event->values, sizeof event->values);
+    if (event->value - 1 < state->facts.smallest_size - 1) /* 0, for unknown, wraps to the top */
+        state->facts.smallest_size = event->value;
+
+    Task *parent = event->worker == OUTSIDE ? NULL : state_running(state, (unsigned)event->worker);
+    if (parent) {
+        task->lineage = parent->lineage;
+        parent->own_size -= event->value < parent->own_size ? event->value : parent->own_size;
+    } else {
+        task->detached = true;
+        state->facts.total_size += event->value;
+    }
+    return task;
+}
+
+static bool fold_submit(State *state, const Event *event) {
+    Task *task = introduce(state, event);
+    if (task)
+        place(state, task, AT_INBOX, event->worker);
+    return task;
+}
+
+static inline bool fold_push(State *state, const Event *event) {
+    const bool shared = event->detail == PLACE_SHARED;
+    if (event->worker == OUTSIDE && !shared)
+        return false;
+    Task *task = introduce(state, event);
+    if (!task) { /* a job, on its way from the inbox */
+        task = tasks_find(&state->tasks, event->task);
+        if (!task || task->location != AT_INBOX)
+            return false;
+        lift(state, task);
+    }
+    place(state, task, shared ? AT_SHARED_QUEUE : AT_DEQUE, event->worker);
+    state->facts.one_queue |= shared;
+    if (event->worker == OUTSIDE) {
+        state->facts.outside_pushes++;
+        return true;
+    }
+    WorkerState *worker = &state->workers[event->worker];
+    worker->facts.counts.pushes++;
+    if (worker->deque.count > worker->facts.peak_depth)
+        worker->facts.peak_depth = worker->deque.count;
+    return true;
+}
+
+/* Moves a task from any place in a queue to the top of the event's worker's stack. */
+static inline Task *take(State *state, const Event *event, Location from, int16_t owner) {
+    Task *task = tasks_find(&state->tasks, event->task);
+    if (!task || task->location != from || (from == AT_DEQUE && task->worker != owner))
+        return NULL;
+    lift(state, task);
+    place(state, task, AT_STACK, event->worker);
+    return task;
+}
+
+static inline bool fold_pop(State *state, WorkerState *worker, const Event *event) {
+    if (!take(state, event, event->detail == PLACE_SHARED ? AT_SHARED_QUEUE : AT_DEQUE,
+              event->worker))
+        return false;
+    worker->facts.counts.pops++;
+    return true;
+}
+
+static bool fold_steal(State *state, WorkerState *thief, const Event *event) {
+    Task *task =
+        event->victim == event->worker ? NULL : take(state, event, AT_DEQUE, event->victim);
+    if (!task)
+        return false;
+    Facts *facts = &state->facts;
+    task->stolen = true;
+    if (!task->lineage)
+        task->lineage = ++facts->lineages;
+    thief->facts.counts.steals++;
+    state->workers[event->victim].facts.robbed++;
+    facts->last_steal =
+        (LastSteal){facts->position + 1, task->label, task->lineage, event->worker, event->victim};
+    mark_steal(state);
+    return true;
+}
+
+/* The task that a worker has just taken: off a queue, or silently out of the inbox. */
+static inline Task *in_hand(State *state, const Event *event) {
+    Task *task = state_running(state, (unsigned)event->worker);
+    if (!task || task->id != event->task)
+        task = take(state, event, AT_INBOX, 0);
+    return task && !task->begun ? task : NULL;
+}
+
+static inline bool fold_begin(State *state, WorkerState *worker, const Event *event) {
+    Task *task = in_hand(state, event);
+    if (!task)
+        return false;
+    task->begun = true;
+    worker->facts.counts.tasks++;
+    return true;
+}
+
+static inline void finish(State *state, Task *task, const Event *event, Ending ending) {
+    state->facts.done_size += task->own_size;
+    state->facts.elapsed = event->time;
+    task->ending = (uint8_t)ending;
+    task->result = event->value;
+    lift(state, task);
+    if (task->detached) /* it may never be joined, and must not pile up */
+        tasks_remove(&state->tasks, task);
+    else
+        place(state, task, AT_FINISHED, event->worker);
+}
+
+static inline bool fold_end(State *state, const Event *event) {
+    Task *task = state_running(state, (unsigned)event->worker);
+    if (!task || task->id != event->task || !task->begun)
+        return false;
+    finish(state, task, event, event->detail);
+    return true;
+}
+
+static bool fold_cancel(State *state, const Event *event) {
+    if (event->detail == CANCEL_ASKED) {
+        Task *task = tasks_find(&state->tasks, event->task);
+        if (task)
+            task->cancelled = true;
+        return true;
+    }
+    Task *task = event->worker == OUTSIDE ? NULL : in_hand(state, event);
+    if (task)
+        finish(state, task, event, END_CANCELLED);
+    return task;
+}
+
+static inline bool fold_join(State *state, const Event *event) {
+    if (event->worker == OUTSIDE) {
+        Task *job = tasks_find(&state->tasks, event->task);
+        if (job)
+            job->detached = false;
+        return true;
+    }
+    Task *joiner = state_running(state, (unsigned)event->worker);
+    if (!joiner || !joiner->begun || joiner->awaited)
+        return false;
+    joiner->awaited = event->task;
+    return true;
+}
+
+static inline bool fold_joined(State *state, const Event *event) {
+    if (event->worker != OUTSIDE) {
+        Task *joiner = state_running(state, (unsigned)event->worker);
+        if (!joiner || joiner->awaited != event->task)
+            return false;
+        joiner->awaited = 0;
+    }
+    /* A job may be forgotten already, and a deadlock can end a join before its task. */
+    Task *task = tasks_find(&state->tasks, event->task);
+    if (task && task->location == AT_FINISHED) {
+        lift(state, task);
+        tasks_remove(&state->tasks, task);
+    }
+    return true;
+}
+
+static inline bool fold_event(State *state, const Event *event) {
+    enum {
+        FROM_ANY_THREAD = 1 << EVENT_SUBMIT | 1 << EVENT_PUSH | 1 << EVENT_JOIN |
+                          1 << EVENT_JOINED | 1 << EVENT_CANCEL | 1 << EVENT_STALL
+    };
+    if (event->worker == OUTSIDE && !(FROM_ANY_THREAD >> event->kind & 1))
+        return false;
+    WorkerState *worker = &state->workers[event->worker == OUTSIDE ? 0 : event->worker];
+    switch ((EventKind)event->kind) {
+    case EVENT_SUBMIT:
+        return fold_submit(state, event);
+    case EVENT_PUSH:
+        return fold_push(state, event);
+    case EVENT_POP:
+        return fold_pop(state, worker, event);
+    case EVENT_STEAL:
+        return fold_steal(state, worker, event);
+    case EVENT_MISS:
+        meet_worker(state, event->victim);
+        worker->facts.counts.misses++;
+        return true;
+    case EVENT_BEGIN:
+        return fold_begin(state, worker, event);
+    case EVENT_END:
+        return fold_end(state, event);
+    case EVENT_JOIN:
+        return fold_join(state, event);
+    case EVENT_JOINED:
+        return fold_joined(state, event);
+    case EVENT_SLEEP:
+    case EVENT_WAKE:
+        worker->facts.awake = event->kind == EVENT_WAKE;
+        return true;
+    case EVENT_CANCEL:
+        return fold_cancel(state, event);
+    case EVENT_DEADLOCK:
+        state->facts.elapsed = event->time;
+        return true;
+    case EVENT_STALL:
+        return true;
+    case EVENT_KINDS:
+        break;
+    }
+    return false;
+}
+
+size_t state_fold(State *state, const Event *events, size_t count) {
+    Facts *facts = &state->facts;
+    for (size_t i = 0; i < count; i++) {
+        const Event *event = &events[i];
+        if (event->worker >= (int)facts->workers)
+            meet_worker(state, event->worker);
+        if (event->time >> facts->sample_shift >= facts->samples)
+            sample_depths(state, event->time);
+        if (event->time < facts->time || !fold_event(state, event))
+            return i;
+        facts->time = event->time;
+        facts->position++;
+    }
+    return count;
+}
+
+Counts state_counts(const State *state) {
+    Counts sum = {.pushes = state->facts.outside_pushes};
+    for (unsigned w = 0; w < state->facts.workers; w++) {
+        const Counts *counts = &state->workers[w].facts.counts;
+        sum.tasks += counts->tasks;
+        sum.pushes += counts->pushes;
+        sum.pops += counts->pops;
+        sum.steals += counts->steals;
+        sum.misses += counts->misses;
+    }
+    return sum;
+}
+
+Activity state_activity(const State *state, unsigned worker) {
+    const Task *task = state_running(state, worker);
+    const bool awake = state->workers[worker].facts.awake;
+    if (!task)
+        return awake ? WORKER_SEARCHING : WORKER_ASLEEP;
+    if (!task->awaited)
+        return WORKER_BUSY;
+    return awake ? WORKER_JOINING : WORKER_BLOCKED;
+}

@@ -1,0 +1,98 @@
+/*
+ * The fold: the state of a run is a pure function of its events so far. Every screen and report
+ * is drawn from a State, and none has scheduler logic of its own.
+ */
+#ifndef MODEL_STATE_H
+#define MODEL_STATE_H
+
+#include "model/tasks.h"
+
+enum { DEPTH_SAMPLES = 128, STEAL_MARKS = 512 };
+
+typedef struct {
+    uint64_t tasks; /* begun */
+    uint64_t pushes, pops, steals, misses;
+} Counts;
+
+/* What is known of a worker, besides its tasks. */
+typedef struct {
+    Counts counts;
+    uint64_t robbed;
+    uint32_t peak_depth;
+    bool awake;
+    uint32_t depths[DEPTH_SAMPLES]; /* sampled through the whole run so far */
+} WorkerFacts;
+
+typedef struct {
+    TaskList deque, stack;
+    WorkerFacts facts;
+} WorkerState;
+
+typedef struct {
+    uint64_t position; /* the state's, just after it; 0 if there has been none */
+    Label label;
+    uint32_t lineage;
+    int16_t thief, victim;
+} LastSteal;
+
+/* What is known of the run as a whole. */
+typedef struct {
+    uint64_t position; /* how many events it has folded */
+    uint64_t time;
+    uint64_t elapsed; /* until the latest end of a task, or deadlock */
+    uint64_t total_size, done_size, smallest_size;
+    uint64_t outside_pushes;
+    uint32_t workers;
+    uint32_t lineages;
+    bool one_queue; /* it has seen the shared queue in use */
+    LastSteal last_steal;
+    /* Depths are sampled every 2^sample_shift. When the samples run out, that doubles. */
+    uint32_t samples, sample_shift;
+    /* Whether there was a steal in each 2^mark_shift of state_advance. That doubles likewise. */
+    uint32_t mark_shift;
+    uint8_t marks[STEAL_MARKS];
+} Facts;
+
+typedef struct {
+    Facts facts;
+    Tasks tasks;
+    TaskList lists[AT_DEQUE]; /* those that belong to no worker */
+    WorkerState workers[MAX_WORKERS];
+} State;
+
+typedef enum {
+    WORKER_ASLEEP,
+    WORKER_SEARCHING,
+    WORKER_BUSY,
+    WORKER_JOINING, /* and looking for a way to help */
+    WORKER_BLOCKED, /* asleep in a join */
+    WORKER_ACTIVITIES
+} Activity;
+
+/* The state before any event. More workers appear as their events do. */
+void state_init(State *state, unsigned workers);
+void state_free(State *state);
+
+/* Folds valid events, and returns how many: fewer if one cannot have happened in that state. */
+size_t state_fold(State *state, const Event *events, size_t count);
+
+/* Puts a task at the newest end of the list that its location and worker name. */
+void state_place(State *state, Task *task);
+
+Counts state_counts(const State *state);
+Activity state_activity(const State *state, unsigned worker);
+
+/* The task that a worker has taken or is running, or NULL. */
+static inline Task *state_running(const State *state, unsigned worker) {
+    return tasks_at(&state->tasks, state->workers[worker].stack.newest);
+}
+
+/* How far the run has come: in finished size where tasks give theirs, else in events. */
+static inline uint64_t state_advance(const State *state) {
+    const Facts *facts = &state->facts;
+    if (!facts->total_size)
+        return facts->position;
+    return facts->done_size < facts->total_size ? facts->done_size : facts->total_size;
+}
+
+#endif

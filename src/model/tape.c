@@ -1,0 +1,101 @@
+#include "model/tape.h"
+
+#include "model/snapshot.h"
+
+#include <inttypes.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BATCH_EVENTS = 512, /* small enough to stay in the nearest cache from merge to fold */
+    WAIT_MS = 5,
+    SNAPSHOT_BYTES_AN_EVENT = 1, /* so a large state is saved seldom, and costs stay linear */
+};
+
+Tape *tape_new(const Heading *heading, size_t history_cap) {
+    Tape *tape = allocate(1, sizeof *tape);
+    tape->heading = *heading;
+    tape->history = history_cap ? history_new(history_cap) : NULL;
+    state_init(&tape->latest, heading->workers);
+    return tape;
+}
+
+Tape *tape_start(const Heading *heading, char *const *arguments, size_t history_cap,
+                 Problem *problem) {
+    const Launch launch = {arguments, heading->clock, heading->seed, heading->traced};
+    Run *run = run_start(&launch, problem);
+    if (!run)
+        return NULL;
+    Tape *tape = tape_new(heading, history_cap);
+    tape->run = run;
+    return tape;
+}
+
+void tape_stop(Tape *tape) {
+    if (tape->run)
+        tape->outcome = run_finish(tape->run);
+    tape->run = NULL;
+}
+
+void tape_free(Tape *tape) {
+    if (!tape)
+        return;
+    tape_stop(tape);
+    history_free(tape->history);
+    texts_free(&tape->texts);
+    state_free(&tape->latest);
+    bytes_free(&tape->snapshot);
+    free(tape);
+}
+
+static void snapshot_if_due(Tape *tape) {
+    History *history = tape->history;
+    const uint64_t since = tape_end(tape) - history_base(history, tape_end(tape));
+    if (history_at_boundary(history) &&
+        snapshot_size(&tape->latest) <= since * SNAPSHOT_BYTES_AN_EVENT) {
+        snapshot_save(&tape->latest, &tape->snapshot);
+        history_add_snapshot(history, &tape->snapshot);
+    }
+}
+
+bool tape_add(Tape *tape, const Event *events, size_t count) {
+    if (!tape->history)
+        return state_fold(&tape->latest, events, count) == count;
+    while (count) {
+        size_t some = 0;
+        Event *room = history_room(tape->history, &some);
+        some = count < some ? count : some;
+        const size_t folded = state_fold(&tape->latest, events, some);
+        memcpy(room, events, folded * sizeof *events);
+        history_add(tape->history, folded);
+        if (folded < some)
+            return false;
+        snapshot_if_due(tape);
+        events += some;
+        count -= some;
+    }
+    return true;
+}
+
+size_t tape_pump(Tape *tape, size_t most) {
+    if (!tape->run)
+        return 0;
+    Event events[BATCH_EVENTS];
+    const size_t count =
+        run_read(tape->run, events, most < BATCH_EVENTS ? most : BATCH_EVENTS, &tape->texts);
+    if (!tape_add(tape, events, count)) {
+        tape_stop(tape);
+        snprintf(tape->outcome.text, sizeof tape->outcome.text,
+                 "event %" PRIu64 " contradicts those before it", tape_end(tape) + 1);
+    } else if (run_is_over(tape->run)) {
+        tape_stop(tape);
+    }
+    return count;
+}
+
+void tape_wait(Tape *tape) {
+    if (tape->run)
+        poll(&(struct pollfd){.fd = run_bell(tape->run), .events = POLLIN}, 1, WAIT_MS);
+}

@@ -1,0 +1,52 @@
+/* All that the viewer has of one run: what it is, its events so far, and how it ended. */
+#ifndef MODEL_TAPE_H
+#define MODEL_TAPE_H
+
+#include "model/state.h"
+#include "trace/history.h"
+#include "trace/run.h"
+
+typedef struct {
+    char title[TEXT_SIZE]; /* the workload and its parameters */
+    char scheduler[16];
+    uint64_t seed;
+    unsigned workers;
+    Clock clock;
+    bool traced;
+} Heading;
+
+typedef struct {
+    Heading heading;
+    Texts texts;
+    History *history; /* NULL if only the latest state is wanted */
+    Run *run;         /* NULL once it is over */
+    Outcome outcome;
+    State latest;
+    Bytes snapshot;
+} Tape;
+
+/* Starts a run. With a `history_cap` of 0, events are folded and then forgotten. */
+Tape *tape_start(const Heading *heading, char *const *arguments, size_t history_cap,
+                 Problem *problem);
+
+/* An empty tape, to be filled by tape_add. */
+Tape *tape_new(const Heading *heading, size_t history_cap);
+void tape_free(Tape *tape);
+
+/* Folds and keeps valid events. False if one cannot have happened; those before it are kept. */
+bool tape_add(Tape *tape, const Event *events, size_t count);
+
+/* Takes in some of what the run has written, at most `most` events. Never waits. */
+size_t tape_pump(Tape *tape, size_t most);
+
+/* Waits a moment for the run to write more. */
+void tape_wait(Tape *tape);
+
+/* Ends the run now, if it is still going. */
+void tape_stop(Tape *tape);
+
+static inline uint64_t tape_end(const Tape *tape) {
+    return tape->latest.facts.position;
+}
+
+#endif

@@ -1,0 +1,109 @@
+/* Events: all that the viewer ever learns of a run. */
+#ifndef PROBE_EVENT_H
+#define PROBE_EVENT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    MAX_WORKERS = 256,
+    OUTSIDE = -1, /* the `worker` of a thread that belongs to no pool */
+    LABEL_VALUES = 3,
+};
+
+typedef enum { CLOCK_PACED, CLOCK_REAL, CLOCK_COUNT } Clock;
+
+typedef enum {
+    EVENT_SUBMIT,   /* a job entered the inbox */
+    EVENT_PUSH,     /* a task entered a queue: `detail` is a Place */
+    EVENT_POP,      /* a task left the worker's own deque or the shared queue: likewise */
+    EVENT_STEAL,    /* a task left the deque of `victim` */
+    EVENT_MISS,     /* nothing to steal from `victim`: `detail` is a Miss */
+    EVENT_BEGIN,    /* a task began to run */
+    EVENT_END,      /* it stopped: `detail` is an Ending */
+    EVENT_JOIN,     /* the running task needs the result of `task` */
+    EVENT_JOINED,   /* it has that result, and carries on */
+    EVENT_SLEEP,    /* the worker gave up its CPU */
+    EVENT_WAKE,     /* and has it again */
+    EVENT_CANCEL,   /* `detail` is a Cancel */
+    EVENT_STALL,    /* the worker has just waited `value` for room in its ring */
+    EVENT_DEADLOCK, /* every open join waits for something that cannot run */
+    EVENT_KINDS
+} EventKind;
+
+typedef enum { PLACE_HEAD, PLACE_TAIL, PLACE_SHARED, PLACE_COUNT } Place;
+
+typedef enum {
+    MISS_EMPTY,
+    MISS_LOST,      /* another worker took the task first */
+    MISS_UNRELATED, /* a joiner found only tasks that would not help its join */
+    MISS_COUNT
+} Miss;
+
+typedef enum {
+    END_PLAIN, /* no result, or one that is not a number */
+    END_SIGNED,
+    END_UNSIGNED,
+    END_REAL,   /* `value` has the bits of a double */
+    END_FAILED, /* `value` is the code and `text` the message */
+    END_CANCELLED,
+    END_COUNT
+} Ending;
+
+typedef enum {
+    CANCEL_ASKED,
+    CANCEL_DROPPED, /* the task was taken, found cancelled, and never began */
+    CANCEL_COUNT
+} Cancel;
+
+/* Unique in a run, and never 0. */
+typedef uint64_t TaskId;
+
+/* An interned string. 0 is the empty one. */
+typedef uint16_t TextId;
+
+typedef struct {
+    uint64_t time; /* ticks or nanoseconds; in a ring, ticks or cycles */
+    TaskId task;
+    uint8_t kind;
+    uint8_t detail;
+    int16_t worker;
+    int16_t victim;
+    TextId text; /* a label's format, or a failure's message */
+    /* A ring carries only as much of the rest as the kind uses. */
+    uint64_t value;               /* a task's size, a result, or a duration */
+    int64_t values[LABEL_VALUES]; /* stand for each {} in the label's format */
+} Event;
+
+/* How much of an Event this kind uses, in bytes. */
+static inline size_t event_size(EventKind kind) {
+    enum {
+        LABELLED = 1 << EVENT_SUBMIT | 1 << EVENT_PUSH,
+        VALUED = 1 << EVENT_END | 1 << EVENT_STALL,
+    };
+    if (LABELLED >> kind & 1)
+        return sizeof(Event);
+    return VALUED >> kind & 1 ? offsetof(Event, values) : offsetof(Event, value);
+}
+
+/* Whether every field is in range, and those that the kind leaves unused are zero. */
+static inline bool event_is_valid(const Event *event) {
+    static const struct {
+        uint8_t last_detail, last_victim;
+        TextId last_text;
+    } limits[EVENT_KINDS] = {
+        [EVENT_SUBMIT] = {.last_text = UINT16_MAX},
+        [EVENT_PUSH] = {.last_detail = PLACE_COUNT - 1, .last_text = UINT16_MAX},
+        [EVENT_POP] = {.last_detail = PLACE_COUNT - 1},
+        [EVENT_STEAL] = {.last_victim = MAX_WORKERS - 1},
+        [EVENT_MISS] = {.last_detail = MISS_COUNT - 1, .last_victim = MAX_WORKERS - 1},
+        [EVENT_END] = {.last_detail = END_COUNT - 1, .last_text = UINT16_MAX},
+        [EVENT_CANCEL] = {.last_detail = CANCEL_COUNT - 1},
+    };
+    return event->kind < EVENT_KINDS && event->detail <= limits[event->kind].last_detail &&
+           (uint16_t)event->victim <= limits[event->kind].last_victim &&
+           event->text <= limits[event->kind].last_text;
+}
+
+#endif

@@ -1,0 +1,38 @@
+#include "probe/gate.h"
+
+#include "probe/platform.h"
+
+void gate_init(Gate *gate, uint64_t seed) {
+    gate->now = 0;
+    gate->random = (Random){seed};
+    gate->ready = (Heap){gate->entries, 0};
+}
+
+static void make_ready(Gate *gate, Actor *actor, uint64_t delay) {
+    actor->time = delay > UINT64_MAX - gate->now ? UINT64_MAX : gate->now + delay;
+    heap_add(&gate->ready, (HeapEntry){actor->time, random_next(&gate->random), actor});
+}
+
+static Actor *next_actor(Gate *gate) {
+    Actor *next = heap_take(&gate->ready);
+    gate->now = next->time;
+    return next;
+}
+
+void gate_spend(Gate *gate, Actor *self, uint64_t ticks) {
+    make_ready(gate, self, ticks);
+    Actor *next = next_actor(gate);
+    if (next != self) {
+        sem_post(&next->go);
+        platform_wait(&self->go);
+    }
+}
+
+void gate_leave(Gate *gate) {
+    if (gate->ready.count)
+        sem_post(&next_actor(gate)->go);
+}
+
+void gate_unpark(Gate *gate, Actor *actor) {
+    make_ready(gate, actor, COST_WAKE);
+}

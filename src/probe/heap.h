@@ -1,0 +1,46 @@
+/* A binary min-heap in the caller's array. The gate and the merge both ask who is earliest. */
+#ifndef PROBE_HEAP_H
+#define PROBE_HEAP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    uint64_t time;
+    uint64_t tie; /* orders equal times */
+    void *item;
+} HeapEntry;
+
+typedef struct {
+    HeapEntry *entries;
+    unsigned count;
+} Heap;
+
+static inline bool heap_before(HeapEntry a, HeapEntry b) {
+    return a.time != b.time ? a.time < b.time : a.tie < b.tie;
+}
+
+static inline void heap_add(Heap *heap, HeapEntry entry) {
+    unsigned at = heap->count++;
+    for (; at > 0 && heap_before(entry, heap->entries[(at - 1) / 2]); at = (at - 1) / 2)
+        heap->entries[at] = heap->entries[(at - 1) / 2];
+    heap->entries[at] = entry;
+}
+
+/* Removes the earliest entry. The heap must have one. */
+static inline void *heap_take(Heap *heap) {
+    void *earliest = heap->entries[0].item;
+    const HeapEntry last = heap->entries[--heap->count];
+    unsigned at = 0;
+    for (unsigned child = 1; child < heap->count; at = child, child = 2 * at + 1) {
+        if (child + 1 < heap->count && heap_before(heap->entries[child + 1], heap->entries[child]))
+            child++;
+        if (!heap_before(heap->entries[child], last))
+            break;
+        heap->entries[at] = heap->entries[child];
+    }
+    heap->entries[at] = last;
+    return earliest;
+}
+
+#endif

@@ -1,0 +1,49 @@
+/*
+ * Every call that only Linux or one processor has. Defining WS_PORTABLE selects the plain POSIX
+ * versions, which the tests also run.
+ */
+#ifndef PROBE_PLATFORM_H
+#define PROBE_PLATFORM_H
+
+#include <semaphore.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define NS_PER_SECOND UINT64_C(1000000000)
+#define NS_PER_MS UINT64_C(1000000)
+
+/* Monotonic. */
+uint64_t platform_nanoseconds(void);
+
+/* The cheapest steady counter there is. Its rate is for the reader to measure. */
+static inline uint64_t platform_cycles(void) {
+#if defined(__x86_64__) && !defined(WS_PORTABLE)
+    return __builtin_ia32_rdtsc();
+#else
+    return platform_nanoseconds();
+#endif
+}
+
+/* The CPUs that this process may use, given its affinity and its cgroup's quota. */
+unsigned platform_cpus(void);
+
+/* Keeps this thread, and those it starts, on one CPU, where they take turns most cheaply. */
+void platform_take_turns(void);
+
+/* Whether platform_fence_all works here. Cheapest before the first thread starts. */
+bool platform_can_fence_all(void);
+
+/* Acts as a full fence in every thread of this process. */
+void platform_fence_all(void);
+
+/* A close-on-exec descriptor for `size` zero bytes that have no name, or -1. */
+int platform_shared_memory(size_t size);
+
+/* The path to start this program by again. The caller frees it. */
+char *platform_program(const char *argv0);
+
+/* sem_wait, resumed after signals. */
+void platform_wait(sem_t *semaphore);
+
+#endif

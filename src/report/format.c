@@ -1,0 +1,123 @@
+#include "report/format.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unictype.h>
+#include <unistr.h>
+#include <uniwidth.h>
+
+enum { REPLACEMENT = 0xfffd };
+
+const char *const clock_names[CLOCK_COUNT] = {[CLOCK_PACED] = "paced", [CLOCK_REAL] = "real"};
+
+const char *const status_names[STATUS_COUNT] = {
+    [STATUS_INCOMPLETE] = "incomplete", [STATUS_OK] = "ok",
+    [STATUS_FAILED] = "failed",         [STATUS_CANCELLED] = "cancelled",
+    [STATUS_DEADLOCK] = "deadlock",
+};
+
+const char *const event_names[EVENT_KINDS] = {
+    [EVENT_SUBMIT] = "submit", [EVENT_PUSH] = "push",         [EVENT_POP] = "pop",
+    [EVENT_STEAL] = "steal",   [EVENT_MISS] = "miss",         [EVENT_BEGIN] = "begin",
+    [EVENT_END] = "end",       [EVENT_JOIN] = "join",         [EVENT_JOINED] = "joined",
+    [EVENT_SLEEP] = "sleep",   [EVENT_WAKE] = "wake",         [EVENT_CANCEL] = "cancel",
+    [EVENT_STALL] = "stall",   [EVENT_DEADLOCK] = "deadlock",
+};
+
+Phrase phrase(const char *format, ...) {
+    Phrase result;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(result.text, sizeof result.text, format, values);
+    va_end(values);
+    return result;
+}
+
+Phrase with_commas(uint64_t number) {
+    char digits[24];
+    const int count = snprintf(digits, sizeof digits, "%" PRIu64, number);
+    Phrase result;
+    char *out = result.text;
+    for (int i = 0; i < count; i++) {
+        if (i > 0 && (count - i) % 3 == 0)
+            *out++ = ',';
+        *out++ = digits[i];
+    }
+    *out = '\0';
+    return result;
+}
+
+Phrase in_short(uint64_t number) {
+    if (number < 1000)
+        return with_commas(number);
+    const char *suffix = "kMGTPE";
+    double scaled = (double)number / 1000;
+    for (; scaled >= 999.5; suffix++)
+        scaled /= 1000;
+    return phrase("%.*f%c", scaled < 9.95, scaled, *suffix);
+}
+
+Phrase count_of(uint64_t number, const char *noun) {
+    const char last = noun[strlen(noun) - 1];
+    const char *plural = last == 's' || last == 'h' ? "es" : "s";
+    return phrase("%s %s%s", with_commas(number).text, noun, number == 1 ? "" : plural);
+}
+
+Phrase duration(uint64_t time, Clock clock) {
+    if (clock == CLOCK_PACED)
+        return count_of(time, "tick");
+    if (time < 1000)
+        return phrase("%" PRIu64 " ns", time);
+    static const char *const units[] = {"us", "ms", "s"};
+    size_t unit = 0;
+    double scaled = (double)time / 1000;
+    for (; scaled >= 999.5 && unit < 2; unit++)
+        scaled /= 1000;
+    return phrase("%.*f %s", (scaled < 9.995) + (scaled < 99.95), scaled, units[unit]);
+}
+
+Phrase label_text(const char *format, const int64_t values[LABEL_VALUES], bool commas) {
+    Phrase result; /* a format and its values always fit */
+    char *out = result.text;
+    const char *end = format + strnlen(format, TEXT_SIZE);
+    for (int used = 0; format < end;) {
+        if (format[0] != '{' || format[1] != '}' || used == LABEL_VALUES) {
+            *out++ = *format++;
+            continue;
+        }
+        const int64_t value = values[used++];
+        const uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
+        if (value < 0)
+            *out++ = '-';
+        const Phrase digits = commas ? with_commas(size) : phrase("%" PRIu64, size);
+        out = stpcpy(out, digits.text);
+        format += 2;
+    }
+    *out = '\0';
+    return result;
+}
+
+wchar_t next_character(const char **text) {
+    ucs4_t character = (unsigned char)**text;
+    if (character >= ' ' && character <= '~')
+        return (wchar_t)(++*text, character);
+    *text += u8_mbtouc(&character, (const uint8_t *)*text, strnlen(*text, 4));
+    return (wchar_t)(uc_is_print(character) && !uc_is_property_bidi_control(character)
+                         ? character
+                         : REPLACEMENT);
+}
+
+Phrase printable(const char *text) {
+    Phrase result;
+    size_t size = 0;
+    while (*text && size + 4 < sizeof result.text)
+        size += (size_t)u8_uctomb((uint8_t *)result.text + size, (ucs4_t)next_character(&text), 4);
+    result.text[size] = '\0';
+    return result;
+}
+
+int character_width(wchar_t character) {
+    return character < 0x300 ? 1 : uc_width((ucs4_t)character, "UTF-8");
+}

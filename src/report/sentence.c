@@ -1,0 +1,207 @@
+#include "report/sentence.h"
+
+#include <string.h>
+
+/* The pieces that sentences are made from. */
+typedef struct {
+    const Tape *tape;
+    const Moment *moment;
+    const char *who;
+    const char *task;
+} Words;
+
+Phrase label_of(const Tape *tape, const Label *label, bool commas) {
+    return label_text(texts_get(&tape->texts, label->format), label->values, commas);
+}
+
+static Phrase result_of(Ending ending, uint64_t bits) {
+    double real;
+    memcpy(&real, &bits, sizeof real);
+    if (ending == END_REAL)
+        return phrase("%g", real);
+    return ending == END_SIGNED ? label_text("{}", (int64_t[LABEL_VALUES]){(int64_t)bits}, true)
+                                : with_commas(bits);
+}
+
+static Sentence tell_push(Words w) {
+    const Moment *moment = w.moment;
+    if (moment->event.detail == PLACE_SHARED)
+        return (Sentence){phrase("%s put %s on the shared queue.", w.who, w.task),
+                          "Every task goes through this one queue, and the oldest leaves first."};
+    if (!moment->runner.id)
+        return (Sentence){phrase("%s pushed %s on the head of its deque.", w.who, w.task),
+                          "Jobs submitted together are shared out; each worker queues its share."};
+    return (Sentence){phrase("%s forked %s and pushed it on its deque's head.", w.who, w.task),
+                      "A fork starts no thread and runs nothing yet: it only queues a task."};
+}
+
+static Sentence tell_pop(Words w) {
+    switch ((Place)w.moment->event.detail) {
+    case PLACE_SHARED:
+        return (Sentence){phrase("%s popped %s from the shared queue.", w.who, w.task),
+                          "All the workers contend for this one queue."};
+    case PLACE_TAIL:
+        return (Sentence){phrase("%s popped %s from the tail of its own deque.", w.who, w.task),
+                          "Under fifo, a worker that is not in a join takes its oldest task."};
+    default:
+        return (Sentence){phrase("%s popped %s from the head of its deque.", w.who, w.task),
+                          "An owner takes its newest task, so it rarely meets a thief."};
+    }
+}
+
+static Sentence tell_steal(Words w) {
+    const int victim = w.moment->event.victim;
+    if (w.moment->runner.id)
+        return (Sentence){
+            phrase("%s, in a join, stole %s from the tail of W%d's deque.", w.who, w.task, victim),
+            "A joiner does not just wait: it helps with pieces of the task it needs."};
+    return (Sentence){
+        phrase("%s was idle and stole %s from the tail of W%d's deque.", w.who, w.task, victim),
+        "A thief takes the oldest task, often the largest, so steals are rare."};
+}
+
+static Sentence tell_miss(Words w) {
+    const int victim = w.moment->event.victim;
+    switch ((Miss)w.moment->event.detail) {
+    case MISS_LOST:
+        return (Sentence){phrase("%s missed: it lost the race for W%d's tail.", w.who, victim),
+                          "When two workers go for one task, exactly one of them gets it."};
+    case MISS_UNRELATED:
+        return (Sentence){phrase("%s missed: W%d has nothing that helps its join.", w.who, victim),
+                          "A joiner steals only pieces of the task that it waits for."};
+    default:
+        return (Sentence){
+            phrase("%s missed: W%d's deque was empty.", w.who, victim),
+            w.moment->runner.id
+                ? "A joiner tries the thief of its task first, then others."
+                : "A thief picks its victim at random, and tries again if it misses."};
+    }
+}
+
+static Sentence tell_begin(Words w) {
+    if (w.moment->task.location == AT_INBOX)
+        return (Sentence){phrase("%s took %s from the inbox and began it.", w.who, w.task),
+                          "Taking a submitted job is neither a pop nor a steal."};
+    return (Sentence){phrase("%s began %s.", w.who, w.task),
+                      w.moment->task.stolen
+                          ? "Whatever it forks now goes on the thief's own deque."
+                          : "A task does its work itself if it is small, and otherwise forks."};
+}
+
+static Sentence tell_end(Words w) {
+    const Event *event = &w.moment->event;
+    const char *kept = "It is done, and waits for whoever joins it.";
+    switch ((Ending)event->detail) {
+    case END_FAILED:
+        return (Sentence){
+            phrase("%s failed on %s: %s", w.task, w.who, texts_get(&w.tape->texts, event->text)),
+            "A join hands the failure on, so it travels up to the root."};
+    case END_CANCELLED:
+        return (Sentence){
+            phrase("%s stopped %s, which was cancelled.", w.who, w.task),
+            "A running task stops when it sees that it, or an ancestor, is cancelled."};
+    case END_PLAIN:
+        return (Sentence){phrase("%s finished %s.", w.who, w.task), kept};
+    default:
+        return (Sentence){phrase("%s finished %s with %s.", w.who, w.task,
+                                 result_of(event->detail, event->value).text),
+                          "The result waits for the task that joins it."};
+    }
+}
+
+static Sentence tell_join(Words w) {
+    const Task *task = &w.moment->task;
+    if (w.moment->event.worker == OUTSIDE)
+        return (Sentence){phrase("%s waits for %s.", w.who, w.task),
+                          "It is no worker, so it sleeps until the job is done."};
+    if (!task->id || task->location == AT_FINISHED)
+        return (Sentence){phrase("%s joins %s, which is already done.", w.who, w.task),
+                          "Joining a finished task only collects its result."};
+    if (task->location == AT_DEQUE && task->worker == w.moment->event.worker)
+        return (Sentence){
+            phrase("%s joins %s, which is still in its deque.", w.who, w.task),
+            "A joiner does not sit and wait: it pops its own head until that is done."};
+    if (task->location == AT_STACK)
+        return (Sentence){phrase("%s joins %s, which W%d %s.", w.who, w.task, task->worker,
+                                 task->stolen ? "stole" : "took"),
+                          task->stolen ? "It will empty its own deque, then help the thief."
+                                       : "It cannot go on until that task is done."};
+    return (Sentence){phrase("%s joins %s, which is still queued.", w.who, w.task),
+                      "It cannot go on until some worker takes that task and runs it."};
+}
+
+static Sentence tell_joined(Words w) {
+    const Task *task = &w.moment->task;
+    if (task->id && task->location != AT_FINISHED)
+        return (Sentence){phrase("%s gave up its join of %s.", w.who, w.task),
+                          "A join that can never end fails with an error."};
+    if (task->ending == END_FAILED || task->ending == END_CANCELLED)
+        return (Sentence){phrase("%s joined %s, which %s.", w.who, w.task,
+                                 task->ending == END_FAILED ? "had failed" : "was cancelled"),
+                          "The joiner now ends the same way, unless it catches the error."};
+    const char *why = w.moment->event.worker == OUTSIDE
+                          ? "The job is done."
+                          : "Results merge on the way back up the tree of forks.";
+    if (task->ending == END_PLAIN)
+        return (Sentence){phrase("%s joined %s.", w.who, w.task), why};
+    return (Sentence){phrase("%s joined %s and got %s.", w.who, w.task,
+                             result_of(task->ending, task->result).text),
+                      why};
+}
+
+static Sentence tell(Words w) {
+    const Event *event = &w.moment->event;
+    const bool in_join = w.moment->runner.id;
+    switch ((EventKind)event->kind) {
+    case EVENT_SUBMIT:
+        return (Sentence){phrase("%s submitted %s to the pool.", w.who, w.task),
+                          "It waits in the pool's inbox until a worker takes it."};
+    case EVENT_PUSH:
+        return tell_push(w);
+    case EVENT_POP:
+        return tell_pop(w);
+    case EVENT_STEAL:
+        return tell_steal(w);
+    case EVENT_MISS:
+        return tell_miss(w);
+    case EVENT_BEGIN:
+        return tell_begin(w);
+    case EVENT_END:
+        return tell_end(w);
+    case EVENT_JOIN:
+        return tell_join(w);
+    case EVENT_JOINED:
+        return tell_joined(w);
+    case EVENT_SLEEP:
+        return (Sentence){phrase("%s went to sleep%s.", w.who, in_join ? " in its join" : ""),
+                          in_join ? "It wakes when the task ends, or when there is a way to help."
+                                  : "With nothing to take, a worker stops using its CPU."};
+    case EVENT_WAKE:
+        return (Sentence){phrase("%s woke up.", w.who),
+                          in_join ? "Its task has ended, or there may be a way to help."
+                                  : "New work wakes a sleeping worker, which goes looking for it."};
+    case EVENT_CANCEL:
+        if (event->detail == CANCEL_ASKED)
+            return (Sentence){phrase("%s cancelled %s.", w.who, w.task),
+                              "A cancellation reaches the task and all that it has forked."};
+        return (Sentence){phrase("%s dropped %s, which was cancelled.", w.who, w.task),
+                          "A cancelled task that has not begun never runs."};
+    case EVENT_STALL:
+        return (Sentence){phrase("%s waited %s for the viewer to catch up.", w.who,
+                                 duration(event->value, w.tape->heading.clock).text),
+                          "No event is ever dropped: a full ring makes its worker wait."};
+    default:
+        return (Sentence){phrase("Deadlock: the workers wait in joins, and nothing can run."),
+                          "The tasks that they wait for need a free worker, and there is none."};
+    }
+}
+
+Sentence sentence_of(const Tape *tape, const Moment *moment, bool brief) {
+    const Label *label = &moment->task.label;
+    const Phrase who = moment->event.worker == OUTSIDE ? phrase("The program")
+                                                       : phrase("W%d", moment->event.worker);
+    const Phrase task = !moment->task.id       ? phrase("a job")
+                        : brief && label->size ? phrase("a task of %s", in_short(label->size).text)
+                                               : label_of(tape, label, true);
+    return tell((Words){tape, moment, who.text, task.text});
+}

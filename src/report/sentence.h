@@ -1,0 +1,18 @@
+/* Every event in plain words. */
+#ifndef REPORT_SENTENCE_H
+#define REPORT_SENTENCE_H
+
+#include "model/cursor.h"
+#include "report/format.h"
+
+typedef struct {
+    Phrase what;     /* one sentence */
+    const char *why; /* and the idea behind it */
+} Sentence;
+
+/* `brief` names tasks by their size, for a narrow screen. */
+Sentence sentence_of(const Tape *tape, const Moment *moment, bool brief);
+
+Phrase label_of(const Tape *tape, const Label *label, bool commas);
+
+#endif

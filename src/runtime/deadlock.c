@@ -1,0 +1,67 @@
+/*
+ * When every worker sleeps and some are in a join, nothing will ever wake them. The joins at the
+ * bottom of it, which wait for a job or for a task that nobody took, fail with an account of who
+ * waits for what. The rest then end in their turn.
+ */
+#include "runtime/pool.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+enum { NAMED_WORKERS = 8 };
+
+static bool is_joining(const Worker *worker) {
+    return worker->rest == ASLEEP && worker->awaited && !slot_finished(worker->awaited);
+}
+
+static bool awaits_job(const Worker *worker) {
+    const Deque *deque = &worker->deque;
+    return (uintptr_t)worker->awaited - (uintptr_t)deque->slots >= deque->reserved * sizeof(Slot);
+}
+
+static void describe(const ws_pool *pool, char *text, size_t size) {
+    FILE *out = fmemopen(text, size - 1, "w");
+    unsigned joiners = 0;
+    for (unsigned i = 0; out && i < pool->count; i++) {
+        const Worker *worker = &pool->workers[i];
+        if (!is_joining(worker) || joiners++ >= NAMED_WORKERS)
+            continue;
+        const ws_type_ *type = (const ws_type_ *)WS_LOAD_(worker->awaited->state, RELAXED);
+        const unsigned taker = WS_LOAD_(worker->awaited->thief, RELAXED);
+        fprintf(out, "%s W%u waits for %s, ", joiners > 1 ? ";" : ":", i, type->name);
+        if (taker)
+            fprintf(out, "begun by W%u", taker - 1);
+        else
+            fputs("still queued", out);
+    }
+    if (out && joiners > NAMED_WORKERS)
+        fprintf(out, "; and %u more", joiners - NAMED_WORKERS);
+    if (out)
+        fclose(out);
+}
+
+void deadlock_break(Worker *finder) {
+    ws_pool *pool = finder->pool;
+    trace(&finder->thread, EVENT_DEADLOCK, 0, 0);
+    char account[1024] = "";
+    pthread_mutex_lock(&pool->lock);
+    describe(pool, account, sizeof account);
+    for (unsigned i = 0; i < pool->count; i++) {
+        Worker *worker = &pool->workers[i];
+        if (!is_joining(worker))
+            continue;
+        if (!awaits_job(worker)) {
+            if (WS_LOAD_(worker->awaited->thief, RELAXED))
+                continue;
+            /* Left to go on, the job would only fill the pool with waiting parents again. */
+            WS_STORE_(worker->scope->job->slot.cancelled, true, SEQ_CST);
+            WS_SHARED_(add_fetch, pool->cancellations, 1, __ATOMIC_SEQ_CST);
+        }
+        worker->verdict = error_new(EDEADLK, "deadlock%s", account);
+    }
+    for (unsigned i = 0; i < pool->count; i++) {
+        if (pool->workers[i].rest == ASLEEP && pool->workers[i].verdict)
+            wake_locked(&pool->workers[i]);
+    }
+    pthread_mutex_unlock(&pool->lock);
+}

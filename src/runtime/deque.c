@@ -1,0 +1,175 @@
+#include "runtime/deque.h"
+
+#include "probe/platform.h"
+
+#include <sys/mman.h>
+
+/* The tail word, from its low bits up: an index, two flags, and a stamp. */
+#define TAIL_ASKED ((uint64_t)DEQUE_MAX_SLOTS)
+#define TAIL_OPEN (TAIL_ASKED << 1)
+#define TAIL_STAMP (TAIL_ASKED << 2)
+
+#ifndef QUIET_POPS
+#define QUIET_POPS 256 /* fenced pops that cost about as much as opening the deque again */
+#endif
+#ifndef FIRST_SLOTS
+#define FIRST_SLOTS 1024
+#endif
+
+enum { WATCHED = 0 };
+
+static uint32_t index_of(uint64_t tail) {
+    return (uint32_t)(tail % TAIL_ASKED);
+}
+
+static uint64_t moved(uint64_t tail, uint32_t index) {
+    return tail - index_of(tail) + index + TAIL_STAMP;
+}
+
+bool deque_init(Deque *deque, uint32_t slots, bool closable) {
+    void *space = mmap(NULL, slots * sizeof(Slot), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (space == MAP_FAILED)
+        return false;
+    deque->slots = deque->lane.head = (Slot *)space;
+    deque->lane.limit = WATCHED;
+    deque->lane.floor = UINTPTR_MAX;
+    deque->closable = closable;
+    deque->usable = deque->quiet_pops = deque->quiet_tail = 0;
+    deque->reserved = slots;
+    deque->tail = closable ? 0 : TAIL_ASKED | TAIL_OPEN;
+    return deque_grow(deque);
+}
+
+void deque_destroy(Deque *deque) {
+    if (deque->slots)
+        munmap(deque->slots, deque->reserved * sizeof(Slot));
+    deque->slots = NULL;
+}
+
+bool deque_grow(Deque *deque) {
+    if (deque_head(deque) < deque->slots + deque->usable)
+        return true;
+    const uint32_t wanted = deque->usable ? 2 * deque->usable : FIRST_SLOTS;
+    if (wanted > deque->reserved ||
+        mprotect(deque->slots, wanted * sizeof(Slot), PROT_READ | PROT_WRITE) != 0)
+        return false;
+    deque->usable = wanted;
+    return true;
+}
+
+bool deque_push(Deque *deque, Slot *slot) {
+    if (ws_try_push_(&deque->lane, slot) && deque->closable) /* F */
+        return false;
+    if (!deque->closable)
+        WS_STORE_(deque->lane.head, slot + 1, SEQ_CST); /* see sleep.c */
+    uintptr_t limit = WS_LOAD_(deque->lane.limit, SEQ_CST);
+    if ((uintptr_t)slot < limit)
+        return false;
+    const uintptr_t last_slot = (uintptr_t)(deque->slots + deque->usable - 1);
+    while (!WS_CAS_(deque->lane.limit, limit, last_slot))
+        continue;
+    return limit == WATCHED;
+}
+
+static void close_when_quiet(Deque *deque, uint64_t tail) {
+    if (index_of(tail) != deque->quiet_tail) {
+        deque->quiet_tail = index_of(tail);
+        deque->quiet_pops = 0;
+    }
+    if (++deque->quiet_pops >= QUIET_POPS) {
+        deque->quiet_pops = 0;
+        WS_CAS_(deque->tail, tail, (tail & ~(TAIL_ASKED | TAIL_OPEN)) + TAIL_STAMP);
+    }
+}
+
+/* Lowers the head. If the tail is past it, brings the tail down too when `force`, else fails. */
+static bool retract(Deque *deque, Slot *head, bool force) {
+    const uint32_t index = (uint32_t)(head - deque->slots);
+    WS_STORE_(deque->lane.head, head, RELEASE); /* F */
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);    /* D */
+    uint64_t tail = WS_LOAD_(deque->tail, RELAXED);
+    if (!(tail & TAIL_ASKED) && index_of(tail) <= index)
+        return true;
+
+    WS_STORE_(deque->lane.head, head, SEQ_CST); /* A */
+    tail = WS_LOAD_(deque->tail, SEQ_CST);      /* A */
+    while (index_of(tail) >= index) {
+        if (index_of(tail) > index && !force)
+            return false;
+        if (WS_CAS_(deque->tail, tail, moved(tail, index))) { /* B */
+            tail = moved(tail, index);
+            break;
+        }
+    }
+    if (deque->closable)
+        close_when_quiet(deque, tail);
+    return true;
+}
+
+bool deque_pop(Deque *deque, Slot *slot) {
+    return retract(deque, slot, false);
+}
+
+void deque_release(Deque *deque, Slot *head) {
+    retract(deque, head, true);
+}
+
+bool deque_lower_floor(Deque *deque) {
+    const uint64_t tail = WS_LOAD_(deque->tail, RELAXED);
+    const uintptr_t floor = (uintptr_t)(deque->slots + index_of(tail));
+    if (tail & TAIL_ASKED || WS_LOAD_(deque->lane.floor, RELAXED) == floor)
+        return false;
+    WS_STORE_(deque->lane.floor, floor, SEQ_CST);
+    if (WS_LOAD_(deque->tail, SEQ_CST) & TAIL_ASKED) /* C: that thief's raise may be undone */
+        deque_raise_floor(deque);
+    return true;
+}
+
+void deque_raise_floor(Deque *deque) {
+    WS_STORE_(deque->lane.floor, UINTPTR_MAX, SEQ_CST);
+}
+
+void deque_watch(Deque *deque) {
+    WS_STORE_(deque->lane.limit, (uintptr_t)WATCHED, SEQ_CST);
+}
+
+/* Any thief can finish what another began, so none ever waits. */
+static bool open_to_thieves(Deque *deque, uint64_t tail) {
+    if (!(tail & TAIL_ASKED) && !WS_CAS_(deque->tail, tail, tail | TAIL_ASKED)) /* C */
+        return false;
+    tail |= TAIL_ASKED;
+    deque_raise_floor(deque);                            /* C */
+    platform_fence_all();                                /* D */
+    return WS_CAS_(deque->tail, tail, tail | TAIL_OPEN); /* E */
+}
+
+Sight deque_sight(Deque *deque, Sighting *sighting) {
+    for (;;) {
+        sighting->tail = WS_LOAD_(deque->tail, SEQ_CST); /* A */
+        sighting->slot = deque->slots + index_of(sighting->tail);
+        if (sighting->slot >= WS_LOAD_(deque->lane.head, SEQ_CST)) /* A, F */
+            return SIGHT_EMPTY;
+        if (!(sighting->tail & TAIL_OPEN)) {
+            if (!open_to_thieves(deque, sighting->tail))
+                return SIGHT_LOST;
+            continue;
+        }
+        sighting->state = WS_LOAD_(sighting->slot->state, RELAXED);
+        if (state_is_task(sighting->state))
+            return SIGHT_TASK;
+        deque_claim(deque, sighting); /* a hole */
+    }
+}
+
+bool deque_claim(Deque *deque, const Sighting *sighting) {
+    uint64_t tail = sighting->tail;
+    return WS_CAS_(deque->tail, tail, moved(tail, index_of(tail) + 1)); /* B */
+}
+
+size_t deque_depth(Deque *deque) {
+    size_t depth = 0;
+    const Slot *head = deque_head(deque);
+    for (Slot *slot = deque->slots + index_of(WS_LOAD_(deque->tail, RELAXED)); slot < head; slot++)
+        depth += state_is_task(WS_LOAD_(slot->state, RELAXED));
+    return depth;
+}

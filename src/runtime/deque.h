@@ -1,0 +1,106 @@
+/*
+ * A worker's deque: lock-free, after Arora, Blumofe and Plaxton.
+ *
+ *     slots:  [ stolen ][ stolen ][ task ][ hole ][ task ][        ]
+ *                                  ^ tail                  ^ head
+ *
+ * The owner pushes and pops at the head. Thieves take from the tail, by a compare-and-swap on one
+ * word that holds its index and a stamp. Tasks live in the slots, so slots never move: the deque
+ * reserves addresses for its largest size and grows into them. A stolen task keeps its slot until
+ * it is joined, and then the owner moves the tail back down; the stamp tells thieves that it did.
+ * A task popped before an older one is joined leaves a hole, which thieves skip.
+ *
+ * The owner and a thief could both go for the last task:
+ *
+ *     owner                           thief
+ *     (A) store head                  (A) load tail
+ *     (A) load tail                   (A) load head
+ *     (B) if they meet, swap tail     (B) swap tail
+ *
+ * (A) is sequentially consistent, so at least one of them sees the other, and then (B) lets only
+ * one win. But that is a fence in every pop, and steals are rare. So where the system can fence
+ * other threads, a deque is *closed* most of the time: nobody steals, and its owner does not
+ * fence. A thief opens it, with no help from the owner:
+ *
+ *     (C) set ASKED in the tail word, and raise the floor so that pops take the slow path
+ *     (D) fence every thread: a pop under way has now shown its head, or will see ASKED
+ *     (E) set OPEN, and steal as above
+ *
+ * After QUIET_POPS pops with no steal, the owner closes it again.
+ *
+ * (F) Stores of the head release the slots below it, and a thief's load of the head acquires them.
+ */
+#ifndef RUNTIME_DEQUE_H
+#define RUNTIME_DEQUE_H
+
+#include "runtime/wsviz.h"
+
+#include <stdalign.h>
+
+typedef ws_slot_ Slot;
+
+enum { DEQUE_MAX_SLOTS = 1 << 24, DEQUE_FEWEST_SLOTS = 1 << 14 };
+
+typedef struct {
+    ws_lane_ lane;
+    Slot *slots;
+    bool closable; /* platform_fence_all works */
+    /* The owner's alone. */
+    uint32_t usable, reserved;
+    uint32_t quiet_pops, quiet_tail;
+    alignas(64) uint64_t tail;
+} Deque;
+
+/* What a thief saw at the tail. It may be trusted only once deque_claim has succeeded. */
+typedef struct {
+    Slot *slot;
+    uintptr_t state;
+    uint64_t tail;
+} Sighting;
+
+typedef enum { SIGHT_TASK, SIGHT_EMPTY, SIGHT_LOST } Sight;
+
+static inline bool state_is_task(uintptr_t state) {
+    return state > WS_BROKEN_;
+}
+
+/* Reserves addresses for `slots`, a power of two. Destroy it even if this fails. */
+bool deque_init(Deque *deque, uint32_t slots, bool closable);
+void deque_destroy(Deque *deque);
+
+/* ---- For the owner ---- */
+
+/* Publishes the slot at the head. True if deque_watch was called since it last said so. */
+bool deque_push(Deque *deque, Slot *slot);
+
+/* Makes sure that the slot at the head can be written. False if the deque cannot grow. */
+bool deque_grow(Deque *deque);
+
+/* Takes back the newest task, in `slot`, and leaves the head there. False if it was stolen. */
+bool deque_pop(Deque *deque, Slot *slot);
+
+/* Takes back every slot from `head` up. None may hold a task, or be in use by a thief. */
+void deque_release(Deque *deque, Slot *head);
+
+/* Lets pops take the fast path, unless the deque is open. True if it lowered the floor. */
+bool deque_lower_floor(Deque *deque);
+
+/* ---- For anyone ---- */
+
+static inline Slot *deque_head(Deque *deque) {
+    return WS_LOAD_(deque->lane.head, RELAXED);
+}
+
+/* Sends the next pop down the slow path. */
+void deque_raise_floor(Deque *deque);
+
+/* Sends the next push down the slow path. */
+void deque_watch(Deque *deque);
+
+Sight deque_sight(Deque *deque, Sighting *sighting);
+bool deque_claim(Deque *deque, const Sighting *sighting);
+
+/* An estimate, unless the deque is at rest. */
+size_t deque_depth(Deque *deque);
+
+#endif

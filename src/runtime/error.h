@@ -1,0 +1,22 @@
+/* Lists of errors. Whoever holds a list owns it. */
+#ifndef RUNTIME_ERROR_H
+#define RUNTIME_ERROR_H
+
+#include "runtime/wsviz.h"
+
+#include <stdarg.h>
+
+/* These never fail: out of memory, they return an error that says so. */
+ws_error *error_new(int code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+ws_error *error_from(int code, const char *format, va_list values)
+    __attribute__((format(printf, 2, 0)));
+ws_error *error_no_memory(void);
+ws_error *error_cancelled(void);
+
+/* One list from two, either of which may be NULL. A failure outranks a cancellation. */
+ws_error *error_merge(ws_error *first, ws_error *second);
+
+/* Stops the process, where going on would corrupt memory. */
+void fatal(const char *format, ...) __attribute__((format(printf, 1, 2), noreturn, cold));
+
+#endif

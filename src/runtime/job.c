@@ -1,0 +1,221 @@
+/* Jobs: tasks handed to a pool, which outlive the call that made them. Each is counted by its
+ * pool, until it has run, and by its handle, until that is released. */
+#include "runtime/pool.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* Stands in for a job when there is no memory for one. */
+static ws_job no_memory = {.slot.state = WS_DONE_};
+
+static const ws_error *job_error(const ws_job *job) {
+    return job == &no_memory ? error_no_memory() : slot_error(&job->slot);
+}
+
+static ws_job *job_new(const ws_type_ *type, const void *arguments) {
+    ws_job *job = aligned_alloc(alignof(ws_job), sizeof *job);
+    if (!job)
+        return &no_memory;
+    *job = (ws_job){.slot.state = (uintptr_t)type, .type = type, .references = 1};
+    memcpy(job->slot.data, arguments, type->argument_bytes);
+    return job;
+}
+
+static void job_refuse(ws_job *job, ws_error *error) {
+    WS_STORE_(job->slot.state, slot_outcome(&job->slot, error), SEQ_CST);
+}
+
+static void job_drop(ws_job *job) {
+    if (WS_SHARED_(sub_fetch, job->references, 1, __ATOMIC_ACQ_REL) != 0)
+        return;
+    ws_error *error = slot_error(&job->slot);
+    if (error && error != error_cancelled() && !job->observed)
+        (job->pool ? job->pool->on_lost_failure : report_lost_failure)(error);
+    ws_error_free(error);
+    ws_error_free(job->verdicts);
+    if (job->pool)
+        pool_release(job->pool);
+    free(job);
+}
+
+void ws_job_release(ws_job *job) {
+    if (job == &no_memory)
+        report_lost_failure(error_no_memory());
+    else if (job)
+        job_drop(job);
+}
+
+static bool is_own_worker(const ws_pool *pool) {
+    return this_worker && this_worker->pool == pool;
+}
+
+/* Counts a job as the pool's, and shows its submission. False if it was refused, and has failed. */
+static bool job_admit(ws_pool *pool, ws_job *job) {
+    if (job == &no_memory)
+        return false;
+    ws_error *error = pool_resolve(&pool);
+    if (!error && !pool_count_job(pool, is_own_worker(pool)))
+        error = error_new(ESHUTDOWN, "the pool is shut down");
+    if (error) {
+        job_refuse(job, error);
+        return false;
+    }
+    job->pool = pool;
+    job->references++;
+    Thread *thread = this_thread();
+    job->pushed = trace_task(thread, EVENT_SUBMIT, &job->slot, job->type, PLACE_HEAD);
+    return true;
+}
+
+void job_finish(Worker *worker, ws_job *job, ws_error *error) {
+    ws_pool *pool = job->pool;
+    if (worker && worker->thread.tracer)
+        job->ended = tracer_mark(worker->thread.tracer);
+    WS_STORE_(job->slot.state, slot_outcome(&job->slot, error), SEQ_CST);
+    if (WS_LOAD_(job->awaited, SEQ_CST)) {
+        pthread_mutex_lock(&pool->lock);
+        wake_waiters_locked(pool, job);
+        pthread_mutex_unlock(&pool->lock);
+    }
+    pool_count_finished(pool);
+    job_drop(job);
+}
+
+/* Puts an admitted job in the inbox or, given a worker, in its share. */
+static void job_queue(ws_job *job, Worker *sharer) {
+    ws_pool *pool = job->pool;
+    if (pool->policy.one_queue) {
+        sharer = NULL;
+        job->pushed = trace_task(this_thread(), EVENT_PUSH, &job->slot, job->type, PLACE_SHARED);
+    }
+    job->queue = sharer ? &sharer->share : &pool->inbox;
+    pthread_mutex_lock(&pool->lock);
+    const bool added = queue_add(job->queue, (Ticket){&job->slot, NULL, NULL});
+    if (added && sharer)
+        __atomic_store_n(&pool->shared_out, pool->shared_out + 1, __ATOMIC_RELAXED);
+    else if (added)
+        wake_idle_locked(pool);
+    pthread_mutex_unlock(&pool->lock);
+    if (!added)
+        job_finish(NULL, job, error_no_memory());
+}
+
+ws_job *ws_submit_(ws_pool *pool, const ws_type_ *type, const void *arguments) {
+    ws_job *job = job_new(type, arguments);
+    if (job_admit(pool, job))
+        job_queue(job, NULL);
+    return job;
+}
+
+void ws_submit_all_(ws_pool *pool, const ws_type_ *type, ws_job **jobs, const void *arguments,
+                    size_t count) {
+    ws_pool *used = NULL;
+    for (size_t i = 0; i < count; i++) {
+        ws_job *job = job_new(type, (const char *)arguments + i * type->argument_bytes);
+        if (job_admit(pool, job)) {
+            used = job->pool;
+            job_queue(job, &used->workers[i * used->count / count]);
+        }
+        if (jobs)
+            jobs[i] = job;
+        else
+            ws_job_release(job);
+    }
+    if (!used || used->policy.one_queue)
+        return;
+    pthread_mutex_lock(&used->lock);
+    for (unsigned i = 0; i < used->count; i++) {
+        if (!used->workers[i].awaited || used->workers[i].rest == AWAKE)
+            wake_locked(&used->workers[i]);
+    }
+    pthread_mutex_unlock(&used->lock);
+}
+
+static void wait_outside(ws_job *job) {
+    ws_pool *pool = job->pool;
+    Waiter waiter = {this_thread(), job, NULL};
+    pthread_mutex_lock(&pool->lock);
+    const bool waits = !slot_finished(&job->slot);
+    if (waits) {
+        waiter.next = pool->waiters;
+        pool->waiters = &waiter;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    if (waits)
+        thread_park(waiter.thread);
+}
+
+/* A worker runs the job itself if nobody has taken it, and otherwise helps. */
+static const ws_error *wait_as_worker(Worker *worker, ws_job *job) {
+    if (!worker->pool->policy.one_queue && job->queue &&
+        worker_withdraw(worker, job->queue, &job->slot))
+        return NULL;
+    worker_work(worker, &job->slot);
+    ws_error *verdict = worker->verdict;
+    if (verdict) {
+        worker->verdict = NULL;
+        pthread_mutex_lock(&job->pool->lock);
+        job->verdicts = error_merge(job->verdicts, verdict);
+        pthread_mutex_unlock(&job->pool->lock);
+    }
+    return verdict;
+}
+
+const ws_error *ws_job_wait(ws_job *job) {
+    if (job == &no_memory)
+        return error_no_memory();
+    const ws_error *verdict = NULL;
+    if (job->pool) {
+        Thread *thread = this_thread();
+        trace_after(thread, job->slot.id);
+        trace(thread, EVENT_JOIN, job->slot.id, 0);
+        if (!slot_finished(&job->slot)) {
+            WS_STORE_(job->awaited, true, SEQ_CST);
+            if (is_own_worker(job->pool))
+                verdict = wait_as_worker(this_worker, job);
+            else
+                wait_outside(job);
+        }
+        trace_after(thread, verdict ? job->slot.id : job->ended);
+        trace(thread, EVENT_JOINED, job->slot.id, 0);
+    }
+    if (verdict)
+        return verdict;
+    WS_STORE_(job->observed, true, RELAXED);
+    return job_error(job);
+}
+
+const ws_error *ws_job_result_(ws_job *job, const ws_type_ *type, void *result) {
+    const ws_error *error = ws_job_wait(job);
+    if (!error && strcmp(job->type->name, type->name) != 0)
+        fatal("the result of a %s job was taken as that of %s", job->type->name, type->name);
+    if (!error && result)
+        memcpy(result, job->slot.data, job->type->result_bytes);
+    return error;
+}
+
+ws_error *ws_invoke_(ws_pool *pool, const ws_type_ *type, void *result, const void *arguments) {
+    ws_job *job = job_new(type, arguments);
+    if (job == &no_memory)
+        return error_no_memory();
+    if (job_admit(pool, job)) {
+        if (is_own_worker(job->pool))
+            scope_run(this_worker, (Ticket){&job->slot, this_worker->scope, NULL});
+        else
+            job_queue(job, NULL);
+    }
+    ws_job_result_(job, type, result);
+    ws_error *error = slot_error(&job->slot);
+    WS_STORE_(job->slot.state, (uintptr_t)WS_DONE_, RELAXED); /* the error is the caller's now */
+    job_drop(job);
+    return error;
+}
+
+ws_status ws_job_poll(const ws_job *job) {
+    return job == &no_memory ? WS_FAILED : ws_poll_slot_(&job->slot);
+}
+
+void ws_job_cancel(ws_job *job) {
+    if (job->pool)
+        scope_cancel(job->pool, &job->slot);
+}

@@ -1,0 +1,283 @@
+/* Starting and stopping pools. */
+#include "runtime/pool.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static_assert((int)WS_MAX_WORKERS == (int)MAX_WORKERS, "the viewer can show any pool");
+
+enum { DEFAULT_STACK = 64 << 20, SMALLEST_STACK = 256 << 10 };
+
+static const Policy policies[] = {
+    [WS_STEAL] = {.steals = true},
+    [WS_FIFO] = {.steals = true, .oldest_first = true},
+    [WS_SHARED] = {.one_queue = true},
+    [WS_STATIC] = {0},
+};
+
+/* A forked process has its parent's pools, but none of their threads. */
+static unsigned generation;
+
+static void count_generation(void) {
+    generation++;
+}
+
+static void watch_for_forks(void) {
+    pthread_atfork(NULL, NULL, count_generation);
+}
+
+void report_lost_failure(const ws_error *error) {
+    for (; error; error = error->next)
+        fprintf(stderr, "libwsviz: a job failed and nobody waited for it: %s\n", error->message);
+}
+
+static void work(Worker *worker) {
+    worker_work(worker, NULL);
+}
+
+static void *worker_main(void *argument) {
+    Worker *worker = this_worker = argument;
+    ws_pool *pool = worker->pool;
+    platform_wait(&worker->thread.actor.go); /* it starts ASLEEP */
+    trace_waking(worker);
+    overflow_watch(pool->stack_bytes, work, worker);
+
+    pthread_mutex_lock(&pool->lock);
+    if (--pool->running == 0)
+        wake_waiters_locked(pool, NULL);
+    pthread_mutex_unlock(&pool->lock);
+    if (worker->thread.gate)
+        gate_leave(worker->thread.gate);
+    return NULL;
+}
+
+static ws_error *start_worker(ws_pool *pool, unsigned workers, Random *seeds) {
+    Worker *worker = &pool->workers[pool->count];
+    *worker = (Worker){.decoy = {.limit = 0, .floor = UINTPTR_MAX},
+                       .pool = pool,
+                       .scope = &worker->bottom,
+                       .random = {random_next(seeds)},
+                       .index = (uint16_t)pool->count,
+                       .rest = ASLEEP};
+    if (!thread_init(&worker->thread, workers))
+        return error_new(EAGAIN, "the viewer cannot follow more than %d workers", MAX_WORKERS);
+    const bool fast = pool->can_fence_all && !worker->thread.tracer && !pool->policy.one_queue;
+    worker->lane = fast ? &worker->deque.lane : &worker->decoy;
+
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, pool->stack_bytes);
+    pthread_attr_setguardsize(&attributes, STACK_GUARD);
+    const int cause = pthread_create(&worker->handle, &attributes, worker_main, worker);
+    pthread_attr_destroy(&attributes);
+    if (cause)
+        return error_new(cause, "cannot start the thread of worker %u of %u: %s", pool->count + 1,
+                         workers, strerror(cause));
+    pool->count++;
+    pool->asleep++;
+    pool->running++;
+    return NULL;
+}
+
+/* Deques come last: where addresses are short, they can do with fewer, and stacks cannot. */
+static ws_error *reserve_deques(ws_pool *pool) {
+    for (uint32_t slots = DEQUE_MAX_SLOTS; slots >= DEQUE_FEWEST_SLOTS; slots /= 4) {
+        unsigned ready = 0;
+        while (ready < pool->count &&
+               deque_init(&pool->workers[ready].deque, slots, pool->can_fence_all))
+            ready++;
+        if (ready == pool->count)
+            return NULL;
+        for (unsigned i = 0; i <= ready; i++)
+            deque_destroy(&pool->workers[i].deque);
+    }
+    return error_new(ENOMEM, "out of memory for the deques of %u workers", pool->count);
+}
+
+static ws_error *check_options(ws_options *options) {
+    if (options->workers > WS_MAX_WORKERS)
+        return error_new(EINVAL, "a pool can have at most %d workers, not %u", WS_MAX_WORKERS,
+                         options->workers);
+    if ((unsigned)options->scheduler >= sizeof policies / sizeof *policies)
+        return error_new(EINVAL, "there is no scheduler %d", (int)options->scheduler);
+    if (options->stack_bytes && options->stack_bytes < SMALLEST_STACK)
+        return error_new(EINVAL, "a worker's stack needs at least %d bytes", SMALLEST_STACK);
+    if (!options->workers) {
+        const unsigned cpus = platform_cpus();
+        options->workers = cpus < WS_MAX_WORKERS ? cpus : WS_MAX_WORKERS;
+    }
+    if (!options->stack_bytes)
+        options->stack_bytes = DEFAULT_STACK;
+    if (!options->on_lost_failure)
+        options->on_lost_failure = report_lost_failure;
+    return NULL;
+}
+
+ws_error *ws_pool_create(ws_pool **created, const ws_options *given) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_for_forks);
+    *created = NULL;
+    ws_options options = given ? *given : (ws_options){0};
+    ws_error *error = check_options(&options);
+    if (error)
+        return error;
+
+    const Probe *probe = probe_attach();
+    ws_pool *pool = aligned_alloc(alignof(ws_pool), sizeof *pool);
+    Worker *workers = aligned_alloc(alignof(Worker), options.workers * sizeof *workers);
+    if (!pool || !workers) {
+        free(pool);
+        free(workers);
+        return error_no_memory();
+    }
+    *pool = (ws_pool){.workers = workers,
+                      .policy = policies[options.scheduler],
+                      .can_fence_all = !(probe && probe->gate) && platform_can_fence_all(),
+                      .generation = generation,
+                      .stack_bytes = options.stack_bytes,
+                      .on_lost_failure = options.on_lost_failure,
+                      .references = 1,
+                      .unfinished = 1};
+    pthread_mutex_init(&pool->lock, NULL);
+    Random seeds = {probe ? ~probe->channel->seed : 0};
+    while (!error && pool->count < options.workers)
+        error = start_worker(pool, options.workers, &seeds);
+    if (!error)
+        error = reserve_deques(pool);
+    if (error)
+        ws_pool_destroy(pool);
+    else
+        *created = pool;
+    return error;
+}
+
+static ws_error *default_pool(ws_pool **found) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static ws_pool *pool;
+    pthread_mutex_lock(&lock);
+    const bool usable = pool && pool->generation == generation;
+    ws_error *error = usable ? NULL : ws_pool_create(&pool, NULL);
+    *found = pool;
+    pthread_mutex_unlock(&lock);
+    return error;
+}
+
+/* Replaces NULL with the pool that it stands for, and checks that the pool can be used. */
+ws_error *pool_resolve(ws_pool **pool) {
+    if (!*pool && !this_worker)
+        return default_pool(pool);
+    if (!*pool)
+        *pool = this_worker->pool;
+    if ((*pool)->generation != generation)
+        return error_new(ECHILD, "the pool has no workers here: it was created before a fork()");
+    return NULL;
+}
+
+static bool resolved(ws_pool **pool) {
+    ws_error *error = pool_resolve(pool);
+    ws_error_free(error);
+    return !error;
+}
+
+/* False if the pool takes no more jobs. Its own tasks may submit until the last one ends. */
+bool pool_count_job(ws_pool *pool, bool from_inside) {
+    size_t unfinished = WS_LOAD_(pool->unfinished, RELAXED);
+    do {
+        if (!unfinished || (!from_inside && WS_LOAD_(pool->shut_down, SEQ_CST)))
+            return false;
+    } while (!WS_CAS_(pool->unfinished, unfinished, unfinished + 1));
+    WS_SHARED_(add_fetch, pool->references, 1, __ATOMIC_RELAXED);
+    return true;
+}
+
+void pool_count_finished(ws_pool *pool) {
+    if (WS_SHARED_(sub_fetch, pool->unfinished, 1, __ATOMIC_SEQ_CST) != 0)
+        return;
+    WS_STORE_(pool->stopping, true, SEQ_CST);
+    pthread_mutex_lock(&pool->lock);
+    for (unsigned i = 0; i < pool->count; i++)
+        wake_locked(&pool->workers[i]);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void ws_pool_shutdown(ws_pool *pool) {
+    if (resolved(&pool) && !WS_SHARED_(exchange_n, pool->shut_down, true, __ATOMIC_SEQ_CST))
+        pool_count_finished(pool);
+}
+
+void ws_pool_cancel(ws_pool *pool) {
+    if (!resolved(&pool))
+        return;
+    scope_cancel(pool, NULL);
+    ws_pool_shutdown(pool);
+}
+
+bool ws_pool_wait(ws_pool *pool, double seconds) {
+    if (!resolved(&pool))
+        return true;
+    if (this_worker && this_worker->pool == pool)
+        fatal("a task waited for its own pool to stop");
+    Waiter waiter = {this_thread(), NULL, NULL};
+    pthread_mutex_lock(&pool->lock);
+    const bool waits = pool->running > 0;
+    if (waits) {
+        waiter.next = pool->waiters;
+        pool->waiters = &waiter;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    if (!waits || thread_park_for(waiter.thread, seconds))
+        return true;
+
+    pthread_mutex_lock(&pool->lock);
+    Waiter **link = &pool->waiters;
+    while (*link && *link != &waiter)
+        link = &(*link)->next;
+    const bool timed_out = *link;
+    if (timed_out)
+        *link = waiter.next;
+    pthread_mutex_unlock(&pool->lock);
+    if (!timed_out)
+        thread_park(waiter.thread); /* it was unparked just too late */
+    return !timed_out;
+}
+
+void pool_release(ws_pool *pool) {
+    if (WS_SHARED_(sub_fetch, pool->references, 1, __ATOMIC_ACQ_REL) != 0)
+        return;
+    pthread_mutex_destroy(&pool->lock);
+    free(pool->workers);
+    free(pool);
+}
+
+void ws_pool_destroy(ws_pool *pool) {
+    if (!pool || !resolved(&pool))
+        return;
+    ws_pool_shutdown(pool);
+    ws_pool_wait(pool, INFINITY);
+    for (unsigned i = 0; i < pool->count; i++) {
+        Worker *worker = &pool->workers[i];
+        pthread_join(worker->handle, NULL);
+        deque_destroy(&worker->deque);
+        queue_destroy(&worker->share);
+        scope_destroy(worker);
+    }
+    queue_destroy(&pool->inbox);
+    pool_release(pool);
+}
+
+ws_counters ws_pool_counters(ws_pool *pool) {
+    if (!resolved(&pool))
+        return (ws_counters){0};
+    pthread_mutex_lock(&pool->lock);
+    ws_counters counters = {.workers = pool->count,
+                            .active = pool->running ? pool->running - pool->asleep : 0,
+                            .queued = pool->inbox.count + pool->shared_out};
+    pthread_mutex_unlock(&pool->lock);
+    for (unsigned i = 0; i < pool->count; i++) {
+        counters.steals += WS_LOAD_(pool->workers[i].steals, RELAXED);
+        counters.queued += pool->policy.one_queue ? 0 : deque_depth(&pool->workers[i].deque);
+    }
+    return counters;
+}

@@ -1,0 +1,189 @@
+/*
+ * The runtime's own types, and how its files call each other.
+ *
+ *   task.c    forks and joins that left the fast path; failure
+ *   scope.c   ancestry: who may help a join, and whom a cancellation reaches
+ *   worker.c  the loop that finds work, under each scheduler
+ *   sleep.c   sleeping and waking; deadlock.c says when nobody can wake
+ *   job.c     work handed in from outside; pool.c starts and stops it all
+ */
+#ifndef RUNTIME_POOL_H
+#define RUNTIME_POOL_H
+
+#include "runtime/error.h"
+#include "runtime/queue.h"
+#include "runtime/thread.h"
+
+/* All that differs between the schedulers. */
+typedef struct {
+    bool steals;
+    bool oldest_first; /* outside a join, a worker takes from its own tail */
+    bool one_queue;    /* forks go to the pool's inbox, and a join only waits */
+} Policy;
+
+/* A worker's run of one task that it did not simply pop: a job, or one that it stole. Everything
+ * that it pushes meanwhile descends from that task. Scopes are reused but never freed, so a thief
+ * may read the first four fields at any time, and trust them once its claim succeeds. */
+struct Scope {
+    Slot *task;
+    Slot *base; /* the worker's head when the task began */
+    Scope *parent;
+    uint64_t depth; /* one more than its parent's */
+    ws_job *job;
+    Scope *outer, *inner; /* on the same worker */
+    uint64_t checked;     /* the pool's `cancellations` when `doomed` was worked out */
+    bool doomed;
+};
+
+typedef enum { AWAKE, DROWSY, ASLEEP } Rest;
+
+struct Worker {
+    Deque deque;
+    /* What tasks are given. It is the deque's own, or `decoy` when every fork and join must take
+     * the slow path: then nothing that the inline code does can be seen by a thief. */
+    alignas(CACHE_LINE) ws_lane_ *lane;
+    ws_lane_ decoy;
+    ws_pool *pool;
+    Thread thread;
+    ws_error *error; /* the running task's */
+    Scope *scope;    /* the innermost; `bottom` when idle */
+    Scope bottom;
+    Random random;
+    uint64_t steals;
+    uint32_t unpopped; /* pushes less pops from the head, when traced */
+    uint16_t index;
+    pthread_t handle;
+    /* Under the pool's lock. */
+    Queue share; /* jobs submitted together, yet to be pushed */
+    Rest rest;
+    Slot *awaited;     /* what it sleeps for; NULL when idle */
+    Worker *watched;   /* whose pushes wake it; NULL for anyone's */
+    ws_error *verdict; /* why its join cannot end */
+};
+
+/* A thread outside the pool that waits for a job, or with NULL for the workers to stop. */
+typedef struct Waiter {
+    Thread *thread;
+    const ws_job *job;
+    struct Waiter *next;
+} Waiter;
+
+struct ws_pool {
+    Worker *workers;
+    unsigned count;
+    Policy policy;
+    bool can_fence_all;
+    unsigned generation; /* of the process, which a fork() changes */
+    size_t stack_bytes;
+    void (*on_lost_failure)(const ws_error *error);
+    uint64_t cancellations;
+    bool cancelled;
+    bool shut_down;
+    bool stopping;
+
+    alignas(CACHE_LINE) size_t references; /* its creator's, and one for each job */
+    size_t unfinished;                     /* jobs, plus one until it is shut down */
+
+    pthread_mutex_t lock;
+    Queue inbox;
+    size_t shared_out; /* jobs in all the workers' shares */
+    Waiter *waiters;
+    unsigned asleep, running;
+};
+
+struct ws_job {
+    Slot slot;
+    const ws_type_ *type;
+    ws_pool *pool; /* NULL if it never started */
+    Queue *queue;  /* where it was put */
+    ws_error *verdicts;
+    Mark pushed, ended;
+    uint32_t order; /* as Slot's, for when it is on a deque */
+    unsigned references;
+    bool awaited; /* somebody sleeps for it */
+    bool observed;
+};
+
+/* A job on a deque is a slot whose state is the job's address, tagged. */
+enum { JOB_TAG = 1 };
+
+static inline ws_job *job_in(uintptr_t state) {
+    return state & JOB_TAG ? (ws_job *)(state - JOB_TAG) : NULL;
+}
+
+static inline bool slot_finished(const Slot *slot) {
+    return !state_is_task(WS_LOAD_(slot->state, SEQ_CST));
+}
+
+static inline ws_error *slot_error(const Slot *slot) {
+    ws_error *error = NULL;
+    if (WS_LOAD_(slot->state, ACQUIRE) == WS_BROKEN_)
+        memcpy(&error, slot->data, sizeof(ws_error *));
+    return error;
+}
+
+/* Records how a task ended, and returns the state to publish. */
+static inline uintptr_t slot_outcome(Slot *slot, ws_error *error) {
+    if (error)
+        memcpy(slot->data, &error, sizeof(ws_error *));
+    return error ? WS_BROKEN_ : WS_DONE_;
+}
+
+extern _Thread_local Worker *this_worker __attribute__((tls_model("initial-exec")));
+
+static inline Thread *this_thread(void) {
+    return this_worker ? &this_worker->thread : thread_outside();
+}
+
+/* task.c */
+void task_push(Worker *worker, Slot *slot);
+bool task_pop(Worker *worker, Slot *slot, TaskId id);
+ws_error *task_run(Worker *worker, Slot *slot, const ws_type_ *type);
+void task_guard(Worker *worker);
+
+/* scope.c */
+void scope_run(Worker *worker, Ticket ticket);
+Scope *scope_holding(Worker *owner, const Slot *slot);
+bool scope_descends(Scope *scope, const Slot *ancestor);
+bool scope_check(Worker *worker);
+void scope_cancel(ws_pool *pool, Slot *task);
+void scope_destroy(Worker *worker);
+
+static inline bool scope_doomed(Worker *worker) {
+    Scope *scope = worker->scope;
+    return scope->checked == WS_LOAD_(worker->pool->cancellations, SEQ_CST) ? scope->doomed
+                                                                            : scope_check(worker);
+}
+
+/* worker.c */
+void worker_work(Worker *worker, Slot *awaited);
+bool worker_sees_work(Worker *worker, const Slot *awaited);
+bool worker_withdraw(Worker *worker, Queue *queue, Slot *slot);
+
+/* sleep.c; those named so need the pool's lock. */
+void sleep_until_needed(Worker *worker, Slot *awaited);
+void trace_waking(Worker *worker);
+void wake_for_push(Worker *pusher);
+void wake_joiner(Worker *owner, const Slot *slot);
+void wake_locked(Worker *worker);
+bool wake_idle_locked(ws_pool *pool);
+void wake_waiters_locked(ws_pool *pool, const ws_job *job);
+
+/* deadlock.c */
+void deadlock_break(Worker *finder);
+
+/* job.c */
+void job_finish(Worker *worker, ws_job *job, ws_error *error);
+
+/* pool.c */
+ws_error *pool_resolve(ws_pool **pool);
+bool pool_count_job(ws_pool *pool, bool from_inside);
+void pool_count_finished(ws_pool *pool);
+void pool_release(ws_pool *pool);
+void report_lost_failure(const ws_error *error);
+
+/* overflow.c */
+#define STACK_GUARD ((size_t)1 << 20) /* wide, so that a large frame cannot step over it */
+void overflow_watch(size_t stack_bytes, void (*body)(Worker *), Worker *worker);
+
+#endif

@@ -1,0 +1,40 @@
+/* A first-in, first-out queue of tasks, for use under the pool's lock. It grows. */
+#ifndef RUNTIME_QUEUE_H
+#define RUNTIME_QUEUE_H
+
+#include "runtime/deque.h"
+
+typedef struct Scope Scope;
+typedef struct Worker Worker;
+
+/* A task on its way to the worker that will run it. */
+typedef struct {
+    Slot *slot;
+    Scope *parent; /* what it descends from */
+    Worker *owner; /* who forked it; NULL for a job */
+} Ticket;
+
+typedef struct {
+    Ticket *tickets;
+    uint32_t capacity;
+    uint32_t first, end; /* these wrap */
+    size_t count;
+} Queue;
+
+/* False if memory ran out. It keeps the ticket's place in its slot's `order`. */
+bool queue_add(Queue *queue, Ticket ticket);
+
+/* False if the queue is empty. */
+bool queue_take(Queue *queue, Ticket *ticket);
+
+/* Takes one task out of turn. False if it is no longer there. */
+bool queue_withdraw(Queue *queue, const Slot *slot, Ticket *ticket);
+
+/* Needs no lock. */
+static inline size_t queue_count(Queue *queue) {
+    return WS_LOAD_(queue->count, RELAXED);
+}
+
+void queue_destroy(Queue *queue);
+
+#endif

@@ -1,0 +1,232 @@
+/*
+ * Forks and joins that left the fast path, and failure.
+ *
+ * A failure costs the fast path nothing. It waits in `worker->error` with the floor raised. When
+ * the failed task returns to a joiner that had called it directly, the error simply stays, and is
+ * now the joiner's. Every later join takes the slow path, where task_run sets the error aside.
+ */
+#include "runtime/pool.h"
+
+_Thread_local Worker *this_worker;
+
+static const ws_type_ *type_in(const Slot *slot) {
+    return (const ws_type_ *)WS_LOAD_(slot->state, RELAXED);
+}
+
+void task_push(Worker *worker, Slot *slot) {
+    Deque *deque = &worker->deque;
+    if (deque_push(deque, slot))
+        wake_for_push(worker);
+    if (slot + 1 == deque->slots + deque->usable && !deque_grow(deque))
+        fatal("out of memory: a worker's deque cannot grow past %u unjoined forks",
+              deque->usable - 1);
+}
+
+static void push_to_inbox(Worker *worker, Slot *slot) {
+    ws_pool *pool = worker->pool;
+    pthread_mutex_lock(&pool->lock);
+    if (!queue_add(&pool->inbox, (Ticket){slot, worker->scope, worker}))
+        fatal("out of memory: the shared queue cannot grow");
+    wake_idle_locked(pool);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void ws_push_slowly_(Slot *slot) {
+    Worker *worker = this_worker;
+    const bool one_queue = worker->pool->policy.one_queue;
+    thread_spend(&worker->thread, COST_PUSH);
+    if (worker->thread.tracer) {
+        slot->id = 0;
+        slot->order = worker->unpopped++;
+        trace_task(&worker->thread, EVENT_PUSH, slot, type_in(slot),
+                   one_queue ? PLACE_SHARED : PLACE_HEAD);
+    }
+    task_push(worker, slot);
+    if (one_queue)
+        push_to_inbox(worker, slot);
+}
+
+/* Takes the newest task off the worker's deque. False if a thief has it. */
+bool task_pop(Worker *worker, Slot *slot, TaskId id) {
+    thread_spend(&worker->thread, COST_POP);
+    if (!deque_pop(&worker->deque, slot))
+        return false;
+    worker->unpopped--;
+    trace(&worker->thread, EVENT_POP, id, PLACE_HEAD);
+    return true;
+}
+
+/* Keeps the floor raised for as long as the running task has failed or is cancelled. */
+void task_guard(Worker *worker) {
+    if (worker->lane == &worker->decoy)
+        return;
+    /* Lowering may undo a canceller's raise, so it is followed by another look. */
+    if (worker->error || scope_doomed(worker) ||
+        (deque_lower_floor(&worker->deque) && scope_doomed(worker)))
+        deque_raise_floor(&worker->deque);
+}
+
+/* Runs a task from the worker's head, unless it is cancelled. The result replaces the arguments. */
+ws_error *task_run(Worker *worker, Slot *slot, const ws_type_ *type) {
+    const TaskId id = slot->id; /* its own forks may reuse the slot */
+    if (WS_LOAD_(slot->cancelled, SEQ_CST) || scope_doomed(worker)) {
+        trace(&worker->thread, EVENT_CANCEL, id, CANCEL_DROPPED);
+        return error_cancelled();
+    }
+    ws_error *const outer = worker->error;
+    worker->error = NULL;
+    task_guard(worker);
+    trace(&worker->thread, EVENT_BEGIN, id, 0);
+    type->run(worker->lane, deque_head(&worker->deque), slot->data);
+    ws_error *const error = worker->error;
+    trace_end(&worker->thread, id, type, slot->data, error);
+    worker->error = outer;
+    task_guard(worker);
+    return error;
+}
+
+/* Pops a task and runs it with the head at `head`, which is its own slot or a higher one. */
+static bool pop_and_run(Worker *worker, Slot *slot, Slot *head) {
+    const ws_type_ *type = type_in(slot);
+    if (!task_pop(worker, slot, slot->id))
+        return false;
+    if (head > slot)
+        ws_leave_hole_(&worker->deque.lane, slot, head);
+    WS_STORE_(slot->state, slot_outcome(slot, task_run(worker, slot, type)), RELAXED);
+    return true;
+}
+
+/* Pops and runs the tasks newer than `slot`, until it is done. Returns the new `queued`. */
+static Slot *run_newer(Worker *worker, Slot *slot, Slot *queued, Slot *head) {
+    while (queued > slot + 1 && state_is_task(WS_LOAD_(slot->state, RELAXED))) {
+        Slot *const newest = --queued;
+        const ws_type_ *type = type_in(newest);
+        if (!state_is_task((uintptr_t)type))
+            continue;
+        if (!WS_LOAD_(newest->cancelled, RELAXED) && ws_try_pop_(worker->lane, newest)) {
+            ws_leave_hole_(worker->lane, newest, head);
+            type->run(worker->lane, head, newest->data);
+            WS_STORE_(newest->state, slot_outcome(newest, worker->error), RELAXED);
+            worker->error = NULL; /* it was clear before, or the floor would have been raised */
+        } else if (!pop_and_run(worker, newest, head)) {
+            WS_STORE_(worker->deque.lane.head, head, RELEASE);
+            return slot; /* thieves have that one, and so all the older ones */
+        }
+    }
+    return queued;
+}
+
+Slot *ws_run_newer_(ws_lane_ *lane, Slot *slot, Slot *queued, Slot *head) {
+    Worker *worker = this_worker;
+    return lane == &worker->decoy ? queued : run_newer(worker, slot, queued, head);
+}
+
+/* Waits for a task that another worker has, or will take. */
+static void await(Worker *worker, Slot *slot, Slot *head) {
+    ws_pool *pool = worker->pool;
+    WS_STORE_(worker->deque.lane.head, head, RELEASE);
+    while (!slot_finished(slot)) {
+        if (pool->policy.one_queue && scope_doomed(worker) &&
+            worker_withdraw(worker, &pool->inbox, slot))
+            break;
+        worker_work(worker, slot);
+        worker->error = error_merge(worker->error, worker->verdict);
+        worker->verdict = NULL;
+    }
+}
+
+Slot *ws_join_slowly_(Slot *slot, Slot *queued, Slot *head, Slot *next) {
+    Worker *worker = this_worker;
+    Thread *thread = &worker->thread;
+    const TaskId id = slot->id;
+    if (WS_LOAD_(slot->state, RELAXED) == WS_TAKEN_)
+        fatal("a task joined the same fork twice");
+    trace_tick(thread);
+    trace(thread, EVENT_JOIN, id, 0);
+
+    if (!worker->pool->policy.one_queue) {
+        queued = run_newer(worker, slot, queued, head);
+        if (queued == slot + 1 && !slot_finished(slot)) {
+            queued = slot;
+            pop_and_run(worker, slot, next == head ? head : slot);
+        }
+    }
+    if (!slot_finished(slot))
+        await(worker, slot, head);
+
+    const unsigned thief = WS_LOAD_(slot->thief, RELAXED);
+    if (thief && thread->tracer)
+        trace_after(thread, tracer_mark(worker->pool->workers[thief - 1].thread.tracer));
+    ws_error *const error = slot_error(slot);
+    if (error) {
+        worker->error = error_merge(worker->error, error);
+        memset(slot->data, 0, sizeof slot->data);
+    }
+    WS_STORE_(slot->thief, 0, RELAXED);
+    WS_STORE_(slot->cancelled, false, RELAXED);
+    WS_STORE_(slot->state, (uintptr_t)WS_TAKEN_, RELAXED);
+    if (next == head)
+        WS_STORE_(worker->deque.lane.head, head, RELEASE);
+    else
+        deque_release(&worker->deque, next);
+    task_guard(worker);
+    trace(thread, EVENT_JOINED, id, 0);
+    return queued;
+}
+
+static Worker *in_task(const char *function) {
+    if (!this_worker)
+        fatal("%s was called outside a task", function);
+    return this_worker;
+}
+
+static void add_error(Worker *worker, ws_error *error) {
+    worker->error = error_merge(worker->error, error);
+    task_guard(worker);
+}
+
+void ws_fail(int code, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    add_error(in_task(__func__), error_from(code, format, values));
+    va_end(values);
+}
+
+bool ws_failed(void) {
+    return this_worker && this_worker->error;
+}
+
+ws_error *ws_catch(void) {
+    Worker *worker = in_task(__func__);
+    ws_error *error = worker->error;
+    worker->error = NULL;
+    return error;
+}
+
+bool ws_cancelled(void) {
+    Worker *worker = this_worker;
+    if (!worker || !scope_doomed(worker))
+        return false;
+    add_error(worker, error_cancelled());
+    return true;
+}
+
+void ws_cancel_job(void) {
+    ws_job_cancel(in_task(__func__)->scope->job);
+}
+
+ws_status ws_poll_slot_(const Slot *slot) {
+    if (!slot_finished(slot))
+        return WS_PENDING;
+    const ws_error *error = slot_error(slot);
+    return !error ? WS_OK : error == error_cancelled() ? WS_CANCELLED : WS_FAILED;
+}
+
+void ws_cancel_slot_(Slot *slot) {
+    scope_cancel(this_worker->pool, slot);
+}
+
+void ws_spend_(uint64_t ticks) {
+    if (this_worker)
+        thread_spend(&this_worker->thread, ticks);
+}

@@ -1,0 +1,60 @@
+/* A thread that can wait and be watched, under either clock: a worker, or one outside the pool. */
+#ifndef RUNTIME_THREAD_H
+#define RUNTIME_THREAD_H
+
+#include "probe/probe.h"
+#include "runtime/deque.h"
+
+typedef struct {
+    Actor actor;
+    Tracer *tracer; /* NULL when nobody watches */
+    Gate *gate;     /* NULL under the real clock */
+} Thread;
+
+/* For one of a pool's `workers`, or with 0 for a thread outside. False past the viewer's limits. */
+bool thread_init(Thread *thread, unsigned workers);
+
+/* The calling thread, when it is not a worker. */
+Thread *thread_outside(void);
+
+/* Each park takes exactly one unpark, which may come first. */
+void thread_park(Thread *thread);
+void thread_unpark(Thread *thread);
+
+/* False if the time ran out. Model time never does. */
+bool thread_park_for(Thread *thread, double seconds);
+
+static inline void thread_spend(Thread *thread, uint64_t ticks) {
+    if (thread->gate)
+        gate_spend(thread->gate, &thread->actor, ticks);
+}
+
+/* ---- Events. Each does nothing when nobody watches ---- */
+
+/* One that happens straight after the last, and shares its time. */
+static inline void trace(Thread *thread, EventKind kind, TaskId task, unsigned detail) {
+    if (thread->tracer)
+        tracer_emit(thread->tracer, kind, task, detail);
+}
+
+/* Reads the clock for the next event. */
+static inline void trace_tick(Thread *thread) {
+    if (thread->tracer)
+        tracer_tick(thread->tracer);
+}
+
+/* Reads the clock for a next event whose cause is another thread's. */
+static inline void trace_after(Thread *thread, Mark cause) {
+    if (thread->tracer) {
+        tracer_tick(thread->tracer);
+        tracer_after(thread->tracer, cause);
+    }
+}
+
+/* A submit or a push. A task with no id yet gets one. Returns the event's mark. */
+Mark trace_task(Thread *thread, EventKind kind, Slot *slot, const ws_type_ *type, Place place);
+
+void trace_end(Thread *thread, TaskId task, const ws_type_ *type, const void *result,
+               const ws_error *error);
+
+#endif

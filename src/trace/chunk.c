@@ -1,0 +1,209 @@
+#include "trace/chunk.h"
+
+#include "trace/problem.h"
+
+#include <stdlib.h>
+
+enum {
+    LANES = MAX_WORKERS + 1, /* the first is for threads outside the pool */
+    MAX_EVENT_BYTES = 8 * MAX_NUMBER_BYTES,
+    /* An event's first number: whether time moved, its kind, and its detail. */
+    TOKEN_MOVED = 1,
+    TOKEN_KIND = 2,
+    TOKEN_DETAIL = 32,
+    SIZE_BITS = 8,
+    RESULT_BITS = 6,
+};
+
+/* What both directions remember of one worker, to guess its next event from. */
+typedef struct {
+    uint64_t time;
+    TaskId task;
+    uint64_t size;
+    uint64_t values[LABEL_VALUES];
+    /* A task's result is guessed from that of the last task of the same size. */
+    uint8_t size_class[1 << SIZE_BITS];
+    uint64_t results[1 << RESULT_BITS];
+} Guesses;
+
+static unsigned hash(uint64_t number, unsigned bits) {
+    return (unsigned)(number * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits));
+}
+
+static void remember_size(Guesses *guesses, const Event *event) {
+    guesses->size_class[hash(event->task, SIZE_BITS)] = (uint8_t)hash(event->value, RESULT_BITS);
+}
+
+static uint64_t *result_guess(Guesses *guesses, const Event *event) {
+    return &guesses->results[guesses->size_class[hash(event->task, SIZE_BITS)]];
+}
+
+/* ---- Encoding ---- */
+
+typedef struct {
+    Guesses guesses;
+    Bytes deeds, times;
+} LaneWriter;
+
+/* Small differences of either sign make small numbers. The guess becomes the value. */
+static unsigned char *put_change(unsigned char *at, uint64_t *guess, uint64_t value) {
+    const uint64_t change = value - *guess;
+    *guess = value;
+    return put_number(at, change << 1 ^ -(change >> 63));
+}
+
+static void encode_event(LaneWriter *lane, const Event *event) {
+    Guesses *guesses = &lane->guesses;
+    const bool moved = event->time != guesses->time;
+    if (moved) {
+        const unsigned char *end =
+            put_number(bytes_room(&lane->times, MAX_NUMBER_BYTES), event->time - guesses->time);
+        lane->times.size = (size_t)(end - lane->times.data);
+        guesses->time = event->time;
+    }
+    unsigned char *at = bytes_room(&lane->deeds, MAX_EVENT_BYTES);
+    at =
+        put_number(at, (unsigned)(moved + event->kind * TOKEN_KIND + event->detail * TOKEN_DETAIL));
+    at = put_change(at, &guesses->task, event->task);
+    switch (event->kind) {
+    case EVENT_SUBMIT:
+    case EVENT_PUSH:
+        at = put_number(at, event->text);
+        at = put_change(at, &guesses->size, event->value);
+        for (int i = 0; i < LABEL_VALUES; i++)
+            at = put_change(at, &guesses->values[i], (uint64_t)event->values[i]);
+        remember_size(guesses, event);
+        break;
+    case EVENT_END:
+        at = put_number(at, event->text);
+        at = put_change(at, result_guess(guesses, event), event->value);
+        break;
+    case EVENT_STEAL:
+    case EVENT_MISS:
+        at = put_number(at, (uint64_t)event->victim);
+        break;
+    case EVENT_STALL:
+        at = put_number(at, event->value);
+        break;
+    default:
+        break;
+    }
+    lane->deeds.size = (size_t)(at - lane->deeds.data);
+}
+
+static void add_part(Bytes *bytes, Bytes *part) {
+    bytes_add_number(bytes, part->size);
+    bytes_add(bytes, part->data, part->size);
+    bytes_free(part);
+}
+
+void chunk_encode(const Event *events, size_t count, Bytes *bytes) {
+    LaneWriter *lanes = allocate(LANES, sizeof *lanes);
+    Bytes speakers = {0};
+    unsigned used = 0;
+    for (size_t first = 0, next = 0; first < count; first = next) {
+        const unsigned lane = (unsigned)(events[first].worker - OUTSIDE);
+        while (next < count && events[next].worker == events[first].worker)
+            encode_event(&lanes[lane], &events[next++]);
+        bytes_add_number(&speakers, lane);
+        bytes_add_number(&speakers, next - first);
+        used = lane < used ? used : lane + 1;
+    }
+    bytes->size = 0;
+    bytes_add_number(bytes, used);
+    for (unsigned i = 0; i < used; i++)
+        add_part(bytes, &lanes[i].deeds);
+    add_part(bytes, &speakers);
+    for (unsigned i = 0; i < used; i++)
+        add_part(bytes, &lanes[i].times);
+    free(lanes);
+}
+
+/* ---- Decoding ---- */
+
+typedef struct {
+    Guesses guesses;
+    Reader deeds, times;
+} LaneReader;
+
+static uint64_t read_change(Reader *reader, uint64_t *guess) {
+    const uint64_t number = read_number(reader);
+    return *guess += number >> 1 ^ -(number & 1);
+}
+
+static bool decode_event(LaneReader *lane, Event *event, int worker) {
+    Guesses *guesses = &lane->guesses;
+    Reader *deeds = &lane->deeds;
+    const uint64_t token = read_number(deeds);
+    if (token & TOKEN_MOVED)
+        guesses->time += read_number(&lane->times);
+    *event = (Event){.time = guesses->time,
+                     .task = read_change(deeds, &guesses->task),
+                     .kind = (uint8_t)(token % TOKEN_DETAIL / TOKEN_KIND),
+                     .detail = (uint8_t)(token / TOKEN_DETAIL),
+                     .worker = (int16_t)worker};
+    switch (event->kind) {
+    case EVENT_SUBMIT:
+    case EVENT_PUSH:
+        event->text = (TextId)read_number(deeds);
+        event->value = read_change(deeds, &guesses->size);
+        for (int i = 0; i < LABEL_VALUES; i++)
+            event->values[i] = (int64_t)read_change(deeds, &guesses->values[i]);
+        remember_size(guesses, event);
+        break;
+    case EVENT_END:
+        event->text = (TextId)read_number(deeds);
+        event->value = read_change(deeds, result_guess(guesses, event));
+        break;
+    case EVENT_STEAL:
+    case EVENT_MISS:
+        event->victim = (int16_t)read_number(deeds);
+        break;
+    case EVENT_STALL:
+        event->value = read_number(deeds);
+        break;
+    default:
+        break;
+    }
+    return event_is_valid(event);
+}
+
+static bool used_up(const Reader *reader) {
+    return !reader->failed && reader->at == reader->end;
+}
+
+static bool decode_lanes(Reader *reader, LaneReader *lanes, uint64_t used, Event *event,
+                         const Event *end) {
+    for (unsigned i = 0; i < used; i++)
+        lanes[i].deeds = read_part(reader, read_number(reader));
+    Reader speakers = read_part(reader, read_number(reader));
+    for (unsigned i = 0; i < used; i++)
+        lanes[i].times = read_part(reader, read_number(reader));
+
+    while (event < end) {
+        const uint64_t lane = read_number(&speakers);
+        uint64_t length = read_number(&speakers);
+        if (lane >= used || length == 0 || length > (uint64_t)(end - event))
+            return false;
+        while (length--) {
+            if (!decode_event(&lanes[lane], event++, (int)lane + OUTSIDE))
+                return false;
+        }
+    }
+    for (unsigned i = 0; i < used; i++) {
+        if (!used_up(&lanes[i].deeds) || !used_up(&lanes[i].times))
+            return false;
+    }
+    return used_up(&speakers) && used_up(reader);
+}
+
+bool chunk_decode(const Bytes *bytes, Event *events, size_t count) {
+    Reader reader = reader_of(bytes);
+    const uint64_t used = read_number(&reader);
+    if (used > LANES)
+        return false;
+    LaneReader *lanes = allocate(used, sizeof *lanes);
+    const bool whole = decode_lanes(&reader, lanes, used, events, events + count);
+    free(lanes);
+    return whole;
+}

@@ -1,0 +1,238 @@
+#include "trace/merge.h"
+
+#include "probe/heap.h"
+#include "probe/platform.h"
+#include "trace/problem.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The reader's side of one ring. */
+typedef struct {
+    Ring *ring;
+    const unsigned char *bytes;
+    uint64_t mask;
+    uint64_t read, released, end; /* in bytes: taken, handed back, and arrived */
+    uint64_t count;               /* events merged */
+    uint32_t tail_takes;          /* tasks that have left the tail of its worker's deque */
+    int16_t worker;
+} Source;
+
+typedef struct {
+    uint64_t cycles, nanoseconds;
+} Instant;
+
+struct Merge {
+    Channel *channel;
+    Clock clock;
+    bool damaged;
+    unsigned source_count, blocked_count;
+    Heap ready;
+    Instant created;
+    double scale; /* from a ring's time to merged time; 0 until the first event */
+    uint64_t origin, latest;
+    Source sources[MAX_RINGS];
+    Source *blocked[MAX_RINGS];
+    HeapEntry entries[MAX_RINGS];
+};
+
+/* Reads both clocks as nearly together as a few tries allow. */
+static Instant instant_now(void) {
+    Instant best = {0};
+    uint64_t narrowest = UINT64_MAX;
+    for (int attempt = 0; attempt < 4; attempt++) {
+        const uint64_t before = platform_cycles();
+        const uint64_t nanoseconds = platform_nanoseconds();
+        const uint64_t width = platform_cycles() - before;
+        if (width <= narrowest) {
+            narrowest = width;
+            best = (Instant){before + width / 2, nanoseconds};
+        }
+    }
+    return best;
+}
+
+Merge *merge_new(Channel *channel, Clock clock) {
+    Merge *merge = allocate(1, sizeof *merge);
+    merge->channel = channel;
+    merge->clock = clock;
+    merge->ready.entries = merge->entries;
+    merge->created = instant_now();
+    return merge;
+}
+
+void merge_free(Merge *merge) {
+    free(merge);
+}
+
+bool merge_damaged(const Merge *merge) {
+    return merge->damaged;
+}
+
+bool merge_holds_back(const Merge *merge) {
+    return merge->blocked_count > 0;
+}
+
+static const unsigned char *next_record(const Source *source) {
+    return source->bytes + (source->read & source->mask);
+}
+
+static uint64_t next_time(const Source *source) {
+    uint64_t time;
+    memcpy(&time, next_record(source), sizeof time);
+    return time;
+}
+
+static void make_ready(Merge *merge, Source *source) {
+    if (source->read < source->end)
+        heap_add(&merge->ready, (HeapEntry){next_time(source), 0, source});
+}
+
+static bool add_source(Merge *merge) {
+    Ring *ring = &merge->channel->rings[merge->source_count];
+    const uint64_t offset = ring->offset;
+    const uint64_t capacity = ring->capacity;
+    const int16_t worker = ring->worker;
+    if (!capacity || capacity & (capacity - 1) || offset + capacity + RING_SLACK > RING_SPACE ||
+        worker < OUTSIDE || worker >= MAX_WORKERS)
+        return false;
+    merge->sources[merge->source_count++] = (Source){.ring = ring,
+                                                     .bytes = merge->channel->space + offset,
+                                                     .mask = capacity - 1,
+                                                     .worker = worker};
+    return true;
+}
+
+static void start_clock(Merge *merge) {
+    const Instant now = instant_now();
+    merge->origin = merge->ready.entries[0].time;
+    merge->scale = merge->clock == CLOCK_PACED
+                       ? 1
+                       : (double)(now.nanoseconds - merge->created.nanoseconds + 1) /
+                             (double)(now.cycles - merge->created.cycles + 1);
+}
+
+/* Sees how far every ring has got at one moment. Nothing newer is taken until that is used up,
+ * so a ring that is read early does not run ahead of the others. */
+static bool begin_round(Merge *merge) {
+    const uint32_t rings = atomic_load(&merge->channel->ring_count);
+    while (merge->source_count < rings) {
+        if (rings > MAX_RINGS || !add_source(merge))
+            return false;
+    }
+    for (unsigned i = 0; i < merge->source_count; i++) {
+        Source *source = &merge->sources[i];
+        source->end = atomic_load_explicit(&source->ring->written, memory_order_acquire); /* A */
+    }
+    merge->blocked_count = 0;
+    for (unsigned i = 0; i < merge->source_count; i++) {
+        Source *source = &merge->sources[i];
+        if (source->end - source->read > source->mask + 1)
+            return false;
+        make_ready(merge, source);
+    }
+    if (merge->scale == 0 && merge->ready.count)
+        start_clock(merge);
+    return true;
+}
+
+static bool has_cause(const Merge *merge, const Source *source) {
+    After after;
+    memcpy(&after, next_record(source), sizeof after);
+    const Source *cause = &merge->sources[mark_ring(after.cause)];
+    return cause->count >= mark_count(after.cause) &&
+           (!after.from_tail || cause->tail_takes == after.order);
+}
+
+static void pass_cause(Merge *merge, Source *source) {
+    After after;
+    memcpy(&after, next_record(source), sizeof after);
+    merge->sources[mark_ring(after.cause)].tail_takes += after.from_tail != 0;
+    source->read += sizeof after;
+}
+
+static void unblock(Merge *merge) {
+    for (unsigned i = merge->blocked_count; i-- > 0;) {
+        if (has_cause(merge, merge->blocked[i])) {
+            make_ready(merge, merge->blocked[i]);
+            merge->blocked[i] = merge->blocked[--merge->blocked_count];
+        }
+    }
+}
+
+static uint64_t scaled(const Merge *merge, uint64_t duration) {
+    const uint64_t longest = UINT64_C(1) << 56;
+    if (merge->clock == CLOCK_PACED)
+        return duration;
+    return duration < longest ? (uint64_t)(int64_t)((double)(int64_t)duration * merge->scale) : 0;
+}
+
+/* Copies the event that is next in a ring. */
+static bool take_event(Merge *merge, Source *source, Event *event) {
+    const unsigned char *record = next_record(source);
+    *event = (Event){0};
+    memcpy(event, record, offsetof(Event, value));
+    if (event->kind >= EVENT_KINDS)
+        return false;
+    const size_t size = event_size(event->kind);
+    if (size == sizeof(Event))
+        memcpy(&event->value, record + offsetof(Event, value), size - offsetof(Event, value));
+    else if (size > offsetof(Event, value))
+        memcpy(&event->value, record + offsetof(Event, value), sizeof event->value);
+    if (event->kind == EVENT_STALL)
+        event->value = scaled(merge, event->value);
+
+    const uint64_t time = scaled(merge, event->time - merge->origin);
+    event->time = merge->latest = time > merge->latest ? time : merge->latest;
+    event->worker = source->worker;
+    source->read += size;
+    source->count++;
+    return source->read <= source->end && event_is_valid(event);
+}
+
+/* Takes from the earliest ring for as long as it stays the earliest. */
+static Event *take_earliest(Merge *merge, Event *event, const Event *end) {
+    Source *source = heap_take(&merge->ready);
+    const uint64_t until = merge->ready.count ? merge->ready.entries[0].time : UINT64_MAX;
+    do {
+        if (next_record(source)[offsetof(Event, kind)] == RECORD_AFTER) {
+            if (!has_cause(merge, source)) {
+                merge->blocked[merge->blocked_count++] = source;
+                return event;
+            }
+            pass_cause(merge, source);
+        }
+        if (!take_event(merge, source, event)) {
+            merge->damaged = true;
+            return event;
+        }
+    } while (++event < end && source->read < source->end && next_time(source) <= until &&
+             !merge->blocked_count);
+    make_ready(merge, source);
+    return event;
+}
+
+/* A stalled writer is woken at half empty, so that it does not stall again at once. */
+static void release(Source *source) {
+    Ring *ring = source->ring;
+    atomic_store(&ring->read, source->released = source->read); /* B */
+    if (atomic_load(&ring->stalled) &&                          /* C */
+        atomic_load(&ring->written) - source->read <= source->mask / 2 &&
+        atomic_exchange(&ring->stalled, false))
+        sem_post(&ring->room);
+}
+
+size_t merge_read(Merge *merge, Event *events, size_t most) {
+    if (!merge->damaged && !merge->ready.count && !begin_round(merge))
+        merge->damaged = true;
+    Event *next = events;
+    while (next < events + most && merge->ready.count && !merge->damaged) {
+        next = take_earliest(merge, next, events + most);
+        unblock(merge);
+    }
+    for (unsigned i = 0; i < merge->source_count; i++) {
+        if (merge->sources[i].released != merge->sources[i].read)
+            release(&merge->sources[i]);
+    }
+    return (size_t)(next - events);
+}

@@ -1,0 +1,65 @@
+#include "ui/keys.h"
+
+#include "trace/problem.h"
+
+#include <curses.h>
+
+enum { ESCAPE = 27 };
+
+const KeyLine key_lines[] = {
+    {"space", "pause, resume", "space", "pause", {{ACTION_PAUSE, {' '}}}},
+    {"→ ← or l h",
+     "one event forward, back",
+     "←→",
+     "step",
+     {{ACTION_FORWARD, {KEY_RIGHT, 'l', KEY_NPAGE}}, {ACTION_BACK, {KEY_LEFT, 'h', KEY_PPAGE}}}},
+    {"n N",
+     "next, previous steal",
+     "n",
+     "next steal",
+     {{ACTION_NEXT_STEAL, {'n'}}, {ACTION_LAST_STEAL, {'N'}}}},
+    {"Home End or g G",
+     "go to the start; run to the end",
+     NULL,
+     NULL,
+     {{ACTION_START, {KEY_HOME, KEY_FIND, 'g'}}, {ACTION_END, {KEY_END, KEY_SELECT, 'G'}}}},
+    {"+ -",
+     "faster, slower",
+     "+-",
+     "speed",
+     {{ACTION_FASTER, {'+', '='}}, {ACTION_SLOWER, {'-', '_'}}}},
+    {"a", "auto speed", NULL, NULL, {{ACTION_AUTO, {'a'}}}},
+    {"↑ ↓",
+     "select a worker",
+     NULL,
+     NULL,
+     {{ACTION_SELECT_UP, {KEY_UP, 'k'}}, {ACTION_SELECT_DOWN, {KEY_DOWN, 'j'}}}},
+    {"r", "restart", "r", "restart", {{ACTION_RESTART, {'r'}}}},
+    {"w W",
+     "restart with a worker more, fewer",
+     "wW",
+     "workers",
+     {{ACTION_MORE_WORKERS, {'w'}}, {ACTION_FEWER_WORKERS, {'W'}}}},
+    {"t T",
+     "restart with the threshold doubled, halved",
+     "tT",
+     "threshold",
+     {{ACTION_DOUBLE_THRESHOLD, {'t'}}, {ACTION_HALVE_THRESHOLD, {'T'}}}},
+    {"Esc", "close the help; select nobody", NULL, NULL, {{ACTION_CLOSE, {ESCAPE}}}},
+    {"? or F1", "help", "?", "help", {{ACTION_HELP, {'?', KEY_F(1)}}}},
+    {"q", "quit", "q", "quit", {{ACTION_QUIT, {'q', 'Q'}}}},
+};
+
+const size_t key_line_count = COUNT_OF(key_lines);
+
+Action key_action(int code) {
+    for (const KeyLine *line = key_lines; code && line < key_lines + key_line_count; line++) {
+        for (size_t i = 0; i < COUNT_OF(line->bound); i++) {
+            for (size_t k = 0; k < COUNT_OF(line->bound[i].codes); k++) {
+                if (line->bound[i].codes[k] == code)
+                    return line->bound[i].action;
+            }
+        }
+    }
+    return ACTION_NONE;
+}

@@ -1,0 +1,109 @@
+#include "ui/pieces.h"
+
+#include "report/sentence.h"
+
+#include <math.h>
+
+Doing doing_of(const Scene *scene, unsigned worker) {
+    static const Doing activities[WORKER_ACTIVITIES] = {
+        [WORKER_ASLEEP] = {"asleep", 'z', {COLOUR_MUTED, LOOK_PLAIN}},
+        [WORKER_SEARCHING] = {"idle", '?', {COLOUR_WARN, LOOK_PLAIN}},
+        [WORKER_BUSY] = {"busy", L'▶', {COLOUR_GOOD, LOOK_PLAIN}},
+        [WORKER_JOINING] = {"joining", 'j', {COLOUR_WARN, LOOK_PLAIN}},
+        [WORKER_BLOCKED] = {"waiting", 'w', {COLOUR_MUTED, LOOK_PLAIN}},
+    };
+    static const Doing deeds[EVENT_KINDS] = {
+        [EVENT_PUSH] = {"PUSHES", L'▼', {COLOUR_KEY, LOOK_BOLD}},
+        [EVENT_POP] = {"POPS", L'▲', {COLOUR_GOOD, LOOK_BOLD}},
+        [EVENT_STEAL] = {"STEALS", L'◀', {COLOUR_STEAL, LOOK_BOLD}},
+        [EVENT_MISS] = {"MISSES", L'×', {COLOUR_WARN, LOOK_BOLD}},
+        [EVENT_BEGIN] = {"BEGINS", L'▶', {COLOUR_GOOD, LOOK_BOLD}},
+        [EVENT_END] = {"ENDS", L'▶', {COLOUR_GOOD, LOOK_BOLD}},
+        [EVENT_JOIN] = {"JOINS", 'j', {COLOUR_WARN, LOOK_BOLD}},
+        [EVENT_JOINED] = {"JOINED", L'▶', {COLOUR_GOOD, LOOK_BOLD}},
+        [EVENT_SLEEP] = {"SLEEPS", 'z', {COLOUR_MUTED, LOOK_BOLD}},
+        [EVENT_WAKE] = {"WAKES", '?', {COLOUR_WARN, LOOK_BOLD}},
+        [EVENT_CANCEL] = {"CANCEL", L'×', {COLOUR_WARN, LOOK_BOLD}},
+        [EVENT_STALL] = {"STALLS", L'…', {COLOUR_WARN, LOOK_BOLD}},
+    };
+    const State *state = &scene->cursor->state;
+    const Moment *moment = scene_moment(scene);
+    const Event *event = moment ? &moment->event : NULL;
+    if (event && event->worker == (int)worker && event->kind == EVENT_END &&
+        event->detail == END_FAILED)
+        return (Doing){"FAILS", '!', bold(COLOUR_STEAL)};
+    if (event && event->worker == (int)worker && deeds[event->kind].word)
+        return deeds[event->kind];
+    if (event && event->kind == EVENT_STEAL && event->victim == (int)worker)
+        return (Doing){"robbed", L'→', plain(COLOUR_STEAL)};
+
+    /* A joiner that has tasks of its own to pop, or its result to collect, is not held up. */
+    const Activity activity = state_activity(state, worker);
+    if (activity == WORKER_JOINING) {
+        const Task *awaited = tasks_find(&state->tasks, state_running(state, worker)->awaited);
+        if (state->workers[worker].deque.count || !awaited || awaited->location == AT_FINISHED)
+            return activities[WORKER_BUSY];
+    }
+    return activities[activity];
+}
+
+Phrase task_text(const Tape *tape, const Label *label, int width) {
+    const Phrase size =
+        label->size ? phrase("%-4s ", in_short(label->size).text) : phrase("%s", "");
+    Phrase text = phrase("%s%s", size.text, label_of(tape, label, true).text);
+    if (text_width(text.text) > width)
+        text = phrase("%s%s", size.text, label_of(tape, label, false).text);
+    return text_width(text.text) <= width || !label->size ? text : in_short(label->size);
+}
+
+Phrase count_text(uint64_t count, int width) {
+    const Phrase full = with_commas(count);
+    return text_width(full.text) <= width ? full : in_short(count);
+}
+
+double size_share(const State *state, uint64_t size) {
+    const double smallest = (double)state->facts.smallest_size;
+    const double whole = (double)state->facts.total_size;
+    const double widest_range = 1 << 17; /* assumed until smaller tasks are seen */
+    const double lowest = fmin(smallest, fmax(whole / widest_range, 1));
+    if (!size || lowest <= 0 || whole <= lowest)
+        return 1;
+    return fmax(0, fmin(1, log((double)size / lowest) / log(whole / lowest)));
+}
+
+wchar_t block_of_height(int eighths) {
+    return L" ▁▂▃▄▅▆▇█"[clamped(eighths, 0, 8)];
+}
+
+Colour worker_colour(const State *state, unsigned worker) {
+    const Task *task = state_running(state, worker);
+    return task ? lineage_colour(task->lineage) : COLOUR_MUTED;
+}
+
+uint32_t deepest_ever(const State *state) {
+    uint32_t deepest = 1;
+    for (unsigned w = 0; w < state->facts.workers; w++) {
+        if (state->workers[w].facts.peak_depth > deepest)
+            deepest = state->workers[w].facts.peak_depth;
+    }
+    return deepest;
+}
+
+void draw_depth_history(Pane pane, const State *state, unsigned worker) {
+    const uint32_t *depths = state->workers[worker].facts.depths;
+    const int samples = (int)state->facts.samples;
+    const int columns = smaller(pane.width, samples);
+    const double eighths_each = 8.0 * pane.height / deepest_ever(state);
+    for (int x = 0; x < pane.width; x++) {
+        double mean = 0;
+        for (int i = x < columns ? x * samples / columns : 0, count = 1;
+             x < columns && i < (x + 1) * samples / columns; i++, count++)
+            mean += (depths[i] - mean) / count;
+        const int eighths = (int)fmin(ceil(mean * eighths_each), 8.0 * pane.height);
+        for (int row = 0; row < pane.height && 8 * row < eighths; row++)
+            put_glyph(pane, x, pane.height - 1 - row, plain(COLOUR_BORDER),
+                      block_of_height(eighths - 8 * row));
+        if (!eighths)
+            put_glyph(pane, x, pane.height - 1, plain(COLOUR_BORDER), L'·');
+    }
+}

@@ -1,0 +1,51 @@
+/* All that a screen is drawn from, and the parts that draw it. Drawing changes nothing. */
+#ifndef UI_SCENE_H
+#define UI_SCENE_H
+
+#include "model/cursor.h"
+#include "ui/canvas.h"
+
+enum { NOBODY = -1 };
+
+typedef enum { BADGE_PAUSED, BADGE_LIVE, BADGE_REPLAY, BADGE_SEEKING, BADGE_DONE } Badge;
+
+typedef struct {
+    const Cursor *cursor;
+    Badge badge;
+    double speed;       /* events a second, or 0 for auto */
+    double rate;        /* events a second while they are a blur, else 0 */
+    double phase;       /* of the latest event's animation: 1 is at rest */
+    int selected;       /* a worker, or NOBODY */
+    int followed;       /* likewise */
+    const char *notice; /* or NULL */
+    bool help;
+    int help_scroll;
+} Scene;
+
+/* A paused scene. */
+Scene scene_at(const Cursor *cursor);
+
+/* The event to point out, or NULL: there is none, or they pass too quickly. */
+const Moment *scene_moment(const Scene *scene);
+
+/* screen.c: the whole screen. */
+void draw_screen(Pane pane, const Scene *scene);
+
+/* deques.c: a card for each worker if that fits, else table.c: a row for each. */
+void draw_deques(Pane pane, const Scene *scene);
+void draw_table(Pane pane, const Scene *scene);
+
+/* narration.c */
+void draw_sentence(Pane pane, const Scene *scene);
+void draw_log(Pane pane, const Scene *scene);
+void draw_summary(Pane pane, const Scene *scene);
+
+/* scrubber.c */
+void draw_scrubber(Pane pane, const Scene *scene);
+
+/* help.c */
+void draw_help(Pane pane, int scroll);
+int help_most_scroll(Pane pane);
+void draw_hints(Pane pane, const Scene *scene);
+
+#endif

@@ -1,0 +1,89 @@
+/* The frame around a view: the heading above; the sentence, scrubber and hints below. */
+#include "report/sentence.h"
+#include "ui/scene.h"
+
+#include <string.h>
+
+Scene scene_at(const Cursor *cursor) {
+    return (Scene){.cursor = cursor,
+                   .badge = cursor_at_end(cursor) ? BADGE_DONE : BADGE_PAUSED,
+                   .phase = 1,
+                   .selected = NOBODY,
+                   .followed = NOBODY};
+}
+
+const Moment *scene_moment(const Scene *scene) {
+    return scene->rate > 0 || cursor_at_end(scene->cursor) ? NULL : cursor_moment(scene->cursor, 0);
+}
+
+static Phrase speed_text(const Scene *scene) {
+    if (scene->followed != NOBODY)
+        return phrase("on W%d", scene->followed);
+    if (scene->rate > 0)
+        return phrase("%s/s",
+                      in_short((uint64_t)(scene->speed > 0 ? scene->speed : scene->rate)).text);
+    return scene->speed > 0 ? phrase("%s/s", in_short((uint64_t)scene->speed).text)
+                            : phrase("auto");
+}
+
+static void draw_heading(Pane pane, const Scene *scene) {
+    enum { SPEED_WIDTH = 6, ROOMY = 60 };
+    static const struct {
+        const char *text;
+        Colour colour;
+    } badges[] = {
+        [BADGE_PAUSED] = {" PAUSED ", COLOUR_WARN}, [BADGE_LIVE] = {"  LIVE  ", COLOUR_GOOD},
+        [BADGE_REPLAY] = {" REPLAY ", COLOUR_KEY},  [BADGE_SEEKING] = {"  SEEK  ", COLOUR_WARN},
+        [BADGE_DONE] = {"  DONE  ", COLOUR_MUTED},
+    };
+    const Heading *heading = &scene->cursor->tape->heading;
+    put_right(pane, pane.width, 0, plain(COLOUR_PLAIN), speed_text(scene).text);
+    int end = put_right(pane, pane.width - SPEED_WIDTH - 1, 0, filled(badges[scene->badge].colour),
+                        badges[scene->badge].text);
+    end = put_right(pane, end - 1, 0, plain(COLOUR_MUTED), clock_names[heading->clock]);
+
+    const Pane left = pane_part(pane, 0, 0, end - 1, 1);
+    const bool usual = strcmp(heading->scheduler, "steal") == 0;
+    const Phrase pool =
+        phrase("%s%s%s", count_of(scene->cursor->state.facts.workers, "worker").text,
+               usual ? "" : ", ", usual ? "" : heading->scheduler);
+    const int needed = text_width(heading->title) + 2 + text_width(pool.text);
+    int x = needed + 7 <= left.width ? put_text(left, 0, 0, bold(COLOUR_KEY), "wsviz") + 2 : 0;
+    const int kept = pane.width >= ROOMY ? text_width(pool.text) + 2 : 0;
+    const Pane title = pane_part(left, 0, 0, left.width - kept, 1);
+    x = smaller(put_text(title, x, 0, bold(COLOUR_PLAIN), heading->title), title.width);
+    if (x + 2 + text_width(pool.text) <= left.width)
+        put_text(left, x + 2, 0, plain(COLOUR_MUTED), pool.text);
+}
+
+static void draw_selection(Pane row, const Scene *scene) {
+    const State *state = &scene->cursor->state;
+    if (scene->selected == NOBODY || scene->selected >= (int)state->facts.workers)
+        return;
+    const WorkerFacts *facts = &state->workers[scene->selected].facts;
+    const Task *task = state_running(state, (unsigned)scene->selected);
+    const Phrase doing =
+        task ? label_of(scene->cursor->tape, &task->label, true) : phrase("no task");
+    const int x = put_text(row, 0, 0, filled(COLOUR_KEY), phrase(" W%d ", scene->selected).text);
+    put_text(row, x + 1, 0, plain(COLOUR_KEY),
+             phrase("%s; robbed %s; %s; peak depth %u", doing.text,
+                    count_of(facts->robbed, "time").text,
+                    count_of(facts->counts.misses, "miss").text, facts->peak_depth)
+                 .text);
+}
+
+static Pane inset(Pane pane) {
+    return pane_part(pane, 1, 0, pane.width - 2, pane.height);
+}
+
+void draw_screen(Pane pane, const Scene *scene) {
+    const Pane whole = pane;
+    draw_heading(inset(take_top(&pane, 1)), scene);
+    draw_hints(inset(take_bottom(&pane, whole.height >= 10)), scene);
+    draw_scrubber(inset(take_bottom(&pane, 1)), scene);
+    draw_sentence(inset(take_bottom(&pane, whole.height >= 8 ? 2 : 1)), scene);
+    draw_selection(inset(take_bottom(&pane, whole.height >= 16)), scene);
+    draw_deques(pane, scene);
+    if (scene->help)
+        draw_help(whole, scene->help_scroll);
+}

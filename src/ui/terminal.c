@@ -1,0 +1,186 @@
+#include "ui/terminal.h"
+
+#include <curses.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/select.h>
+#include <unistd.h>
+
+enum { ESCAPE_MS = 25, BLACK_OF_256 = 16 };
+
+static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+
+static volatile sig_atomic_t stop_signal;
+
+/* ncurses has one screen, so this has one too. */
+static struct {
+    SCREEN *screen;
+    FILE *input;
+    bool ascii, coloured;
+    sigset_t usual_mask;
+    Canvas drawn, shown;
+} terminal;
+
+static void on_stop(int number) {
+    stop_signal = number;
+}
+
+static void on_crash(int number) {
+    endwin(); /* NOLINT(bugprone-signal-handler): the process is lost anyway, the terminal is not */
+    raise(number);
+}
+
+/* Stops and resizes are let in only while waiting, so none can slip in just before the wait. */
+static void catch_signals(void) {
+    sigset_t held;
+    sigemptyset(&held);
+    sigaddset(&held, SIGWINCH);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+        if (signal(stop_signals[i], on_stop) == SIG_IGN)
+            signal(stop_signals[i], SIG_IGN);
+        sigaddset(&held, stop_signals[i]);
+    }
+    sigprocmask(SIG_BLOCK, &held, &terminal.usual_mask);
+    const struct sigaction crash = {.sa_handler = on_crash, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < COUNT_OF(crash_signals); i++)
+        sigaction(crash_signals[i], &crash, NULL);
+}
+
+static void release_signals(void) {
+    for (size_t i = 0; i < COUNT_OF(crash_signals); i++)
+        signal(crash_signals[i], SIG_DFL);
+    sigprocmask(SIG_SETMASK, &terminal.usual_mask, NULL);
+}
+
+static short pair_of(Colour colour, Look look) {
+    return (short)(1 + colour * LOOK_COUNT + look);
+}
+
+static void start_colours(void) {
+    const char *no_colour = getenv("NO_COLOR");
+    terminal.coloured = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
+                        use_default_colors() == OK && COLOR_PAIRS > COLOUR_COUNT * LOOK_COUNT;
+    const short black = COLORS >= 256 ? BLACK_OF_256 : COLOR_BLACK;
+    for (Colour colour = 0; terminal.coloured && colour < COLOUR_COUNT; colour++) {
+        const short number = theme_colour(colour, COLORS);
+        init_pair(pair_of(colour, LOOK_PLAIN), number, -1);
+        init_pair(pair_of(colour, LOOK_FILLED), black, number);
+        init_pair(pair_of(colour, LOOK_SOLID), number, number);
+    }
+}
+
+bool terminal_open(bool ascii, Problem *problem) {
+    setlocale(LC_CTYPE, "");
+    terminal.ascii = ascii || strcmp(nl_langinfo(CODESET), "UTF-8") != 0;
+    terminal.input = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
+    if (!terminal.input)
+        return complain(problem, "there is no keyboard to read");
+    const char *name = getenv("TERM");
+    if (!name || !*name)
+        return complain(problem, "TERM is not set");
+
+    catch_signals();
+    terminal.screen = newterm(name, stdout, terminal.input);
+    if (!terminal.screen) {
+        release_signals();
+        return complain(problem, "the terminal type '%s' is unknown", name);
+    }
+    if (!tigetstr("cup")) {
+        terminal_close();
+        return complain(problem, "a '%s' terminal cannot move its cursor", name);
+    }
+    atexit(terminal_close);
+    cbreak();
+    noecho();
+    nodelay(stdscr, true);
+    keypad(stdscr, true);
+    leaveok(stdscr, true);
+    typeahead(-1);
+    set_escdelay(ESCAPE_MS);
+    curs_set(0);
+    start_colours();
+    return true;
+}
+
+void terminal_close(void) {
+    if (!terminal.screen)
+        return;
+    endwin();
+    release_signals();
+    delscreen(terminal.screen);
+    terminal.screen = NULL;
+    canvas_free(&terminal.drawn);
+    canvas_free(&terminal.shown);
+}
+
+Pane terminal_canvas(void) {
+    return canvas_reset(&terminal.drawn, COLS, LINES);
+}
+
+static void show_cell(int x, int y, Cell cell) {
+    const Colour colour = cell.style.colour;
+    const Look look = cell.style.look;
+    attr_t attributes = look == LOOK_BOLD ? A_BOLD : A_NORMAL;
+    short pair = 0;
+    if (terminal.coloured && theme_colour(colour, COLORS) >= 0)
+        pair = pair_of(colour, look == LOOK_BOLD ? LOOK_PLAIN : look);
+    else if (look == LOOK_FILLED)
+        attributes = A_REVERSE;
+
+    wchar_t characters[2] = {cell.character};
+    if (terminal.ascii)
+        characters[0] = cell.character ? theme_ascii(cell.character) : ' ';
+    cchar_t complex;
+    if (characters[0] && setcchar(&complex, characters, attributes, pair, NULL) == OK)
+        mvadd_wch(y, x, &complex);
+}
+
+void terminal_show(void) {
+    const Canvas drawn = terminal.drawn;
+    const Canvas shown = terminal.shown;
+    const bool same_size = drawn.width == shown.width && drawn.height == shown.height;
+    for (int i = 0; i < drawn.width * drawn.height; i++) {
+        const Cell cell = drawn.cells[i];
+        if (!same_size || cell.character != shown.cells[i].character ||
+            cell.style.colour != shown.cells[i].style.colour ||
+            cell.style.look != shown.cells[i].style.look)
+            show_cell(i % drawn.width, i / drawn.width, cell);
+    }
+    refresh();
+    terminal.shown = drawn;
+    terminal.drawn = shown;
+}
+
+void terminal_wait(double seconds, int bell) {
+    const int keyboard = fileno(terminal.input);
+    fd_set ready;
+    FD_ZERO(&ready);
+    FD_SET(keyboard, &ready);
+    if (bell >= 0)
+        FD_SET(bell, &ready);
+    const struct timespec limit = {(time_t)seconds,
+                                   (long)((seconds - (double)(time_t)seconds) * 1e9)};
+    const int count = pselect(larger(keyboard, bell) + 1, &ready, NULL, NULL,
+                              seconds < 0 ? NULL : &limit, &terminal.usual_mask);
+    if (count <= 0)
+        return;
+    /* With something always ready to read, pselect would never let a signal in. */
+    pselect(0, NULL, NULL, NULL, &(struct timespec){0}, &terminal.usual_mask);
+    if (FD_ISSET(keyboard, &ready) && !isatty(keyboard))
+        stop_signal = SIGHUP;
+}
+
+int terminal_key(void) {
+    const int code = getch();
+    if (code == KEY_RESIZE)
+        canvas_free(&terminal.shown);
+    return code == ERR ? 0 : code;
+}
+
+int terminal_stop_signal(void) {
+    return stop_signal;
+}

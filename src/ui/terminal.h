@@ -1,0 +1,25 @@
+/* The terminal, through ncurses. It is restored on every way out that a process can see coming. */
+#ifndef UI_TERMINAL_H
+#define UI_TERMINAL_H
+
+#include "trace/problem.h"
+#include "ui/canvas.h"
+
+/* False if this terminal cannot show a dashboard. */
+bool terminal_open(bool ascii, Problem *problem);
+void terminal_close(void);
+
+/* A blank canvas the size of the screen, and then its showing. */
+Pane terminal_canvas(void);
+void terminal_show(void);
+
+/* Waits for a key, a resize, a signal or `bell`, which may be -1. Negative seconds are for ever. */
+void terminal_wait(double seconds, int bell);
+
+/* The next key's code, with KEY_RESIZE among them; 0 if there is none. */
+int terminal_key(void);
+
+/* The signal that has asked wsviz to stop, or 0. A terminal that has gone counts as SIGHUP. */
+int terminal_stop_signal(void);
+
+#endif
