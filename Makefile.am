@@ -1,4 +1,5 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/src/runtime $(VIEWER_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/src/runtime -I$(srcdir)/tests \
+	$(VIEWER_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread $(WARNINGS)
 AM_LDFLAGS = -pthread
 
@@ -6,103 +7,69 @@ bin_PROGRAMS = wsviz
 noinst_LIBRARIES = libruntime.a libviewer.a
 
 libruntime_a_SOURCES = \
-	src/probe/channel.h \
-	src/probe/event.h \
-	src/probe/gate.c \
-	src/probe/gate.h \
-	src/probe/heap.h \
-	src/probe/platform.c \
-	src/probe/platform.h \
-	src/probe/probe.c \
-	src/probe/probe.h \
+	src/probe/channel.h src/probe/event.h src/probe/gate.c src/probe/gate.h src/probe/heap.h \
+	src/probe/platform.c src/probe/platform.h src/probe/probe.c src/probe/probe.h \
 	src/probe/random.h \
-	src/runtime/deadlock.c \
-	src/runtime/deque.c \
-	src/runtime/deque.h \
-	src/runtime/error.c \
-	src/runtime/error.h \
-	src/runtime/job.c \
-	src/runtime/overflow.c \
-	src/runtime/plain.c \
-	src/runtime/pool.c \
-	src/runtime/pool.h \
-	src/runtime/queue.c \
-	src/runtime/queue.h \
-	src/runtime/scope.c \
-	src/runtime/sleep.c \
-	src/runtime/task.c \
-	src/runtime/thread.c \
-	src/runtime/thread.h \
-	src/runtime/worker.c \
-	src/runtime/wsviz-inline.h \
-	src/runtime/wsviz.h
+	src/runtime/deadlock.c src/runtime/deque.c src/runtime/deque.h src/runtime/error.c \
+	src/runtime/error.h src/runtime/job.c src/runtime/overflow.c src/runtime/plain.c \
+	src/runtime/pool.c src/runtime/pool.h src/runtime/queue.c src/runtime/queue.h \
+	src/runtime/scope.c src/runtime/sleep.c src/runtime/task.c src/runtime/thread.c \
+	src/runtime/thread.h src/runtime/worker.c src/runtime/wsviz-inline.h src/runtime/wsviz.h
 
 libviewer_a_SOURCES = \
-	src/workloads/catalogue.c \
-	src/workloads/fib.c \
-	src/workloads/sum.c \
+	src/workloads/catalogue.c src/workloads/fib.c src/workloads/sum.c \
 	src/workloads/workload.h \
-	src/trace/bytes.c \
-	src/trace/bytes.h \
-	src/trace/chunk.c \
-	src/trace/chunk.h \
-	src/trace/history.c \
-	src/trace/history.h \
-	src/trace/merge.c \
-	src/trace/merge.h \
-	src/trace/problem.c \
-	src/trace/problem.h \
-	src/trace/run.c \
-	src/trace/run.h \
-	src/trace/texts.c \
-	src/trace/texts.h \
-	src/model/cursor.c \
-	src/model/cursor.h \
-	src/model/snapshot.c \
-	src/model/snapshot.h \
-	src/model/state.c \
-	src/model/state.h \
-	src/model/tape.c \
-	src/model/tape.h \
-	src/model/tasks.c \
+	src/trace/bytes.c src/trace/bytes.h src/trace/chunk.c src/trace/chunk.h \
+	src/trace/history.c src/trace/history.h src/trace/merge.c src/trace/merge.h \
+	src/trace/problem.c src/trace/problem.h src/trace/run.c src/trace/run.h \
+	src/trace/texts.c src/trace/texts.h \
+	src/model/cursor.c src/model/cursor.h src/model/snapshot.c src/model/snapshot.h \
+	src/model/state.c src/model/state.h src/model/tape.c src/model/tape.h src/model/tasks.c \
 	src/model/tasks.h \
-	src/report/format.c \
-	src/report/format.h \
-	src/report/report.c \
-	src/report/report.h \
-	src/report/sentence.c \
-	src/report/sentence.h \
-	src/ui/autospeed.c \
-	src/ui/autospeed.h \
-	src/ui/canvas.c \
-	src/ui/canvas.h \
-	src/ui/dashboard.c \
-	src/ui/dashboard.h \
-	src/ui/deques.c \
-	src/ui/help.c \
-	src/ui/keys.c \
-	src/ui/keys.h \
-	src/ui/narration.c \
-	src/ui/pieces.c \
-	src/ui/pieces.h \
-	src/ui/playback.c \
-	src/ui/playback.h \
-	src/ui/scene.h \
-	src/ui/screen.c \
-	src/ui/scrubber.c \
-	src/ui/table.c \
-	src/ui/terminal.c \
-	src/ui/terminal.h \
-	src/ui/theme.c \
-	src/ui/theme.h \
-	src/cli/commands.c \
-	src/cli/commands.h \
-	src/cli/launch.c \
-	src/cli/launch.h \
-	src/cli/options.c \
-	src/cli/options.h \
-	src/cli/words.c \
-	src/cli/words.h
+	src/report/format.c src/report/format.h src/report/report.c src/report/report.h \
+	src/report/sentence.c src/report/sentence.h \
+	src/ui/autospeed.c src/ui/autospeed.h src/ui/canvas.c src/ui/canvas.h src/ui/dashboard.c \
+	src/ui/dashboard.h src/ui/deques.c src/ui/help.c src/ui/keys.c src/ui/keys.h \
+	src/ui/narration.c src/ui/pieces.c src/ui/pieces.h src/ui/playback.c src/ui/playback.h \
+	src/ui/scene.h src/ui/screen.c src/ui/scrubber.c src/ui/table.c src/ui/terminal.c \
+	src/ui/terminal.h src/ui/theme.c src/ui/theme.h \
+	src/cli/commands.c src/cli/commands.h src/cli/launch.c src/cli/launch.h \
+	src/cli/options.c src/cli/options.h src/cli/words.c src/cli/words.h
 
 wsviz_SOURCES = src/cli/main.c
 wsviz_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS)
+
+dist_man_MANS = man/wsviz.1
+EXTRA_DIST = bootstrap README.md NEWS.md src/README.md tests/bench/README.md $(test_scripts) \
+	tests/support/shell.sh tests/support/tmux.sh
+
+# ---- Tests ----
+
+test_scripts = tests/cli/commands.sh tests/ui/terminal.sh
+TESTS_ENVIRONMENT = WSVIZ=$(abs_builddir)/wsviz SOURCE=$(abs_srcdir)
+
+if HAVE_CHECK
+check_PROGRAMS = tests/library tests/viewer
+TESTS = $(check_PROGRAMS) $(test_scripts)
+else
+check-local:
+	@echo "The tests need Check: install it, and run configure again." >&2; false
+endif
+
+tests_library_SOURCES = \
+	tests/library.c \
+	tests/support/suite.c tests/support/suite.h tests/support/areas.h tests/support/pools.h \
+	tests/runtime/deque.c tests/runtime/forkjoin.c
+tests_library_LDADD = libruntime.a $(CHECK_LIBS)
+
+tests_viewer_SOURCES = \
+	tests/viewer.c \
+	tests/support/suite.c tests/support/suite.h tests/support/story.c tests/support/story.h \
+	tests/support/rig.h \
+	tests/probe/ring.c \
+	tests/trace/chunk.c tests/trace/merge.c \
+	tests/model/cursor.c tests/model/fold.c tests/model/runs.c \
+	tests/report/format.c \
+	tests/ui/playback.c tests/ui/screen.c \
+	tests/cli/words.c
+tests_viewer_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS) $(CHECK_LIBS)

@@ -3,7 +3,7 @@ AC_INIT([wsviz], [0.1.0])
 AC_CONFIG_SRCDIR([src/runtime/wsviz.h])
 AC_CONFIG_AUX_DIR([.aux])
 AC_CONFIG_MACRO_DIR([.aux/m4])
-AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Werror])
+AM_INIT_AUTOMAKE([foreign subdir-objects serial-tests -Wall -Werror])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC

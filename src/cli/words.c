@@ -31,13 +31,14 @@ static size_t scan_digits(Scan *scan) {
     return count;
 }
 
-/* Returns how many digits there were. A comma must have three after it, or be one of several. */
+/* Returns how many digits there were. The last comma must have three digits after it. */
 static size_t scan_whole_part(Scan *scan) {
     size_t count = scan_digits(scan);
     size_t last_group = 3;
     while (count && *scan->at && strchr(",_' ", *scan->at) && is_digit(scan->at[1])) {
         const bool strict = *scan->at++ != '_';
         const size_t group = scan_digits(scan);
+        scan->ambiguous |= strict && group != 2 && group != 3; /* pairs are Indian grouping */
         last_group = strict ? group : 3;
         count += group;
     }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { LARGE_SHARE = 10 }; /* stealing over a tenth of all the work starts a lineage */
+
 void state_init(State *state, unsigned workers) {
     state->facts = (Facts){.workers = workers};
     memset(state->lists, 0, sizeof state->lists);
@@ -154,7 +156,7 @@ static bool fold_steal(State *state, WorkerState *thief, const Event *event) {
         return false;
     Facts *facts = &state->facts;
     task->stolen = true;
-    if (!task->lineage)
+    if (!task->lineage || task->label.size > facts->total_size / LARGE_SHARE)
         task->lineage = ++facts->lineages;
     thief->facts.counts.steals++;
     state->workers[event->victim].facts.robbed++;

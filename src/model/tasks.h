@@ -28,7 +28,7 @@ typedef struct {
     Label label;
     uint64_t own_size; /* its size less that of its forks so far */
     uint64_t result;
-    uint32_t lineage; /* 0 for the original work; else which theft from it this descends from */
+    uint32_t lineage; /* 0 for the original work; else the large steal that it descends from */
     int16_t worker;   /* whose deque or stack it is or was last in */
     uint8_t location;
     uint8_t ending;

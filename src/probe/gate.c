@@ -20,12 +20,19 @@ static Actor *next_actor(Gate *gate) {
 }
 
 void gate_spend(Gate *gate, Actor *self, uint64_t ticks) {
-    make_ready(gate, self, ticks);
+    make_ready(gate, self, ticks > UINT64_MAX - self->owed ? ticks : ticks + self->owed);
+    self->owed = 0;
     Actor *next = next_actor(gate);
     if (next != self) {
         sem_post(&next->go);
         platform_wait(&self->go);
     }
+}
+
+void gate_owe(Gate *gate, Actor *self, Cost ticks) {
+    self->owed += ticks;
+    if (self->owed >= COST_MISS)
+        gate_spend(gate, self, 0);
 }
 
 void gate_leave(Gate *gate) {

@@ -25,6 +25,7 @@ typedef enum {
 typedef struct {
     sem_t go;
     uint64_t time;
+    uint32_t owed; /* ticks that it has yet to spend */
 } Actor;
 
 typedef struct {
@@ -39,6 +40,11 @@ void gate_init(Gate *gate, uint64_t seed);
 
 /* Moves the caller's clock on, and returns when it is the earliest again. */
 void gate_spend(Gate *gate, Actor *self, uint64_t ticks);
+
+/* The same for a push or a pop, except that the ticks are put off until the next gate_spend, or
+ * until they come to as much as a miss. Passing the turn costs microseconds, and this more than
+ * halves how often it passes. No tick is lost, and no event comes COST_MISS or more early. */
+void gate_owe(Gate *gate, Actor *self, Cost ticks);
 
 /* Gives up the turn, until gate_unpark if the caller then waits on `go`, else for good. */
 void gate_leave(Gate *gate);

@@ -1,6 +1,7 @@
 #include "report/format.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -56,7 +57,9 @@ Phrase in_short(uint64_t number) {
     double scaled = (double)number / 1000;
     for (; scaled >= 999.5; suffix++)
         scaled /= 1000;
-    return phrase("%.*f%c", scaled < 9.95, scaled, *suffix);
+    const double rounded =
+        scaled < 9.95 ? round(10 * scaled) / 10 : round(scaled); /* halves go up */
+    return phrase("%.*f%c", rounded < 10, rounded, *suffix);
 }
 
 Phrase count_of(uint64_t number, const char *noun) {

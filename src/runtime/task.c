@@ -34,7 +34,7 @@ static void push_to_inbox(Worker *worker, Slot *slot) {
 void ws_push_slowly_(Slot *slot) {
     Worker *worker = this_worker;
     const bool one_queue = worker->pool->policy.one_queue;
-    thread_spend(&worker->thread, COST_PUSH);
+    thread_owe(&worker->thread, COST_PUSH);
     if (worker->thread.tracer) {
         slot->id = 0;
         slot->order = worker->unpopped++;
@@ -48,7 +48,7 @@ void ws_push_slowly_(Slot *slot) {
 
 /* Takes the newest task off the worker's deque. False if a thief has it. */
 bool task_pop(Worker *worker, Slot *slot, TaskId id) {
-    thread_spend(&worker->thread, COST_POP);
+    thread_owe(&worker->thread, COST_POP);
     if (!deque_pop(&worker->deque, slot))
         return false;
     worker->unpopped--;

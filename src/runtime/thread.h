@@ -29,6 +29,11 @@ static inline void thread_spend(Thread *thread, uint64_t ticks) {
         gate_spend(thread->gate, &thread->actor, ticks);
 }
 
+static inline void thread_owe(Thread *thread, Cost ticks) {
+    if (thread->gate)
+        gate_owe(thread->gate, &thread->actor, ticks);
+}
+
 /* ---- Events. Each does nothing when nobody watches ---- */
 
 /* One that happens straight after the last, and shares its time. */

@@ -17,7 +17,7 @@ static void run_from_queue(Worker *worker, Ticket ticket, const Queue *queue) {
     trace_after(thread, ticket.owner ? ticket.slot->id : ((ws_job *)ticket.slot)->pushed);
     if (pool->policy.one_queue && queue == &pool->inbox) {
         trace(thread, EVENT_POP, ticket.slot->id, PLACE_SHARED);
-        thread_spend(thread, COST_POP);
+        thread_owe(thread, COST_POP);
     }
     scope_run(worker, ticket);
 }
@@ -53,7 +53,7 @@ bool worker_withdraw(Worker *worker, Queue *queue, Slot *slot) {
 
 static void push_job(Worker *worker, ws_job *job) {
     Thread *thread = &worker->thread;
-    thread_spend(thread, COST_PUSH);
+    thread_owe(thread, COST_PUSH);
     trace_after(thread, job->slot.id);
     job->order = worker->unpopped++;
     job->pushed = trace_task(thread, EVENT_PUSH, &job->slot, job->type, PLACE_HEAD);
@@ -104,7 +104,7 @@ static ws_job *pop_job(Worker *worker) {
         return task_pop(worker, newest, newest->id) ? job_in(WS_LOAD_(newest->state, RELAXED))
                                                     : NULL;
     }
-    thread_spend(&worker->thread, COST_POP);
+    thread_owe(&worker->thread, COST_POP);
     for (Sighting seen;;) {
         const Sight sight = deque_sight(deque, &seen);
         if (sight == SIGHT_EMPTY)

@@ -161,10 +161,12 @@ static void unblock(Merge *merge) {
 }
 
 static uint64_t scaled(const Merge *merge, uint64_t duration) {
-    const uint64_t longest = UINT64_C(1) << 56;
+    if (duration > INT64_MAX) /* negative */
+        return 0;
     if (merge->clock == CLOCK_PACED)
         return duration;
-    return duration < longest ? (uint64_t)(int64_t)((double)(int64_t)duration * merge->scale) : 0;
+    const double nanoseconds = (double)(int64_t)duration * merge->scale;
+    return nanoseconds < 0x1p63 ? (uint64_t)(int64_t)nanoseconds : 0;
 }
 
 /* Copies the event that is next in a ring. */

@@ -63,6 +63,11 @@ double autospeed_rate(const AutoSpeed *speed, const Cursor *cursor) {
     return fmin(fmin(rising, full), fmax(left / endgame, 4 * walking));
 }
 
+bool autospeed_is_hopping(const AutoSpeed *speed) {
+    return speed->stops_left ||
+           (speed->next_look < COUNT_OF(looks) && speed->since_dwell < quiet_spell);
+}
+
 static uint64_t dwell_on(AutoSpeed *speed, uint64_t position, double seconds) {
     speed->dwell = seconds;
     speed->dwelt = speed->since_dwell = 0;
@@ -126,7 +131,8 @@ uint64_t autospeed_steer(AutoSpeed *speed, const Cursor *cursor, double seconds,
         return steer_opening(speed, cursor, target);
 
     if (!speed->stops_left && speed->interludes < INTERLUDES &&
-        speed->since_dwell > between_interludes && autospeed_rate(speed, cursor) > walking)
+        speed->since_dwell > between_interludes * (1 + speed->interludes) &&
+        autospeed_rate(speed, cursor) > walking)
         begin_interlude(speed, &cursor->state, selected);
     if (speed->stops_left)
         return steer_interlude(speed, cursor, target);

@@ -22,6 +22,9 @@ typedef struct {
 /* How many events a second to move at now: 0 while dwelling. */
 double autospeed_rate(const AutoSpeed *speed, const Cursor *cursor);
 
+/* Whether it is only on its way from one dwell to the next. */
+bool autospeed_is_hopping(const AutoSpeed *speed);
+
 /* Lets `seconds` pass, and returns where to stop on the way to `target`. An interlude follows the
  * `selected` worker, unless that is negative. */
 uint64_t autospeed_steer(AutoSpeed *speed, const Cursor *cursor, double seconds, uint64_t target,

@@ -46,6 +46,7 @@ static int middle_of(const Layout *layout, int worker) {
 
 /* A bar whose length shows the task's size, with its text on it. */
 static void draw_task(Pane row, const Scene *scene, const Task *task) {
+    const bool pale = row.y % 2;
     const Colour colour = task->cancelled ? COLOUR_MUTED : lineage_colour(task->lineage);
     const int shortest = smaller(SHORTEST_BAR, row.width);
     const double share = size_share(&scene->cursor->state, task->label.size);
@@ -55,12 +56,13 @@ static void draw_task(Pane row, const Scene *scene, const Task *task) {
     for (int x = 0; x < eighths / 8; x++) {
         Cell *cell = pane_cell(row, x, 0);
         if (cell && x < end)
-            cell->style = filled(colour);
+            cell->style = (Style){(uint8_t)colour, LOOK_FILLED, pale};
         else
-            put_glyph(row, x, 0, (Style){(uint8_t)colour, LOOK_SOLID}, L'█');
+            put_glyph(row, x, 0, (Style){(uint8_t)colour, LOOK_SOLID, pale}, L'█');
     }
     if (eighths / 8 >= end)
-        put_glyph(row, eighths / 8, 0, plain(colour), L" ▏▎▍▌▋▊▉"[eighths % 8]);
+        put_glyph(row, eighths / 8, 0, (Style){(uint8_t)colour, LOOK_PLAIN, pale},
+                  L" ▏▎▍▌▋▊▉"[eighths % 8]);
     if (task->cancelled)
         put_glyph(row, row.width - 1, 0, bold(COLOUR_WARN), L'×');
 }
@@ -87,8 +89,8 @@ static int draw_cells(Pane pane, const Scene *scene, const TaskList *deque) {
         return y;
 
     const uint32_t hidden = deque->count - (uint32_t)pane.height + 1;
-    const Phrase more = phrase("⋮ %s more", count_text(hidden, pane.width - 7).text);
-    put_text(pane, 0, y, plain(COLOUR_MUTED), more.text + (pane.width < 9 ? sizeof "⋮" : 0));
+    const Phrase more = phrase("+%s more", count_text(hidden, pane.width - 6).text);
+    put_text(pane, 0, y, plain(COLOUR_MUTED), more.text);
     task = tasks_at(tasks, deque->newest);
     for (int row = 0; row < y; row++, task = tasks_at(tasks, task->older))
         draw_task(pane_row(pane, row), scene, task);
@@ -133,7 +135,8 @@ static void draw_running(Pane row, const Scene *scene, unsigned worker) {
         return;
     const Style style = bold(lineage_colour(task->lineage));
     put_glyph(row, 0, 0, style, task->awaited ? L'…' : L'▶');
-    put_text(row, 2, 0, style, task_text(scene->cursor->tape, &task->label, row.width - 2).text);
+    const Phrase text = task_text(scene->cursor->tape, &task->label, row.width - 1);
+    put_text(row, text_width(text.text) < row.width / 2 + 2 ? 2 : 1, 0, style, text.text);
 }
 
 /* The tasks under the running one, each waiting in a join; the nearest is lowest. */
@@ -145,14 +148,13 @@ static void draw_joins(Pane pane, const Scene *scene, unsigned worker) {
     const Task *task = state_running(state, worker);
     int y = pane.height - 1;
     while (y > 0 && (task = tasks_at(&state->tasks, task->older))) {
-        put_glyph(pane, 0, y, plain(COLOUR_MUTED), L'…');
-        put_text(pane, 2, y--, plain(COLOUR_MUTED),
-                 task_text(scene->cursor->tape, &task->label, pane.width - 2).text);
+        put_text(pane, 1, y--, plain(COLOUR_MUTED),
+                 task_text(scene->cursor->tape, &task->label, pane.width - 1).text);
     }
     const Phrase count = count_of(stacked - 1, "join");
     const Phrase waiting = phrase("%s waiting", count.text);
-    put_text(pane, 0, y, plain(COLOUR_MUTED),
-             text_width(waiting.text) <= pane.width ? waiting.text : count.text);
+    put_text(pane, 1, y, plain(COLOUR_BORDER),
+             text_width(waiting.text) < pane.width ? waiting.text : count.text);
 }
 
 static void draw_count(Pane pane, int y, const char *name, uint64_t count, Style style) {

@@ -2,13 +2,13 @@
 #include "ui/keys.h"
 #include "ui/scene.h"
 
-enum { HELP_WIDTH = 72, KEYS_WIDTH = 17 };
+enum { HELP_WIDTH = 76, KEYS_WIDTH = 17 };
 
 static const char *const legend[] = {
     "Each worker pushes and pops at the head of its own deque: newest first.",
     "An idle worker steals from the tail of another's: the oldest task.",
-    "A bar is a task, as long as it is large. Work stolen from the original",
-    "job gets a new colour, and keeps it as it splits and is stolen again.",
+    "A bar is a task; a longer bar is a larger one. A large steal starts a new colour, which that "
+    "work keeps as it splits and is stolen again.",
     "▶ running  … in a join  z asleep  ? idle  j joining  w waiting  × miss",
 };
 
@@ -51,8 +51,8 @@ void draw_help(Pane pane, int scroll) {
 }
 
 static const char *hint_of(const KeyLine *line, const Scene *scene) {
-    return line->bound[0].action == ACTION_PAUSE && scene->badge == BADGE_PAUSED ? "play"
-                                                                                 : line->hint;
+    const bool still = scene->badge == BADGE_PAUSED || scene->badge == BADGE_DONE;
+    return line->bound[0].action == ACTION_PAUSE && still ? "play" : line->hint;
 }
 
 static int hint_width(const KeyLine *line) {

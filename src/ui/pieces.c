@@ -50,7 +50,8 @@ Doing doing_of(const Scene *scene, unsigned worker) {
 Phrase task_text(const Tape *tape, const Label *label, int width) {
     const Phrase size =
         label->size ? phrase("%-4s ", in_short(label->size).text) : phrase("%s", "");
-    Phrase text = phrase("%s%s", size.text, label_of(tape, label, true).text);
+    const int roomy = 30; /* narrower than this, only some labels would have room for commas */
+    Phrase text = phrase("%s%s", size.text, label_of(tape, label, width >= roomy).text);
     if (text_width(text.text) > width)
         text = phrase("%s%s", size.text, label_of(tape, label, false).text);
     return text_width(text.text) <= width || !label->size ? text : in_short(label->size);
@@ -104,6 +105,6 @@ void draw_depth_history(Pane pane, const State *state, unsigned worker) {
             put_glyph(pane, x, pane.height - 1 - row, plain(COLOUR_BORDER),
                       block_of_height(eighths - 8 * row));
         if (!eighths)
-            put_glyph(pane, x, pane.height - 1, plain(COLOUR_BORDER), L'·');
+            put_glyph(pane, x, pane.height - 1, plain(COLOUR_BORDER), '.');
     }
 }

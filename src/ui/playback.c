@@ -30,6 +30,12 @@ static void move_to(Playback *playback, uint64_t position) {
         playback->farthest = cursor_position(playback->cursor);
 }
 
+static void go_to_start(Playback *playback) {
+    move_to(playback, 0);
+    playback->auto_speed = (AutoSpeed){0};
+    playback->play = PLAY_PAUSED;
+}
+
 /* The next of 1, 2, 5, 10, 20 and so on, up or down from any speed. */
 static double next_speed(double speed, bool up) {
     static const double steps[] = {1, 2, 5};
@@ -101,12 +107,12 @@ void playback_act(Playback *playback, Action action) {
         take_steps(playback);
         return;
     case ACTION_PAUSE:
+        if (cursor_at_end(playback->cursor))
+            go_to_start(playback);
         playback->play = playback_moves(playback) ? PLAY_PAUSED : PLAY_ON;
         break;
     case ACTION_START:
-        move_to(playback, 0);
-        playback->auto_speed = (AutoSpeed){0};
-        playback->play = PLAY_PAUSED;
+        go_to_start(playback);
         break;
     case ACTION_END:
         playback->play = PLAY_CHASING;
@@ -175,7 +181,7 @@ void playback_advance(Playback *playback, double seconds, int selected) {
         playback->play = PLAY_PAUSED;
 
     const double moved = target > here ? (double)(target - here) : 0;
-    if (seconds > 0)
+    if (seconds > 0 && (moved > 0 || playback->play == PLAY_CHASING))
         playback->rate += (moved / seconds - playback->rate) * fmin(seconds / rate_memory, 1);
 }
 
@@ -200,11 +206,10 @@ bool playback_is_live(const Playback *playback) {
 }
 
 bool playback_is_blurred(const Playback *playback) {
-    const double short_hop = 0.6; /* seconds between two dwells */
     if (playback->play != PLAY_ON)
         return playback->play == PLAY_CHASING;
     return planned_rate(playback) > readable_rate &&
-           (playback->speed != 0 || playback->auto_speed.since_dwell > short_hop);
+           (playback->speed != 0 || !autospeed_is_hopping(&playback->auto_speed));
 }
 
 double playback_phase(const Playback *playback) {

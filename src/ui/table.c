@@ -96,8 +96,10 @@ static void draw_row(Pane row, const Scene *scene, const Fields *fields, unsigne
               count_text(own->deque.count, 4).text);
     put_right(row, fields->pops_end, 0, plain(counts->pops ? COLOUR_PLAIN : COLOUR_MUTED),
               count_text(counts->pops, fields->pops_width).text);
-    put_right(row, fields->steals_end, 0, plain(counts->steals ? COLOUR_STEAL : COLOUR_MUTED),
-              count_text(counts->steals, 6).text);
+    const int margin = fields->deque ? 0 : 2; /* from the next column's worker */
+    put_right(row, fields->steals_end - margin, 0,
+              plain(counts->steals ? COLOUR_STEAL : COLOUR_MUTED),
+              count_text(counts->steals, 6 - margin).text);
 
     const Task *task = state_running(state, worker);
     const Pane running = pane_part(row, fields->running, 0, fields->running ? 6 : 0, 1);
@@ -128,6 +130,8 @@ void draw_table(Pane pane, const Scene *scene) {
         if (i % rows == 0)
             draw_titles(pane_row(column, 0), &fields);
         draw_row(pane_row(column, 1 + i % rows), scene, &fields, (unsigned)(first + i));
+        if (i / rows < columns - 1)
+            put_glyph(column, width - 1, 1 + i % rows, plain(COLOUR_BORDER), L'│');
     }
     if (paged)
         put_text(pane, 1, 0, plain(COLOUR_MUTED),

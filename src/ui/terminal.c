@@ -56,8 +56,8 @@ static void release_signals(void) {
     sigprocmask(SIG_SETMASK, &terminal.usual_mask, NULL);
 }
 
-static short pair_of(Colour colour, Look look) {
-    return (short)(1 + colour * LOOK_COUNT + look);
+static short pair_of(Colour colour, Look look, bool pale) {
+    return (short)(1 + (colour + (pale && COLORS >= 256 ? COLOUR_COUNT : 0)) * LOOK_COUNT + look);
 }
 
 static void start_colours(void) {
@@ -66,10 +66,12 @@ static void start_colours(void) {
                         use_default_colors() == OK && COLOR_PAIRS > COLOUR_COUNT * LOOK_COUNT;
     const short black = COLORS >= 256 ? BLACK_OF_256 : COLOR_BLACK;
     for (Colour colour = 0; terminal.coloured && colour < COLOUR_COUNT; colour++) {
-        const short number = theme_colour(colour, COLORS);
-        init_pair(pair_of(colour, LOOK_PLAIN), number, -1);
-        init_pair(pair_of(colour, LOOK_FILLED), black, number);
-        init_pair(pair_of(colour, LOOK_SOLID), number, number);
+        for (int pale = false; pale <= true; pale++) {
+            const short number = theme_colour(colour, pale, COLORS);
+            init_pair(pair_of(colour, LOOK_PLAIN, pale), number, -1);
+            init_pair(pair_of(colour, LOOK_FILLED, pale), black, number);
+            init_pair(pair_of(colour, LOOK_SOLID, pale), number, number);
+        }
     }
 }
 
@@ -126,8 +128,8 @@ static void show_cell(int x, int y, Cell cell) {
     const Look look = cell.style.look;
     attr_t attributes = look == LOOK_BOLD ? A_BOLD : A_NORMAL;
     short pair = 0;
-    if (terminal.coloured && theme_colour(colour, COLORS) >= 0)
-        pair = pair_of(colour, look == LOOK_BOLD ? LOOK_PLAIN : look);
+    if (terminal.coloured && theme_colour(colour, false, COLORS) >= 0)
+        pair = pair_of(colour, look == LOOK_BOLD ? LOOK_PLAIN : look, cell.style.pale);
     else if (look == LOOK_FILLED)
         attributes = A_REVERSE;
 
@@ -146,8 +148,7 @@ void terminal_show(void) {
     for (int i = 0; i < drawn.width * drawn.height; i++) {
         const Cell cell = drawn.cells[i];
         if (!same_size || cell.character != shown.cells[i].character ||
-            cell.style.colour != shown.cells[i].style.colour ||
-            cell.style.look != shown.cells[i].style.look)
+            memcmp(&cell.style, &shown.cells[i].style, sizeof cell.style) != 0)
             show_cell(i % drawn.width, i / drawn.width, cell);
     }
     refresh();

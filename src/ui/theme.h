@@ -31,6 +31,7 @@ typedef enum {
 
 typedef struct {
     uint8_t colour, look;
+    bool pale; /* a shade lighter, to set one filled row off from the next */
 } Style;
 
 static inline Style plain(Colour colour) {
@@ -48,7 +49,7 @@ static inline Style filled(Colour colour) {
 Colour lineage_colour(uint32_t lineage);
 
 /* The terminal's number for a colour, when it has that many. -1 is its default. */
-short theme_colour(Colour colour, int colours);
+short theme_colour(Colour colour, bool pale, int colours);
 
 /* The character itself if it is ASCII; else the nearest that is. */
 wchar_t theme_ascii(wchar_t character);

@@ -45,7 +45,7 @@ const Workload fib_workload = {
     .title = "fib({})  threshold {}",
     .has = HAS_SIZE | HAS_THRESHOLD,
     .defaults = {.size = 35, .threshold = 12},
-    .largest_size = 86,
-    .past_largest = "its model time would not fit in 64 bits",
+    .largest_size = 85,
+    .past_largest = "its model time would not fit in 63 bits",
     .run = run,
 };

@@ -1,0 +1,7 @@
+/* The tests of libwsviz, which need nothing of the viewer. */
+#include "support/areas.h"
+
+int main(void) {
+    static const Area areas[] = {{"deque", deque_tests}, {"forkjoin", forkjoin_tests}};
+    return run_areas(areas, COUNT_OF(areas));
+}

@@ -1,0 +1,101 @@
+/* Real runs, followed through the rings to the fold. */
+#include "model/cursor.h"
+#include "report/format.h"
+#include "support/areas.h"
+#include "support/story.h"
+
+#include <stdlib.h>
+
+static Tape *finished(const char *arguments) {
+    Tape *tape = live_tape(arguments);
+    pump_to(tape, UINT64_MAX);
+    return tape;
+}
+
+/* Nothing is left anywhere, and every push was taken. */
+static void assert_tidy(const Tape *tape) {
+    const State *state = &tape->latest;
+    const Counts counts = state_counts(state);
+    ck_assert_uint_eq(counts.pushes, counts.pops + counts.steals);
+    ck_assert_uint_eq(state->lists[AT_INBOX].count + state->lists[AT_SHARED_QUEUE].count +
+                          state->lists[AT_FINISHED].count,
+                      0);
+    for (unsigned w = 0; w < state->facts.workers; w++)
+        REQUIRE(!state->workers[w].deque.count && !state->workers[w].stack.count);
+}
+
+static const int worker_counts[] = {1, 2, 6, 64, 256};
+
+/* A soak tries every number of workers. */
+START_TEST(the_default_sum_is_exact) {
+    const int round = _i / 2;
+    const int workers =
+        round < (int)COUNT_OF(worker_counts) ? worker_counts[round] : 1 + round % MAX_WORKERS;
+    Tape *tape = finished(phrase("-w %d --clock %s", workers, clock_names[_i % 2]).text);
+    ck_assert_int_eq(tape->outcome.status, STATUS_OK);
+    ck_assert_str_eq(tape->outcome.text, "5000000050000000");
+    ck_assert_uint_eq(state_counts(&tape->latest).tasks, 262143);
+    ck_assert_uint_eq(tape->latest.facts.workers, (unsigned)workers);
+    ck_assert_uint_eq(state_advance(&tape->latest), 100000001);
+    if (_i % 2 == CLOCK_PACED)
+        ck_assert_uint_ge(tape->latest.facts.elapsed, 100000001U / (unsigned)workers);
+    assert_tidy(tape);
+    tape_free(tape);
+}
+END_TEST
+
+START_TEST(any_sum_is_exact) {
+    Random random = {(uint64_t)_i};
+    const unsigned size = random_below(&random, 1U << random_below(&random, 16));
+    Tape *tape =
+        finished(phrase("-n %u -t %u -w %u --seed %d --clock %s", size, random_below(&random, 20),
+                        1 + random_below(&random, 20), _i, clock_names[_i % 2])
+                     .text);
+    ck_assert_uint_eq(strtoull(tape->outcome.text, NULL, 10), (uint64_t)size * (size + 1) / 2);
+    assert_tidy(tape);
+    tape_free(tape);
+}
+END_TEST
+
+static uint64_t digest(const char *arguments) {
+    Tape *tape = finished(arguments);
+    Random hash = {0};
+    for (uint64_t position = 0; position < tape_end(tape); position++) {
+        size_t count = 0;
+        const Event *event = history_read(tape->history, position, &count);
+        const uint64_t fields[] = {event->time,
+                                   event->task,
+                                   event->kind,
+                                   event->value,
+                                   (uint64_t)event->worker,
+                                   (uint64_t)event->victim};
+        for (size_t i = 0; i < COUNT_OF(fields); i++)
+            hash.state = random_next(&hash) ^ fields[i];
+    }
+    tape_free(tape);
+    return hash.state;
+}
+
+/* The figure pins the run across machines and compilers. It changes only with the scheduler. */
+START_TEST(a_seed_fixes_a_paced_run) {
+    ck_assert_uint_eq(digest("-n 1M -w 7 --seed 5"), UINT64_C(14849896259231020100));
+    ck_assert_uint_ne(digest("-n 1M -w 7 --seed 5"), digest("-n 1M -w 7 --seed 6"));
+}
+END_TEST
+
+START_TEST(a_run_that_is_stopped_says_so) {
+    Tape *tape = live_tape("");
+    pump_to(tape, 1000);
+    ck_assert_uint_eq(tape_end(tape), 1000);
+    tape_stop(tape);
+    ck_assert_int_eq(tape->outcome.status, STATUS_INCOMPLETE);
+    tape_free(tape);
+}
+END_TEST
+
+void runs_tests(TCase *tests) {
+    tcase_add_loop_test(tests, the_default_sum_is_exact, 0, seeds(2 * COUNT_OF(worker_counts)));
+    tcase_add_loop_test(tests, any_sum_is_exact, 0, seeds(30));
+    tcase_add_test(tests, a_seed_fixes_a_paced_run);
+    tcase_add_test(tests, a_run_that_is_stopped_says_so);
+}

@@ -1,0 +1,21 @@
+/* Each adds the tests of one file. */
+#ifndef SUPPORT_AREAS_H
+#define SUPPORT_AREAS_H
+
+#include "support/suite.h"
+
+void deque_tests(TCase *tests);
+void forkjoin_tests(TCase *tests);
+
+void ring_tests(TCase *tests);
+void merge_tests(TCase *tests);
+void chunk_tests(TCase *tests);
+void fold_tests(TCase *tests);
+void cursor_tests(TCase *tests);
+void runs_tests(TCase *tests);
+void format_tests(TCase *tests);
+void screen_tests(TCase *tests);
+void playback_tests(TCase *tests);
+void words_tests(TCase *tests);
+
+#endif

@@ -1,0 +1,48 @@
+#include "trace/chunk.h"
+
+#include "support/areas.h"
+#include "support/story.h"
+
+enum { TOLD = 3000 };
+
+static Event told[TOLD], decoded[TOLD];
+
+static Bytes encode_story(uint64_t seed, size_t count) {
+    Story story = story_new(seed, false);
+    for (size_t i = 0; i < count; i++)
+        told[i] = story_next(&story);
+    told[count / 2] =
+        (Event){told[count / 2].time, 0, EVENT_STALL, .worker = OUTSIDE, .value = UINT64_MAX};
+    Bytes bytes = {0};
+    chunk_encode(told, count, &bytes);
+    return bytes;
+}
+
+START_TEST(events_come_back_the_same) {
+    Bytes plain = encode_story((uint64_t)_i, TOLD);
+    Bytes packed = {0};
+    bytes_pack(&plain, &packed);
+    ck_assert(!bytes_unpack(&packed, &plain, 10));
+    ck_assert(bytes_unpack(&packed, &plain, MAX_CHUNK_BYTES));
+    ck_assert(chunk_decode(&plain, decoded, TOLD));
+    ck_assert_mem_eq(told, decoded, sizeof told);
+    ck_assert(!chunk_decode(&plain, decoded, TOLD - 1));
+    packed.data[packed.size / 2] ^= 1;
+    ck_assert(!bytes_unpack(&packed, &plain, MAX_CHUNK_BYTES));
+    bytes_free(&plain);
+    bytes_free(&packed);
+}
+END_TEST
+
+START_TEST(a_chunk_cut_short_is_refused) {
+    Bytes bytes = encode_story((uint64_t)_i, 100);
+    while (bytes.size--)
+        REQUIRE(!chunk_decode(&bytes, decoded, 100));
+    bytes_free(&bytes);
+}
+END_TEST
+
+void chunk_tests(TCase *tests) {
+    tcase_add_loop_test(tests, events_come_back_the_same, 0, seeds(8));
+    tcase_add_loop_test(tests, a_chunk_cut_short_is_refused, 0, seeds(2));
+}

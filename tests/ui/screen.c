@@ -1,0 +1,111 @@
+/* The drawing code, on a canvas. terminal.sh drives the real thing. */
+#include "support/areas.h"
+#include "support/story.h"
+#include "ui/scene.h"
+
+#include <stdlib.h>
+
+/* The caller frees it. */
+static char *picture(const Scene *scene, int width, int height, bool ascii) {
+    Canvas canvas = {0};
+    draw_screen(canvas_reset(&canvas, width, height), scene);
+    Bytes text = {0};
+    for (int y = 0; y < height; y++) {
+        char *row = canvas_row(&canvas, y, ascii);
+        REQUIRE(text_width(row) <= width && !strchr(row, '\x1b'));
+        bytes_add(&text, row, strlen(row));
+        bytes_add(&text, "\n", 1);
+        free(row);
+    }
+    bytes_add(&text, "", 1);
+    canvas_free(&canvas);
+    return (char *)text.data;
+}
+
+static unsigned occurrences(const char *text, const char *part) {
+    unsigned count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+START_TEST(every_size_can_be_drawn) {
+    static const char *const runs[] = {"-n 1M", "fib -n 18 -t 2 -w 1", "-n 1M -w 64",
+                                       "-n 1M -w 256"};
+    Tape *tape = _i % 5 < 4 ? live_tape(runs[_i % 5]) : story_tape((uint64_t)_i, 5000, HISTORY_CAP);
+    pump_to(tape, UINT64_MAX);
+    Cursor *cursor = cursor_new(tape);
+    Random random = {(uint64_t)_i};
+    for (int width = 1; width <= 200; width += width < 45 ? 1 : 7) {
+        for (int height = 1; height <= 60; height += height < 26 ? 1 : 9) {
+            cursor_seek(cursor, (cursor_position(cursor) + random_below(&random, 30)) %
+                                    (tape_end(tape) + 30));
+            Scene scene = scene_at(cursor);
+            scene.help = random_below(&random, 8) == 0;
+            scene.help_scroll = (int)random_below(&random, 9);
+            scene.phase = random_below(&random, 5) / 4.0;
+            scene.rate = random_below(&random, 8) ? 0 : 5000;
+            scene.selected = (int)random_below(&random, cursor->state.facts.workers + 1) - 1;
+            char *text = picture(&scene, width, height, width % 2);
+            for (const char *at = text; width % 2 && *at; at++)
+                REQUIRE((unsigned char)*at < 0x80);
+            free(text);
+        }
+    }
+    cursor_free(cursor);
+    tape_free(tape);
+}
+END_TEST
+
+START_TEST(a_position_always_shows_the_same_screen) {
+    Tape *tape = live_tape("-n 30M -w 5");
+    Cursor *cursor = cursor_new(tape);
+    Random random = {(uint64_t)_i};
+    for (uint64_t position = 0; position < 200000; position += 1 + position / 4) {
+        pump_to(tape, position);
+        cursor_seek(cursor, position);
+        const Scene scene = scene_at(cursor);
+        char *first = picture(&scene, 160, 48, false);
+        pump_to(tape, position + 500);
+        cursor_seek(cursor, random_below(&random, (uint32_t)position + 500));
+        cursor_seek(cursor, position);
+        char *second = picture(&scene, 160, 48, false);
+        REQUIRE(strcmp(first, second) == 0);
+        free(first);
+        free(second);
+    }
+    cursor_free(cursor);
+    tape_free(tape);
+}
+END_TEST
+
+START_TEST(a_steal_is_shown_and_told) {
+    Tape *tape = live_tape("");
+    pump_to(tape, 1000);
+    Cursor *cursor = cursor_new(tape);
+    cursor_seek(cursor, cursor_find(cursor, (Wanted){1U << EVENT_STEAL, ANY_WORKER}, 0, 1000));
+    const Scene scene = scene_at(cursor);
+    char *text = picture(&scene, 80, 24, false);
+    ASSERT_HAS(text, "STEALS");
+    ASSERT_HAS(text, "stolen 50M");
+    ASSERT_HAS(text, "stole 0..50,000,000 from the tail of W0's deque");
+    ck_assert_uint_eq(occurrences(text, "depth "), 6);
+    ck_assert_uint_eq(occurrences(text, "pops "), 6);
+    ck_assert_uint_eq(occurrences(text, "steals 0"), 5);
+    ck_assert_uint_eq(occurrences(text, "steals 1"), 1);
+    free(text);
+
+    text = picture(&scene, 40, 12, false);
+    ASSERT_HAS(text, "depth pops steals");
+    ASSERT_HAS(text, "W5");
+    free(text);
+    cursor_free(cursor);
+    tape_free(tape);
+}
+END_TEST
+
+void screen_tests(TCase *tests) {
+    tcase_add_loop_test(tests, every_size_can_be_drawn, 0, seeds(5));
+    tcase_add_loop_test(tests, a_position_always_shows_the_same_screen, 0, seeds(1));
+    tcase_add_test(tests, a_steal_is_shown_and_told);
+}
