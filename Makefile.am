@@ -41,7 +41,7 @@ wsviz_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS)
 
 dist_man_MANS = man/wsviz.1
 EXTRA_DIST = bootstrap README.md NEWS.md src/README.md tests/bench/README.md $(test_scripts) \
-	tests/support/shell.sh tests/support/tmux.sh
+	tests/support/shell.sh tests/support/tmux.sh tests/bench/run.sh
 
 # ---- Tests ----
 
@@ -73,3 +73,8 @@ tests_viewer_SOURCES = \
 	tests/ui/playback.c tests/ui/screen.c \
 	tests/cli/words.c
 tests_viewer_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS) $(CHECK_LIBS)
+
+bench: wsviz
+	$(TESTS_ENVIRONMENT) $(srcdir)/tests/bench/run.sh
+
+.PHONY: bench

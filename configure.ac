@@ -7,6 +7,8 @@ AM_INIT_AUTOMAKE([foreign subdir-objects serial-tests -Wall -Werror])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+: "${AR_FLAGS=cr}"
+AC_SUBST([ARFLAGS], [$AR_FLAGS])
 AM_PROG_AR
 AC_PROG_RANLIB
 

@@ -204,7 +204,7 @@ ws_error *ws_invoke_(ws_pool *pool, const ws_type_ *type, void *result, const vo
         else
             job_queue(job, NULL);
     }
-    ws_job_result_(job, type, result);
+    ws_job_result_(job, type, result); /* NOLINT(clang-analyzer-unix.Malloc): still counted */
     ws_error *error = slot_error(&job->slot);
     WS_STORE_(job->slot.state, (uintptr_t)WS_DONE_, RELAXED); /* the error is the caller's now */
     job_drop(job);

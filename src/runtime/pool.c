@@ -178,7 +178,7 @@ ws_error *pool_resolve(ws_pool **pool) {
 static bool resolved(ws_pool **pool) {
     ws_error *error = pool_resolve(pool);
     ws_error_free(error);
-    return !error;
+    return !error && *pool;
 }
 
 /* False if the pool takes no more jobs. Its own tasks may submit until the last one ends. */

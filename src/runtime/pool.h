@@ -131,8 +131,11 @@ static inline uintptr_t slot_outcome(Slot *slot, ws_error *error) {
 
 extern _Thread_local Worker *this_worker __attribute__((tls_model("initial-exec")));
 
+/* The caller, settled. */
 static inline Thread *this_thread(void) {
-    return this_worker ? &this_worker->thread : thread_outside();
+    Thread *thread = this_worker ? &this_worker->thread : thread_outside();
+    thread_settle(thread);
+    return thread;
 }
 
 /* task.c */

@@ -76,10 +76,11 @@ bool scope_check(Worker *worker) {
 /* Cancels one task or, given NULL, all of them. */
 void scope_cancel(ws_pool *pool, Slot *task) {
     if (task) {
+        Thread *thread = this_thread();
         if (slot_finished(task) || WS_SHARED_(exchange_n, task->cancelled, true, __ATOMIC_SEQ_CST))
             return;
-        trace_after(this_thread(), task->id);
-        trace(this_thread(), EVENT_CANCEL, task->id, CANCEL_ASKED);
+        trace_after(thread, task->id);
+        trace(thread, EVENT_CANCEL, task->id, CANCEL_ASKED);
     } else {
         WS_STORE_(pool->cancelled, true, SEQ_CST);
     }

@@ -34,6 +34,7 @@ static void push_to_inbox(Worker *worker, Slot *slot) {
 void ws_push_slowly_(Slot *slot) {
     Worker *worker = this_worker;
     const bool one_queue = worker->pool->policy.one_queue;
+    thread_settle(&worker->thread);
     thread_owe(&worker->thread, COST_PUSH);
     if (worker->thread.tracer) {
         slot->id = 0;
@@ -78,6 +79,7 @@ ws_error *task_run(Worker *worker, Slot *slot, const ws_type_ *type) {
     task_guard(worker);
     trace(&worker->thread, EVENT_BEGIN, id, 0);
     type->run(worker->lane, deque_head(&worker->deque), slot->data);
+    thread_settle(&worker->thread);
     ws_error *const error = worker->error;
     trace_end(&worker->thread, id, type, slot->data, error);
     worker->error = outer;
@@ -141,6 +143,7 @@ Slot *ws_join_slowly_(Slot *slot, Slot *queued, Slot *head, Slot *next) {
     const TaskId id = slot->id;
     if (WS_LOAD_(slot->state, RELAXED) == WS_TAKEN_)
         fatal("a task joined the same fork twice");
+    thread_settle(thread);
     trace_tick(thread);
     trace(thread, EVENT_JOIN, id, 0);
 
@@ -205,6 +208,8 @@ ws_error *ws_catch(void) {
 
 bool ws_cancelled(void) {
     Worker *worker = this_worker;
+    if (worker)
+        thread_settle(&worker->thread);
     if (!worker || !scope_doomed(worker))
         return false;
     add_error(worker, error_cancelled());
@@ -216,6 +221,8 @@ void ws_cancel_job(void) {
 }
 
 ws_status ws_poll_slot_(const Slot *slot) {
+    if (ws_paced_) /* or a loop that polls would keep the turn for ever */
+        thread_spend(this_thread(), COST_MISS);
     if (!slot_finished(slot))
         return WS_PENDING;
     const ws_error *error = slot_error(slot);
@@ -224,9 +231,4 @@ ws_status ws_poll_slot_(const Slot *slot) {
 
 void ws_cancel_slot_(Slot *slot) {
     scope_cancel(this_worker->pool, slot);
-}
-
-void ws_spend_(uint64_t ticks) {
-    if (this_worker)
-        thread_spend(&this_worker->thread, ticks);
 }

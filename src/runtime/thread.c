@@ -6,6 +6,7 @@
 #include <time.h>
 
 bool ws_paced_;
+__thread uint64_t ws_declared_;
 
 bool thread_init(Thread *thread, unsigned workers) {
     Probe *probe = probe_attach();

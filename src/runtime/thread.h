@@ -29,6 +29,15 @@ static inline void thread_spend(Thread *thread, uint64_t ticks) {
         gate_spend(thread->gate, &thread->actor, ticks);
 }
 
+/* Spends what ws_cost has declared. Every way from a program into the library starts with this. */
+static inline void thread_settle(Thread *thread) {
+    if (thread->gate && ws_declared_) {
+        const uint64_t ticks = ws_declared_;
+        ws_declared_ = 0;
+        gate_spend(thread->gate, &thread->actor, ticks);
+    }
+}
+
 static inline void thread_owe(Thread *thread, Cost ticks) {
     if (thread->gate)
         gate_owe(thread->gate, &thread->actor, ticks);

@@ -158,7 +158,7 @@ static Miss look(Worker *victim, const Slot *awaited, Sighting *seen, Ticket *ti
 
 static void trace_attempt(Worker *worker, const Worker *victim, Miss miss, const Ticket *ticket) {
     Tracer *tracer = worker->thread.tracer;
-    const bool stolen = miss == MISS_COUNT;
+    const bool stolen = miss == MISS_COUNT && ticket->slot;
     const EventKind kind = stolen ? EVENT_STEAL : EVENT_MISS;
     tracer_tick(tracer);
     if (stolen && ticket->owner) {
@@ -179,7 +179,7 @@ static bool steal(Worker *worker, const Slot *awaited, unsigned misses) {
     Worker *victim = choose_victim(worker, awaited, misses);
     thread_spend(&worker->thread, COST_MISS);
     Sighting seen;
-    Ticket ticket;
+    Ticket ticket = {0};
     Miss miss = look(victim, awaited, &seen, &ticket);
     if (miss == MISS_COUNT && !deque_claim(&victim->deque, &seen))
         miss = MISS_LOST;

@@ -130,7 +130,8 @@ typedef struct ws_nothing_ {
 typedef enum ws_misuse_ { WS_UNJOINED_, WS_NOT_FORKED_ } ws_misuse_;
 
 WS_API_ extern bool ws_paced_;
-WS_API_ void ws_spend_(uint64_t ticks);
+/* Ticks declared and not yet spent. A call in their place would slow every leaf, paced or not. */
+WS_API_ extern __thread uint64_t ws_declared_ __attribute__((tls_model("initial-exec")));
 WS_API_ void ws_misused_(ws_misuse_ misuse, const char *task) __attribute__((noreturn, cold));
 WS_API_ void ws_push_slowly_(ws_slot_ *slot) __attribute__((cold));
 WS_API_ ws_slot_ *ws_run_newer_(ws_lane_ *lane, ws_slot_ *slot, ws_slot_ *queued, ws_slot_ *head);

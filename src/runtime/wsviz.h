@@ -65,11 +65,9 @@ WS_C_BEGIN_
 /* A forked task's ws_status. */
 #define ws_poll(future) ws_poll_(ws_frame_, (future).slot)
 
-/* Declares the model time, in ticks, of the work just done. Only the paced clock takes note. */
-static inline void ws_cost(uint64_t ticks) {
-    if (WS_UNLIKELY_(ws_paced_))
-        ws_spend_(ticks);
-}
+/* Declares the model time, in ticks, of the work just done. Only the paced clock takes note, and
+ * only then is `ticks` evaluated. */
+#define ws_cost(ticks) (WS_UNLIKELY_(ws_paced_) ? (void)(ws_declared_ += (ticks)) : (void)0)
 
 /* ---- Failure and cancellation: for a task, a job, or any function that they call ---- */
 

@@ -116,8 +116,8 @@ void draw_table(Pane pane, const Scene *scene) {
     const int most_columns = larger(pane.width / NARROWEST, 1);
     const bool paged = workers > most_columns * (pane.height - 1);
     const int height = larger(pane.height - 1 - (paged && pane.height > 3), 1);
-    const int columns = smaller((workers + height - 1) / height, most_columns);
-    const int rows = smaller((workers + columns - 1) / columns, height);
+    const int columns = clamped((workers + height - 1) / height, 1, most_columns);
+    const int rows = clamped((workers + columns - 1) / columns, 1, height);
     const int page = rows * columns;
     const int first = larger(scene->selected, 0) / page * page;
     const int end = smaller(first + page, workers);

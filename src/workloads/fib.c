@@ -3,7 +3,7 @@
 
 enum { LEAF_COST = 10 };
 
-static uint64_t fib_alone(uint64_t n) {
+__attribute__((noinline)) static uint64_t fib_alone(uint64_t n) {
     return n < 2 ? n : fib_alone(n - 1) + fib_alone(n - 2);
 }
 

@@ -41,7 +41,7 @@ refuses() {
     shift
     expect 2 "$@"
     has err "$cause"
-    [ "$(wc -l <err)" = 1 ] && [ ! -s out ] || fail "wsviz $*: not just one line"
+    [ "$(cat out err | wc -l)" = 1 ] || fail "wsviz $*: not just one line"
 }
 
 test_bad_usage_gets_one_line() {

@@ -27,7 +27,7 @@ END
 }
 
 screen() {
-    mux capture-pane -p "$@"
+    mux capture-pane -p
 }
 
 shows() {

@@ -96,7 +96,7 @@ START_TEST(paced_turns_merge_in_their_own_order) {
     static Gate gate;
     rig.probe->gate = &gate;
     Tracer *tracers[4];
-    for (size_t i = 0; i < COUNT_OF(tracers); i++)
+    for (size_t i = 0; i < 4; i++)
         tracers[i] = probe_open(rig.probe, 4);
     Random random = {(uint64_t)_i};
     Event events[500];

@@ -130,7 +130,7 @@ test_without_utf8_or_colour() {
     sees "W5"
     press n
     sees "stolen 50M"
-    ! screen -e | LC_ALL=C grep -qP '[\x80-\xff]|\[(\d+;)*[34][0-8]\b' || fail "$(screen -e)"
+    ! mux capture-pane -p -e | LC_ALL=C grep -qP '[\x80-\xff]|\[(\d+;)*[34][0-8]\b' || fail "$(screen)"
 }
 
 test_a_dumb_terminal_gets_the_report() {
