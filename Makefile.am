@@ -16,9 +16,12 @@ libruntime_a_SOURCES = \
 	src/runtime/scope.c src/runtime/sleep.c src/runtime/task.c src/runtime/thread.c \
 	src/runtime/thread.h src/runtime/worker.c src/runtime/wsviz-inline.h src/runtime/wsviz.h
 
+libruntime_a_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-semantic-interposition
+
 libviewer_a_SOURCES = \
-	src/workloads/catalogue.c src/workloads/fib.c src/workloads/sum.c \
-	src/workloads/workload.h \
+	src/workloads/batch.c src/workloads/catalogue.c src/workloads/fib.c \
+	src/workloads/queens.c src/workloads/search.c src/workloads/sort.c src/workloads/sum.c \
+	src/workloads/uts.c src/workloads/workload.h \
 	src/trace/bytes.c src/trace/bytes.h src/trace/chunk.c src/trace/chunk.h \
 	src/trace/history.c src/trace/history.h src/trace/merge.c src/trace/merge.h \
 	src/trace/problem.c src/trace/problem.h src/trace/run.c src/trace/run.h \
@@ -31,26 +34,54 @@ libviewer_a_SOURCES = \
 	src/ui/autospeed.c src/ui/autospeed.h src/ui/canvas.c src/ui/canvas.h src/ui/dashboard.c \
 	src/ui/dashboard.h src/ui/deques.c src/ui/help.c src/ui/keys.c src/ui/keys.h \
 	src/ui/narration.c src/ui/pieces.c src/ui/pieces.h src/ui/playback.c src/ui/playback.h \
-	src/ui/scene.h src/ui/screen.c src/ui/scrubber.c src/ui/table.c src/ui/terminal.c \
-	src/ui/terminal.h src/ui/theme.c src/ui/theme.h \
+	src/ui/queue.c src/ui/scene.h src/ui/screen.c src/ui/scrubber.c src/ui/table.c \
+	src/ui/terminal.c src/ui/terminal.h src/ui/theme.c src/ui/theme.h \
 	src/cli/commands.c src/cli/commands.h src/cli/launch.c src/cli/launch.h \
 	src/cli/options.c src/cli/options.h src/cli/words.c src/cli/words.h
 
 wsviz_SOURCES = src/cli/main.c
 wsviz_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS)
 
-dist_man_MANS = man/wsviz.1
+# ---- libwsviz: the same objects, shared and static, with only the API left visible ----
+
+soname = libwsviz.so.0
+whole_runtime = -Wl,--whole-archive libruntime.a -Wl,--no-whole-archive
+
+$(soname): libruntime.a
+	$(AM_V_GEN)$(CC) -shared -pthread $(CFLAGS) $(LDFLAGS) -Wl,-soname,$@ -o $@ $(whole_runtime)
+
+libwsviz.a: libruntime.a
+	$(AM_V_GEN)$(CC) -r -nostdlib -o libwsviz.o $(whole_runtime)
+	$(AM_V_at)$(OBJCOPY) --localize-hidden libwsviz.o
+	$(AM_V_at)rm -f $@ && $(AR) crs $@ libwsviz.o
+
+execlibdir = $(libdir)
+execlib_DATA = $(soname) libwsviz.a
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = wsviz.pc
+include_HEADERS = src/runtime/wsviz.h src/runtime/wsviz-inline.h
+CLEANFILES = $(execlib_DATA) libwsviz.o
+
+install-exec-hook:
+	ln -sf $(soname) $(DESTDIR)$(libdir)/libwsviz.so
+
+uninstall-hook:
+	rm -f $(DESTDIR)$(libdir)/libwsviz.so
+
+dist_man_MANS = man/wsviz.1 man/wsviz.3
 EXTRA_DIST = bootstrap README.md NEWS.md src/README.md tests/bench/README.md $(test_scripts) \
 	tests/support/shell.sh tests/support/tmux.sh tests/bench/run.sh
 
 # ---- Tests ----
 
-test_scripts = tests/cli/commands.sh tests/ui/terminal.sh
-TESTS_ENVIRONMENT = WSVIZ=$(abs_builddir)/wsviz SOURCE=$(abs_srcdir)
+test_scripts = tests/runtime/installed.sh tests/workloads/answers.sh tests/cli/commands.sh \
+	 tests/ui/terminal.sh
+TESTS_ENVIRONMENT = WSVIZ=$(abs_builddir)/wsviz SOURCE=$(abs_srcdir) CC="$(CC)" CXX="$(CXX)"
 
 if HAVE_CHECK
-check_PROGRAMS = tests/library tests/viewer
-TESTS = $(check_PROGRAMS) $(test_scripts)
+test_programs = tests/library tests/viewer
+check_PROGRAMS = $(test_programs) tests/no-membarrier
+TESTS = $(test_programs) $(test_scripts)
 else
 check-local:
 	@echo "The tests need Check: install it, and run configure again." >&2; false
@@ -59,8 +90,14 @@ endif
 tests_library_SOURCES = \
 	tests/library.c \
 	tests/support/suite.c tests/support/suite.h tests/support/areas.h tests/support/pools.h \
-	tests/runtime/deque.c tests/runtime/forkjoin.c
+	tests/support/death.h \
+	tests/runtime/deque.c tests/runtime/failure.c tests/runtime/forkjoin.c \
+	tests/runtime/jobs.c tests/runtime/pitfalls.c
 tests_library_LDADD = libruntime.a $(CHECK_LIBS)
+tests_library_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=wake_joiner,--wrap=pool_count_finished
+
+tests_no_membarrier_SOURCES = tests/support/no-membarrier.c
+tests_no_membarrier_LDADD = libruntime.a
 
 tests_viewer_SOURCES = \
 	tests/viewer.c \
@@ -77,4 +114,8 @@ tests_viewer_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS) $(CHECK_LIBS)
 bench: wsviz
 	$(TESTS_ENVIRONMENT) $(srcdir)/tests/bench/run.sh
 
-.PHONY: bench
+# The same tests with many more seeds, every number of workers, and the longest runs.
+soak:
+	WSVIZ_SEEDS=53 $(MAKE) $(AM_MAKEFLAGS) check
+
+.PHONY: bench soak

@@ -11,6 +11,7 @@ AC_PROG_CC
 AC_SUBST([ARFLAGS], [$AR_FLAGS])
 AM_PROG_AR
 AC_PROG_RANLIB
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
 
 dnl Keep each warning that this compiler knows.
 WARNINGS=
@@ -25,7 +26,7 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as er
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
-PKG_CHECK_MODULES([VIEWER], [ncursesw libzstd jansson])
+PKG_CHECK_MODULES([VIEWER], [ncursesw libzstd jansson nettle])
 AC_CHECK_LIB([unistring], [uc_width], [VIEWER_LIBS="$VIEWER_LIBS -lunistring -lm"],
              [AC_MSG_ERROR([libunistring is needed])])
 dnl _GNU_SOURCE covers what ncurses asks for.
@@ -34,5 +35,11 @@ VIEWER_CFLAGS=`echo "$VIEWER_CFLAGS" | sed 's/-D_[[A-Z]]*_SOURCE[[=0-9]]*//g'`
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
-AC_CONFIG_FILES([Makefile])
+AC_PROG_CXX
+AC_LANG_PUSH([C++])
+AC_CHECK_HEADER([relacy/relacy.hpp], [have_relacy=yes], [have_relacy=no])
+AC_LANG_POP([C++])
+AM_CONDITIONAL([HAVE_RELACY], [test "$have_relacy" = yes])
+
+AC_CONFIG_FILES([Makefile wsviz.pc:src/runtime/wsviz.pc.in])
 AC_OUTPUT

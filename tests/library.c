@@ -2,6 +2,9 @@
 #include "support/areas.h"
 
 int main(void) {
-    static const Area areas[] = {{"deque", deque_tests}, {"forkjoin", forkjoin_tests}};
+    static const Area areas[] = {
+        {"deque", deque_tests}, {"forkjoin", forkjoin_tests}, {"failure", failure_tests},
+        {"jobs", jobs_tests},   {"pitfalls", pitfalls_tests},
+    };
     return run_areas(areas, COUNT_OF(areas));
 }

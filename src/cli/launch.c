@@ -4,26 +4,42 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
+
+/* The workload's own title, then its other options unless they go without saying. */
+static Phrase title_of(const Request *request) {
+    const int64_t figures[LABEL_VALUES] = {(int64_t)request->values[OPTION_SIZE],
+                                           (int64_t)request->values[OPTION_THRESHOLD]};
+    Phrase title = label_text(request->workload->title, figures, true);
+    for (OptionId id = OPTION_ORDER; id <= OPTION_COSTS; id++) {
+        Phrase buffer;
+        if (request_uses(request, id) && (id != OPTION_ORDER || request->values[id] != ORDER_BOTH))
+            title = phrase("%s  %s %s", title.text, option_name(id),
+                           request_text(request, id, &buffer));
+    }
+    return title;
+}
 
 Tape *launch(const char *program, const Request *request, size_t history_cap, Problem *problem) {
     const uint64_t *values = request->values;
-    Heading heading = {.scheduler = "steal",
-                       .seed = values[OPTION_SEED],
+    Heading heading = {.seed = values[OPTION_SEED],
                        .workers = (unsigned)values[OPTION_WORKERS],
                        .clock = (Clock)values[OPTION_CLOCK],
                        .traced = !request->given[OPTION_NO_TRACE]};
-    const int64_t figures[LABEL_VALUES] = {(int64_t)values[OPTION_SIZE],
-                                           (int64_t)values[OPTION_THRESHOLD]};
-    snprintf(heading.title, sizeof heading.title, "%.*s", TEXT_SIZE - 1,
-             label_text(request->workload->title, figures, true).text);
+    snprintf(heading.title, sizeof heading.title, "%.*s", TEXT_SIZE - 1, title_of(request).text);
+    snprintf(heading.scheduler, sizeof heading.scheduler, "%s",
+             request_text(request, OPTION_SCHEDULER, NULL));
 
-    Phrase options[OPTION_COUNT];
-    const char *arguments[OPTION_COUNT + 4] = {program, WORK_COMMAND, request->workload->name};
+    Phrase names[OPTION_COUNT];
+    Phrase buffers[OPTION_COUNT];
+    const char *arguments[2 * OPTION_COUNT + 4] = {program, WORK_COMMAND, request->workload->name};
     size_t count = 3;
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
-        options[id] = request_argument(request, id);
-        if (*options[id].text)
-            arguments[count++] = options[id].text;
+        if (!request_uses(request, id))
+            continue;
+        names[id] = phrase("--%s", option_name(id));
+        arguments[count++] = names[id].text;
+        arguments[count++] = request_text(request, id, &buffers[id]);
     }
     return tape_start(&heading, (char *const *)arguments, history_cap, problem);
 }
@@ -43,32 +59,48 @@ static Status status_of(const ws_error *error) {
                                       : STATUS_FAILED;
 }
 
+static ws_error *run_trial(const Request *request, const Probe *probe, Trial *trial,
+                           uint64_t *elapsed) {
+    const Workload *workload = request->workload;
+    if (workload->prepare && !(trial->data = workload->prepare(&trial->given)))
+        return ws_error_new(ENOMEM, "out of memory for the data of %s", workload->name);
+    const ws_options options = {.workers = (unsigned)request->values[OPTION_WORKERS],
+                                .scheduler = (ws_scheduler)request->values[OPTION_SCHEDULER]};
+    ws_pool *pool = NULL;
+    ws_error *error = ws_pool_create(&pool, &options);
+    if (error)
+        return error;
+    const uint64_t start = platform_nanoseconds();
+    error = workload->run(pool, trial);
+    *elapsed = time_since(probe, start);
+    ws_pool_destroy(pool);
+    if (!error && !workload->is_right(trial))
+        return ws_error_new(EDOM, "%s got a wrong result", workload->name);
+    return error;
+}
+
 bool work(const Request *request, Problem *problem) {
     const Probe *probe = probe_attach();
     if (!probe)
         return complain(problem, "%s is only for wsviz itself", WORK_COMMAND);
     const uint64_t *values = request->values;
-    const Parameters parameters = {.size = values[OPTION_SIZE],
-                                   .threshold = values[OPTION_THRESHOLD]};
-    const ws_options options = {.workers = (unsigned)values[OPTION_WORKERS]};
+    Trial trial = {.given = {.size = values[OPTION_SIZE],
+                             .threshold = values[OPTION_THRESHOLD],
+                             .fail_at = values[OPTION_FAIL_AT],
+                             .order = (Order)values[OPTION_ORDER],
+                             .tree = (Tree)values[OPTION_TREE],
+                             .costs = (Costs)values[OPTION_COSTS],
+                             .listed_costs = request->costs}};
     Outcome outcome = {0};
-    uint64_t result = 0;
-
-    ws_pool *pool = NULL;
-    ws_error *error = ws_pool_create(&pool, &options);
-    if (!error) {
-        const uint64_t start = platform_nanoseconds();
-        error = request->workload->run(pool, &parameters, &result);
-        outcome.elapsed = time_since(probe, start);
-    }
-    ws_pool_destroy(pool);
-
+    ws_error *error = run_trial(request, probe, &trial, &outcome.elapsed);
+    const char *words = error ? error->message : request->workload->no_result;
     outcome.status = status_of(error);
-    if (error)
-        snprintf(outcome.text, sizeof outcome.text, "%s", error->message);
+    if (words)
+        snprintf(outcome.text, sizeof outcome.text, "%s", words);
     else
-        snprintf(outcome.text, sizeof outcome.text, "%" PRIu64, result);
-    ws_error_free(error);
+        snprintf(outcome.text, sizeof outcome.text, "%" PRIu64, trial.result);
     probe->channel->outcome = outcome;
+    ws_error_free(error);
+    free(trial.data);
     return true;
 }

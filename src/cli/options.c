@@ -3,7 +3,6 @@
 #include "probe/platform.h"
 #include "ui/playback.h"
 
-#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
@@ -33,13 +32,53 @@ static const char *clock_name(size_t index) {
     return index < CLOCK_COUNT ? clock_names[index] : NULL;
 }
 
+static const char *scheduler_name(size_t index) {
+    static const char *const names[] = {[WS_STEAL] = "steal",
+                                        [WS_FIFO] = "fifo",
+                                        [WS_SHARED] = "shared",
+                                        [WS_STATIC] = "static",
+                                        NULL};
+    return names[index];
+}
+
+static const char *order_name(size_t index) {
+    static const char *const names[ORDER_COUNT + 1] = {
+        [ORDER_BOTH] = "both", [ORDER_ONE] = "one", [ORDER_SERIAL] = "serial"};
+    return names[index];
+}
+
+static const char *tree_name(size_t index) {
+    static const char *const names[TREE_COUNT + 1] = {[TREE_SMALL] = "small",
+                                                      [TREE_TINY] = "tiny",
+                                                      [TREE_T1] = "T1",
+                                                      [TREE_T3] = "T3",
+                                                      [TREE_T3L] = "T3L"};
+    return names[index];
+}
+
+static const char *costs_name(size_t index) {
+    static const char *const names[] = {[COSTS_EVEN] = "even", [COSTS_SKEWED] = "skewed", NULL};
+    return names[index];
+}
+
 static const Option options[OPTION_COUNT] = {
-    [OPTION_WORKERS] = {"workers", "N", "1 to 256; default 6 when paced, the usable CPUs when real",
+    [OPTION_WORKERS] = {"workers", "N", "1 to 256; default 6 if paced, the usable CPUs if real",
                         FOR_RUNS, 'w', .least = 1, .most = MAX_WORKERS},
     [OPTION_SIZE] = {"size", "N", "how much work there is", FOR_RUNS, 'n', HAS_SIZE,
                      .most = UINT64_MAX},
     [OPTION_THRESHOLD] = {"threshold", "N", "how small a task must be not to fork", FOR_RUNS, 't',
                           HAS_THRESHOLD, .most = INT64_MAX},
+    [OPTION_ORDER] = {"order", "NAME", "sum: fork both halves, or one, or join at once: serial",
+                      FOR_RUNS, .needs = HAS_ORDER, .names = order_name},
+    [OPTION_FAIL_AT] = {"fail-at", "N", "sum: the leaf that holds N fails", FOR_RUNS,
+                        .needs = HAS_FAIL_AT, .most = UINT64_MAX},
+    [OPTION_TREE] = {"tree", "NAME", "uts: small, tiny, T1, T3 or T3L", FOR_RUNS, .needs = HAS_TREE,
+                     .names = tree_name},
+    [OPTION_COSTS] = {"costs", "COSTS", "batch: even, skewed, or a list such as 8,1,1,1", FOR_RUNS,
+                      .needs = HAS_COSTS, .names = costs_name},
+    [OPTION_SCHEDULER] = {"scheduler", "NAME",
+                          "steal, fifo, shared (one queue) or static (no steals)", FOR_RUNS,
+                          .names = scheduler_name},
     [OPTION_CLOCK] = {"clock", "NAME", "paced (model time, repeatable) or real (run's default)",
                       FOR_RUNS, .names = clock_name},
     [OPTION_SEED] = {"seed", "N", "picks victims and breaks ties; default 1", FOR_RUNS,
@@ -63,8 +102,8 @@ static const struct {
     [COMMAND_WORK] = {WORK_COMMAND, NULL, NULL},
 };
 
-static const char *option_name(size_t index) {
-    return index < OPTION_COUNT ? options[index].name : NULL;
+const char *option_name(size_t id) {
+    return id < OPTION_COUNT ? options[id].name : NULL;
 }
 
 static const char *workload_name(size_t index) {
@@ -86,6 +125,9 @@ bool request_set(Request *request, OptionId id, uint64_t value, Problem *problem
     if (id == OPTION_SIZE && value > workload->largest_size)
         return complain(problem, "--size of %s can be at most %s: past that, %s", workload->name,
                         with_commas(workload->largest_size).text, workload->past_largest);
+    if (id == OPTION_FAIL_AT && value > request->values[OPTION_SIZE])
+        return complain(problem, "--fail-at %s is not in 0..%s, so no leaf holds it",
+                        with_commas(value).text, with_commas(request->values[OPTION_SIZE]).text);
     if (value < option->least || value > option->most)
         return complain(problem, "--%s must be from %s to %s, not %s", option->name,
                         with_commas(option->least).text, with_commas(option->most).text,
@@ -101,13 +143,16 @@ static bool read_name(Request *request, OptionId id, const char *text, Problem *
     if (index < 0 && near)
         return complain(problem, "--%s cannot be '%s'; did you mean %s?", option->name, text, near);
     if (index < 0)
-        return complain(problem, "--%s must be %s, not '%s'", option->name,
-                        list_names(option->names).text, text);
+        return complain(
+            problem, "--%s must be %s, not '%s'", option->name,
+            phrase("%s%s", list_names(option->names).text, id == OPTION_COSTS ? ", or a list" : "")
+                .text,
+            text);
     request->values[id] = (uint64_t)index;
     return true;
 }
 
-static bool read_value(Request *request, OptionId id, const char *text, Problem *problem) {
+static bool read_figure(OptionId id, const char *text, uint64_t *number, Problem *problem) {
     static const char *const faults[] = {
         [NUMBER_NOT_ONE] = "is not a number",
         [NUMBER_NEGATIVE] = "is negative",
@@ -115,28 +160,64 @@ static bool read_value(Request *request, OptionId id, const char *text, Problem 
         [NUMBER_AMBIGUOUS] = "is ambiguous: write thousands as 1,000 or 1000, and parts as 1.5k",
         [NUMBER_TOO_LARGE] = "is too large",
     };
+    const NumberReading reading = read_whole_number(text, number);
+    return reading == NUMBER_OK ||
+           complain(problem, "--%s: '%.60s' %s", options[id].name, text, faults[reading]);
+}
+
+/* The list sets the size. */
+static bool read_costs(Request *request, const char *text, Problem *problem) {
+    uint64_t count = 0;
+    for (const char *rest = text; *rest; rest += *rest == ',') {
+        const Phrase item = phrase("%.*s", (int)strcspn(rest, ","), rest);
+        rest += strcspn(rest, ",");
+        if (count == LONGEST_LIST)
+            return complain(problem, "--costs can list at most %d jobs", LONGEST_LIST);
+        if (count && *item.text == '0' && strspn(item.text, "0123456789") == 3)
+            return complain(problem, "--costs: in a list, commas separate the values, so write "
+                                     "1000 or 1k, not 1,000");
+        if (!read_figure(OPTION_COSTS, item.text, &request->costs[count], problem))
+            return false;
+        if (!request->costs[count++])
+            return complain(problem, "--costs: each cost must be at least 1");
+    }
+    if (request->given[OPTION_SIZE] && request->values[OPTION_SIZE] != count)
+        return complain(problem, "--costs lists %s, but --size is %s", count_of(count, "job").text,
+                        with_commas(request->values[OPTION_SIZE]).text);
+    request->values[OPTION_SIZE] = count;
+    request->values[OPTION_COSTS] = COSTS_LISTED;
+    request->costs_text = text;
+    return true;
+}
+
+static bool read_value(Request *request, OptionId id, const char *text, Problem *problem) {
     const Option *option = &options[id];
     if (option->needs && !(request->workload->has & option->needs))
         return request_set(request, id, 0, problem);
+    if (id == OPTION_COSTS && strpbrk(text, "0123456789"))
+        return read_costs(request, text, problem);
     if (option->names)
         return read_name(request, id, text, problem);
     if (option->zero && strcasecmp(text, option->zero) == 0)
         return true;
     uint64_t number = 0;
-    const NumberReading reading = read_whole_number(text, &number);
-    if (reading != NUMBER_OK)
-        return complain(problem, "--%s: '%.60s' %s", option->name, text, faults[reading]);
-    return request_set(request, id, number, problem);
+    return read_figure(id, text, &number, problem) && request_set(request, id, number, problem);
 }
 
-Phrase request_argument(const Request *request, OptionId id) {
+bool request_uses(const Request *request, OptionId id) {
     const Option *option = &options[id];
-    if (option->commands != FOR_RUNS ||
-        (option->needs && !(request->workload->has & option->needs)))
-        return phrase("%s", "");
-    if (option->names)
-        return phrase("--%s=%s", option->name, option->names(request->values[id]));
-    return phrase("--%s=%" PRIu64, option->name, request->values[id]);
+    return option->commands == FOR_RUNS &&
+           (!option->needs || request->workload->has & option->needs) &&
+           (id != OPTION_FAIL_AT || request->given[id]);
+}
+
+const char *request_text(const Request *request, OptionId id, Phrase *buffer) {
+    if (id == OPTION_COSTS && request->values[id] == COSTS_LISTED)
+        return request->costs_text;
+    if (options[id].names)
+        return options[id].names(request->values[id]);
+    *buffer = with_commas(request->values[id]);
+    return buffer->text;
 }
 
 /* ---- Words and options, as typed ---- */
@@ -213,8 +294,9 @@ static bool scan(Request *request, char *const *arguments, const char **texts, P
 
 static void fill_defaults(Request *request) {
     uint64_t *values = request->values;
-    values[OPTION_SIZE] = request->workload->defaults.size;
-    values[OPTION_THRESHOLD] = request->workload->defaults.threshold;
+    values[OPTION_SIZE] = request->workload->default_size;
+    values[OPTION_THRESHOLD] = request->workload->default_threshold;
+    values[OPTION_FAIL_AT] = NEVER;
     values[OPTION_CLOCK] = request->command == COMMAND_RUN ? CLOCK_REAL : CLOCK_PACED;
     values[OPTION_SEED] = 1;
 }
@@ -261,7 +343,7 @@ void print_usage(FILE *out) {
     for (const Option *option = options; option < options + OPTION_COUNT; option++) {
         const Phrase letter = option->letter ? phrase("-%c,", option->letter) : phrase("%s", "");
         const Phrase usage = phrase("--%s %s", option->name, option->value ? option->value : "");
-        fprintf(out, "  %-4s%-17s%s\n", letter.text, usage.text, option->help);
+        fprintf(out, "  %-4s%-18s%s\n", letter.text, usage.text, option->help);
     }
     fputs("\nNumbers can be written 100000000, 100_000_000, 100,000,000, 1e8 or 100M.\n"
           "In the dashboard, ? lists the keys. The manual is wsviz(1).\n",

@@ -88,6 +88,7 @@ const Moment *cursor_moment(const Cursor *cursor, unsigned back) {
 
 static bool is_wanted(const Event *event, Wanted wanted) {
     return wanted.kinds >> event->kind & 1 &&
+           (!wanted.details || wanted.details >> event->detail & 1) &&
            (wanted.worker == ANY_WORKER || wanted.worker == event->worker);
 }
 

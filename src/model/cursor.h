@@ -47,6 +47,7 @@ enum { ANY_WORKER = -2 };
 typedef struct {
     unsigned kinds; /* a bit for each */
     int worker;
+    unsigned details; /* likewise; 0 for any */
 } Wanted;
 
 /* The position just after the nearest wanted event that lies beyond `from`, but not beyond `to`.

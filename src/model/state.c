@@ -246,6 +246,21 @@ static inline bool fold_joined(State *state, const Event *event) {
     return true;
 }
 
+static void fold_deadlock(State *state, const Event *event) {
+    state->facts.elapsed = event->time;
+    for (unsigned w = 0; w < state->facts.workers; w++) {
+        const Task *runner = state_running(state, w);
+        const Task *awaited = runner ? tasks_find(&state->tasks, runner->awaited) : NULL;
+        Stuck *stuck = &state->workers[w].facts.stuck;
+        stuck->is_stuck = awaited;
+        if (!awaited)
+            continue;
+        stuck->runner = runner->label;
+        stuck->awaited = awaited->label;
+        stuck->taker = (int16_t)(awaited->location == AT_STACK ? awaited->worker : OUTSIDE);
+    }
+}
+
 static inline bool fold_event(State *state, const Event *event) {
     enum {
         FROM_ANY_THREAD = 1 << EVENT_SUBMIT | 1 << EVENT_PUSH | 1 << EVENT_JOIN |
@@ -282,7 +297,7 @@ static inline bool fold_event(State *state, const Event *event) {
     case EVENT_CANCEL:
         return fold_cancel(state, event);
     case EVENT_DEADLOCK:
-        state->facts.elapsed = event->time;
+        fold_deadlock(state, event);
         return true;
     case EVENT_STALL:
         return true;

@@ -14,12 +14,20 @@ typedef struct {
     uint64_t pushes, pops, steals, misses;
 } Counts;
 
+/* What a worker was waiting for when the pool deadlocked. */
+typedef struct {
+    Label runner, awaited;
+    int16_t taker; /* who had the awaited task; OUTSIDE if it was still queued */
+    bool is_stuck;
+} Stuck;
+
 /* What is known of a worker, besides its tasks. */
 typedef struct {
     Counts counts;
     uint64_t robbed;
     uint32_t peak_depth;
     bool awake;
+    Stuck stuck;
     uint32_t depths[DEPTH_SAMPLES]; /* sampled through the whole run so far */
 } WorkerFacts;
 

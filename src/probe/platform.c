@@ -2,19 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
-
-#if defined(__linux__) && !defined(WS_PORTABLE)
-
-#include <limits.h>
-#include <linux/membarrier.h>
-#include <sched.h>
-#include <sys/syscall.h>
 
 static bool read_line(const char *path, const char *prefix, char *line, int size) {
     FILE *file = fopen(path, "re");
@@ -29,16 +23,15 @@ static bool read_line(const char *path, const char *prefix, char *line, int size
     return found;
 }
 
-/* Lowers `cpus` to the tightest quota from this process's cgroup up to the root. */
-static unsigned within_quota(unsigned cpus) {
+unsigned platform_within_quota(unsigned cpus, const char *membership, const char *root) {
     char group[PATH_MAX];
-    if (!read_line("/proc/self/cgroup", "0::", group, sizeof group))
+    if (!read_line(membership, "0::", group, sizeof group))
         return cpus;
     for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
         *end = '\0';
-        char path[PATH_MAX + 32];
+        char path[2 * PATH_MAX];
         char limits[64];
-        snprintf(path, sizeof path, "/sys/fs/cgroup%s/cpu.max", group + strlen("0::"));
+        snprintf(path, sizeof path, "%s%s/cpu.max", root, group + strlen("0::"));
         if (!read_line(path, "", limits, sizeof limits))
             continue;
         char *rest = NULL;
@@ -50,10 +43,17 @@ static unsigned within_quota(unsigned cpus) {
     return cpus;
 }
 
+#if defined(__linux__) && !defined(WS_PORTABLE)
+
+#include <linux/membarrier.h>
+#include <sched.h>
+#include <sys/syscall.h>
+
 unsigned platform_cpus(void) {
     cpu_set_t allowed;
     const bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
-    return within_quota((unsigned)(known ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN)));
+    const long cpus = known ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
+    return platform_within_quota((unsigned)cpus, "/proc/self/cgroup", "/sys/fs/cgroup");
 }
 
 void platform_take_turns(void) {

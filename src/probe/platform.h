@@ -28,6 +28,9 @@ static inline uint64_t platform_cycles(void) {
 /* The CPUs that this process may use, given its affinity and its cgroup's quota. */
 unsigned platform_cpus(void);
 
+/* Lowers `cpus` to the tightest quota from the cgroup (v2) named in `membership` up to `root`. */
+unsigned platform_within_quota(unsigned cpus, const char *membership, const char *root);
+
 /* Keeps this thread, and those it starts, on one CPU, where they take turns most cheaply. */
 void platform_take_turns(void);
 

@@ -1,5 +1,7 @@
 #include "report/report.h"
 
+#include "report/sentence.h"
+
 #include <jansson.h>
 #include <string.h>
 
@@ -102,6 +104,13 @@ void report_text(const Tape *tape, FILE *out) {
     }
     if (tape->heading.traced)
         print_workers(tape, out);
+    const char *gap = "\n";
+    for (unsigned w = 0; w < tape->latest.facts.workers; w++) {
+        if (tape->latest.workers[w].facts.stuck.is_stuck) {
+            fprintf(out, "%s%s\n", gap, printable(stuck_text(tape, &tape->latest, w).text).text);
+            gap = "";
+        }
+    }
 }
 
 /* ---- JSON ---- */
@@ -125,6 +134,8 @@ void report_json(const Tape *tape, FILE *out) {
         json_t *workers = checked(json_array());
         for (unsigned w = 0; w < tape->latest.facts.workers; w++) {
             report_worker_rows(tape, w, &rows);
+            if (tape->latest.workers[w].facts.stuck.is_stuck)
+                add_words(&rows, "deadlock", stuck_text(tape, &tape->latest, w).text);
             json_array_append_new(workers, object_of(&rows));
         }
         json_object_set_new(report, "per_worker", workers);

@@ -14,6 +14,14 @@ Phrase label_of(const Tape *tape, const Label *label, bool commas) {
     return label_text(texts_get(&tape->texts, label->format), label->values, commas);
 }
 
+Phrase stuck_text(const Tape *tape, const State *state, unsigned worker) {
+    const Stuck *stuck = &state->workers[worker].facts.stuck;
+    const Phrase where =
+        stuck->taker == OUTSIDE ? phrase("still queued") : phrase("on W%d", stuck->taker);
+    return phrase("W%u: %s waits for %s, %s.", worker, label_of(tape, &stuck->runner, true).text,
+                  label_of(tape, &stuck->awaited, true).text, where.text);
+}
+
 static Phrase result_of(Ending ending, uint64_t bits) {
     double real;
     memcpy(&real, &bits, sizeof real);

@@ -13,6 +13,9 @@ typedef struct {
 /* `brief` names tasks by their size, for a narrow screen. */
 Sentence sentence_of(const Tape *tape, const Moment *moment, bool brief);
 
+/* Who waited for what in a deadlock, for a worker that is stuck. */
+Phrase stuck_text(const Tape *tape, const State *state, unsigned worker);
+
 Phrase label_of(const Tape *tape, const Label *label, bool commas);
 
 #endif

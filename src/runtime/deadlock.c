@@ -8,7 +8,7 @@
 #include <errno.h>
 #include <stdio.h>
 
-enum { NAMED_WORKERS = 8 };
+enum { NAMED_WORKERS = 4 };
 
 static bool is_joining(const Worker *worker) {
     return worker->rest == ASLEEP && worker->awaited && !slot_finished(worker->awaited);
@@ -57,7 +57,7 @@ void deadlock_break(Worker *finder) {
             WS_STORE_(worker->scope->job->slot.cancelled, true, SEQ_CST);
             WS_SHARED_(add_fetch, pool->cancellations, 1, __ATOMIC_SEQ_CST);
         }
-        worker->verdict = error_new(EDEADLK, "deadlock%s", account);
+        worker->verdict = ws_error_new(EDEADLK, "deadlock%s", account);
     }
     for (unsigned i = 0; i < pool->count; i++) {
         if (pool->workers[i].rest == ASLEEP && pool->workers[i].verdict)

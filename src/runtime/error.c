@@ -39,7 +39,7 @@ ws_error *error_from(int code, const char *format, va_list values) {
     return &failure->error;
 }
 
-ws_error *error_new(int code, const char *format, ...) {
+ws_error *ws_error_new(int code, const char *format, ...) {
     va_list values;
     va_start(values, format);
     ws_error *error = error_from(code, format, values);

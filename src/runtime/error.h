@@ -6,8 +6,7 @@
 
 #include <stdarg.h>
 
-/* These never fail: out of memory, they return an error that says so. */
-ws_error *error_new(int code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Like ws_error_new, this never fails: out of memory, it returns an error that says so. */
 ws_error *error_from(int code, const char *format, va_list values)
     __attribute__((format(printf, 2, 0)));
 ws_error *error_no_memory(void);

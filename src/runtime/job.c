@@ -8,8 +8,11 @@
 /* Stands in for a job when there is no memory for one. */
 static ws_job no_memory = {.slot.state = WS_DONE_};
 
-static const ws_error *job_error(const ws_job *job) {
-    return job == &no_memory ? error_no_memory() : slot_error(&job->slot);
+const ws_error *ws_job_peek_error(ws_job *job) {
+    const ws_error *error = job == &no_memory ? error_no_memory() : slot_error(&job->slot);
+    if (error)
+        WS_STORE_(job->observed, true, RELAXED);
+    return error;
 }
 
 static ws_job *job_new(const ws_type_ *type, const void *arguments) {
@@ -55,7 +58,7 @@ static bool job_admit(ws_pool *pool, ws_job *job) {
         return false;
     ws_error *error = pool_resolve(&pool);
     if (!error && !pool_count_job(pool, is_own_worker(pool)))
-        error = error_new(ESHUTDOWN, "the pool is shut down");
+        error = ws_error_new(ESHUTDOWN, "the pool is shut down");
     if (error) {
         job_refuse(job, error);
         return false;
@@ -162,8 +165,6 @@ static const ws_error *wait_as_worker(Worker *worker, ws_job *job) {
 }
 
 const ws_error *ws_job_wait(ws_job *job) {
-    if (job == &no_memory)
-        return error_no_memory();
     const ws_error *verdict = NULL;
     if (job->pool) {
         Thread *thread = this_thread();
@@ -179,10 +180,7 @@ const ws_error *ws_job_wait(ws_job *job) {
         trace_after(thread, verdict ? job->slot.id : job->ended);
         trace(thread, EVENT_JOINED, job->slot.id, 0);
     }
-    if (verdict)
-        return verdict;
-    WS_STORE_(job->observed, true, RELAXED);
-    return job_error(job);
+    return verdict ? verdict : ws_job_peek_error(job);
 }
 
 const ws_error *ws_job_result_(ws_job *job, const ws_type_ *type, void *result) {
@@ -212,7 +210,7 @@ ws_error *ws_invoke_(ws_pool *pool, const ws_type_ *type, void *result, const vo
 }
 
 ws_status ws_job_poll(const ws_job *job) {
-    return job == &no_memory ? WS_FAILED : ws_poll_slot_(&job->slot);
+    return job == &no_memory ? WS_FAILED : ws_poll_(&job->slot);
 }
 
 void ws_job_cancel(ws_job *job) {

@@ -62,7 +62,7 @@ static ws_error *start_worker(ws_pool *pool, unsigned workers, Random *seeds) {
                        .index = (uint16_t)pool->count,
                        .rest = ASLEEP};
     if (!thread_init(&worker->thread, workers))
-        return error_new(EAGAIN, "the viewer cannot follow more than %d workers", MAX_WORKERS);
+        return ws_error_new(EAGAIN, "the viewer cannot follow more than %d workers", MAX_WORKERS);
     const bool fast = pool->can_fence_all && !worker->thread.tracer && !pool->policy.one_queue;
     worker->lane = fast ? &worker->deque.lane : &worker->decoy;
 
@@ -73,8 +73,8 @@ static ws_error *start_worker(ws_pool *pool, unsigned workers, Random *seeds) {
     const int cause = pthread_create(&worker->handle, &attributes, worker_main, worker);
     pthread_attr_destroy(&attributes);
     if (cause)
-        return error_new(cause, "cannot start the thread of worker %u of %u: %s", pool->count + 1,
-                         workers, strerror(cause));
+        return ws_error_new(cause, "cannot start the thread of worker %u of %u: %s",
+                            pool->count + 1, workers, strerror(cause));
     pool->count++;
     pool->asleep++;
     pool->running++;
@@ -93,17 +93,17 @@ static ws_error *reserve_deques(ws_pool *pool) {
         for (unsigned i = 0; i <= ready; i++)
             deque_destroy(&pool->workers[i].deque);
     }
-    return error_new(ENOMEM, "out of memory for the deques of %u workers", pool->count);
+    return ws_error_new(ENOMEM, "out of memory for the deques of %u workers", pool->count);
 }
 
 static ws_error *check_options(ws_options *options) {
     if (options->workers > WS_MAX_WORKERS)
-        return error_new(EINVAL, "a pool can have at most %d workers, not %u", WS_MAX_WORKERS,
-                         options->workers);
+        return ws_error_new(EINVAL, "a pool can have at most %d workers, not %u", WS_MAX_WORKERS,
+                            options->workers);
     if ((unsigned)options->scheduler >= sizeof policies / sizeof *policies)
-        return error_new(EINVAL, "there is no scheduler %d", (int)options->scheduler);
+        return ws_error_new(EINVAL, "there is no scheduler %d", (int)options->scheduler);
     if (options->stack_bytes && options->stack_bytes < SMALLEST_STACK)
-        return error_new(EINVAL, "a worker's stack needs at least %d bytes", SMALLEST_STACK);
+        return ws_error_new(EINVAL, "a worker's stack needs at least %d bytes", SMALLEST_STACK);
     if (!options->workers) {
         const unsigned cpus = platform_cpus();
         options->workers = cpus < WS_MAX_WORKERS ? cpus : WS_MAX_WORKERS;
@@ -171,7 +171,7 @@ ws_error *pool_resolve(ws_pool **pool) {
     if (!*pool)
         *pool = this_worker->pool;
     if ((*pool)->generation != generation)
-        return error_new(ECHILD, "the pool has no workers here: it was created before a fork()");
+        return ws_error_new(ECHILD, "the pool has no workers here: it was created before a fork()");
     return NULL;
 }
 

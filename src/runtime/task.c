@@ -220,13 +220,17 @@ void ws_cancel_job(void) {
     ws_job_cancel(in_task(__func__)->scope->job);
 }
 
-ws_status ws_poll_slot_(const Slot *slot) {
+ws_status ws_poll_(const Slot *slot) {
     if (ws_paced_) /* or a loop that polls would keep the turn for ever */
         thread_spend(this_thread(), COST_MISS);
     if (!slot_finished(slot))
-        return WS_PENDING;
+        return WS_LOAD_(slot->cancelled, RELAXED) ? WS_CANCELLING : WS_PENDING;
     const ws_error *error = slot_error(slot);
     return !error ? WS_OK : error == error_cancelled() ? WS_CANCELLED : WS_FAILED;
+}
+
+const ws_error *ws_peek_error_(const Slot *slot) {
+    return slot_error(slot);
 }
 
 void ws_cancel_slot_(Slot *slot) {

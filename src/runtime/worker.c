@@ -158,7 +158,8 @@ static Miss look(Worker *victim, const Slot *awaited, Sighting *seen, Ticket *ti
 
 static void trace_attempt(Worker *worker, const Worker *victim, Miss miss, const Ticket *ticket) {
     Tracer *tracer = worker->thread.tracer;
-    const bool stolen = miss == MISS_COUNT && ticket->slot;
+    const int16_t whose = victim->thread.tracer->worker;
+    const bool stolen = miss == MISS_COUNT;
     const EventKind kind = stolen ? EVENT_STEAL : EVENT_MISS;
     tracer_tick(tracer);
     if (stolen && ticket->owner) {
@@ -169,7 +170,7 @@ static void trace_attempt(Worker *worker, const Worker *victim, Miss miss, const
     }
     Event *event = tracer_start(tracer, kind, stolen ? ticket->slot->id : 0);
     event->detail = (uint8_t)(stolen ? 0 : miss);
-    event->victim = victim->thread.tracer->worker;
+    event->victim = whose;
     tracer_publish(tracer, kind);
 }
 
@@ -179,7 +180,7 @@ static bool steal(Worker *worker, const Slot *awaited, unsigned misses) {
     Worker *victim = choose_victim(worker, awaited, misses);
     thread_spend(&worker->thread, COST_MISS);
     Sighting seen;
-    Ticket ticket = {0};
+    Ticket ticket;
     Miss miss = look(victim, awaited, &seen, &ticket);
     if (miss == MISS_COUNT && !deque_claim(&victim->deque, &seen))
         miss = MISS_LOST;

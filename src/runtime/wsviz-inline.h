@@ -63,7 +63,13 @@ WS_C_BEGIN_
 typedef struct ws_pool ws_pool;
 typedef struct ws_job ws_job;
 
-typedef enum ws_status { WS_PENDING, WS_OK, WS_FAILED, WS_CANCELLED } ws_status;
+typedef enum ws_status {
+    WS_PENDING,
+    WS_CANCELLING, /* cancelled, but yet to be dropped or to stop */
+    WS_OK,         /* this and the rest are done */
+    WS_FAILED,
+    WS_CANCELLED
+} ws_status;
 
 /* The library's own codes are ECANCELED, EDEADLK, ENOMEM and others from <errno.h>. */
 typedef struct ws_error {
@@ -138,7 +144,8 @@ WS_API_ ws_slot_ *ws_run_newer_(ws_lane_ *lane, ws_slot_ *slot, ws_slot_ *queued
 WS_API_ ws_slot_ *ws_join_slowly_(ws_slot_ *slot, ws_slot_ *queued, ws_slot_ *head, ws_slot_ *next)
     __attribute__((cold));
 WS_API_ void ws_cancel_slot_(ws_slot_ *slot);
-WS_API_ ws_status ws_poll_slot_(const ws_slot_ *slot);
+WS_API_ ws_status ws_poll_(const ws_slot_ *slot);
+WS_API_ const ws_error *ws_peek_error_(const ws_slot_ *slot);
 WS_API_ ws_job *ws_submit_(ws_pool *pool, const ws_type_ *type, const void *arguments);
 WS_API_ void ws_submit_all_(ws_pool *pool, const ws_type_ *type, ws_job **jobs,
                             const void *arguments, size_t count);
@@ -219,10 +226,6 @@ WS_INLINE_ bool ws_pop_(ws_frame_t_ *frame, ws_slot_ *slot, const ws_type_ *type
 WS_INLINE_ void ws_cancel_(ws_frame_t_ *frame, ws_slot_ *slot) {
     frame->careful = true;
     ws_cancel_slot_(ws_checked_(frame, slot));
-}
-
-WS_INLINE_ ws_status ws_poll_(const ws_frame_t_ *frame, ws_slot_ *slot) {
-    return ws_poll_slot_(ws_checked_(frame, slot));
 }
 
 WS_C_END_

@@ -47,7 +47,7 @@ WS_C_BEGIN_
 /* The type of what ws_fork returns. */
 #define ws_future(task) task##_future_
 
-/* These five are for the body of a task, which must join each of its forks once, in any order. */
+/* These are for the body of a task, which must join each of its forks once, in any order. */
 
 /* Pushes a task on this worker's deque, where a thief may steal it. */
 #define ws_fork(task, ...) task##_fork_(ws_frame_, __VA_ARGS__)
@@ -63,7 +63,10 @@ WS_C_BEGIN_
 #define ws_cancel(future) ws_cancel_(ws_frame_, (future).slot)
 
 /* A forked task's ws_status. */
-#define ws_poll(future) ws_poll_(ws_frame_, (future).slot)
+#define ws_poll(future) ws_poll_(ws_checked_(ws_frame_, (future).slot))
+
+/* Its errors so far, or NULL. They are still the future's, and its join hands them on. */
+#define ws_peek_error(future) ws_peek_error_(ws_checked_(ws_frame_, (future).slot))
 
 /* Declares the model time, in ticks, of the work just done. Only the paced clock takes note, and
  * only then is `ticks` evaluated. */
@@ -85,6 +88,10 @@ WS_API_ bool ws_cancelled(void);
 
 /* Cancels the job that the running task is part of. */
 WS_API_ void ws_cancel_job(void);
+
+/* Makes an error, for a caller's own use. Out of memory, it returns one that says so. */
+WS_API_ ws_error *ws_error_new(int code, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* Frees a list of errors. NULL is allowed. */
 WS_API_ void ws_error_free(ws_error *error);
@@ -171,7 +178,9 @@ WS_API_ const ws_error *ws_job_wait(ws_job *job);
 /* The same, and stores the result of a job that succeeded. */
 #define ws_job_result(task, job, result) task##_result_of_(job, result)
 
+/* These do not wait. */
 WS_API_ ws_status ws_job_poll(const ws_job *job);
+WS_API_ const ws_error *ws_job_peek_error(ws_job *job);
 WS_API_ void ws_job_cancel(ws_job *job);
 
 /* Gives up a job, which still runs. NULL is allowed. */

@@ -18,7 +18,7 @@ static const double reading = 1.5;
 static const double walking = 30;
 static const double brisk = 1000;
 
-enum { INTERLUDES = 2, INTERLUDE_STOPS = 6, LOOK_AHEAD = 1 << 18 };
+enum { INTERLUDES = 2, INTERLUDE_STOPS = 6, TROUBLES = 5, LOOK_AHEAD = 1 << 18 };
 
 /* The opening: what to dwell on, in turn. A steal skips those that come before the next steal. */
 static const struct {
@@ -49,7 +49,8 @@ double autospeed_rate(const AutoSpeed *speed, const Cursor *cursor) {
     if (speed->dwelt < speed->dwell)
         return 0;
     const double expected = expected_events(cursor->tape);
-    const double full = fmax(expected / cruise, reading);
+    /* A short run has few reasons to dwell, so it can spend that time moving. */
+    const double full = fmax(expected / (expected < brisk ? 2.5 * cruise : cruise), reading);
     if (!cursor->state.facts.last_steal.position && (expected == 0 || full > walking)) {
         const uint64_t first = cursor_find(cursor, any_steal, 0, LOOK_AHEAD);
         if (first)
@@ -117,12 +118,8 @@ static uint64_t steer_opening(AutoSpeed *speed, const Cursor *cursor, uint64_t t
     return target;
 }
 
-uint64_t autospeed_steer(AutoSpeed *speed, const Cursor *cursor, double seconds, uint64_t target,
-                         int selected) {
-    if (speed->dwelt < speed->dwell) {
-        speed->dwelt += seconds;
-        return cursor_position(cursor);
-    }
+static uint64_t steer(AutoSpeed *speed, const Cursor *cursor, double seconds, uint64_t target,
+                      int selected) {
     speed->since_steal += seconds;
     speed->since_dwell += seconds;
     if (speed->next_look >= FIRST_STEAL_LOOK)
@@ -143,4 +140,27 @@ uint64_t autospeed_steer(AutoSpeed *speed, const Cursor *cursor, double seconds,
     const bool after_quiet = speed->since_steal > quiet_spell;
     speed->since_steal = 0;
     return after_quiet ? dwell_on(speed, steal, steal_dwell) : target;
+}
+
+/* The first failure or cancellation on the way to `target`, or 0. */
+static uint64_t next_trouble(const Cursor *cursor, uint64_t target) {
+    const Wanted failure = {1U << EVENT_END, ANY_WORKER, 1U << END_FAILED};
+    const Wanted cancel = {1U << EVENT_CANCEL, ANY_WORKER};
+    const uint64_t failed = cursor_find(cursor, failure, cursor_position(cursor), target);
+    const uint64_t cancelled =
+        cursor_find(cursor, cancel, cursor_position(cursor), failed ? failed : target);
+    return cancelled ? cancelled : failed;
+}
+
+uint64_t autospeed_steer(AutoSpeed *speed, const Cursor *cursor, double seconds, uint64_t target,
+                         int selected) {
+    if (speed->dwelt < speed->dwell) {
+        speed->dwelt += seconds;
+        return cursor_position(cursor);
+    }
+    const uint64_t trouble = speed->troubles < TROUBLES ? next_trouble(cursor, target) : 0;
+    const uint64_t stop = steer(speed, cursor, seconds, trouble ? trouble : target, selected);
+    if (!trouble || stop != trouble)
+        return stop;
+    return dwell_on(speed, stop, speed->troubles++ ? steal_dwell : 2 * steal_dwell);
 }

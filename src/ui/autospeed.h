@@ -3,7 +3,8 @@
  *
  * It opens by dwelling on the first event of each kind, and reaches the first steal within five
  * seconds. It speeds up while all are busy, and now and then follows one worker's pushes and pops.
- * It dwells on a steal after a quiet spell, and slows down for the flurry of steals at the end.
+ * It dwells on a steal after a quiet spell and on the first failures and cancellations,
+ * and slows down for the flurry of steals at the end.
  */
 #ifndef UI_AUTOSPEED_H
 #define UI_AUTOSPEED_H
@@ -16,7 +17,8 @@ typedef struct {
     double since_opening, since_steal, since_dwell;
     unsigned next_look; /* in the opening */
     unsigned interludes, stops_left;
-    int followed; /* the worker, while there are stops left */
+    unsigned troubles; /* failures and cancellations dwelt on */
+    int followed;      /* the worker, while there are stops left */
 } AutoSpeed;
 
 /* How many events a second to move at now: 0 while dwelling. */

@@ -11,23 +11,25 @@ enum {
     FEWEST_CELLS = 5,
     USUAL_CELLS = 9,
     ENOUGH_CELLS = 19,
-    SHORTEST_BAR = 5, /* holds a size */
+    SHORT_CARD = 5, /* with no deque */
 };
 
 typedef struct {
+    bool one_queue;
     int left, card_width;
     int joins, cells, history, log; /* rows */
 } Layout;
 
 /* Rows beyond those of an 80x24 screen go to longer deques, joins, history and the log. */
-static Layout lay_out(Pane pane, int workers) {
-    Layout layout = {.card_width = smaller(pane.width / workers, WIDEST_CARD), .history = 1};
+static Layout lay_out(Pane pane, int workers, bool one_queue) {
+    Layout layout = {one_queue, .card_width = smaller(pane.width / workers, WIDEST_CARD),
+                     .history = 1};
     layout.left = (pane.width - workers * layout.card_width) / 2;
     const int rows = pane.height - FIXED_ROWS;
     const int spare = rows - USUAL_CELLS - layout.history;
     if (spare >= 10) {
         layout.log = clamped(spare * 3 / 10, 5, CURSOR_MOMENTS / 2);
-        layout.joins = clamped(spare / 5, 2, ENOUGH_CELLS);
+        layout.joins = one_queue ? 0 : clamped(spare / 5, 2, ENOUGH_CELLS);
     }
     layout.history += clamped(spare / 10, 0, 5);
     layout.cells = rows - layout.joins - layout.history - layout.log;
@@ -42,30 +44,7 @@ static int middle_of(const Layout *layout, int worker) {
     return layout->left + worker * layout->card_width + layout->card_width / 2;
 }
 
-/* ---- One task ---- */
-
-/* A bar whose length shows the task's size, with its text on it. */
-static void draw_task(Pane row, const Scene *scene, const Task *task) {
-    const bool pale = row.y % 2;
-    const Colour colour = task->cancelled ? COLOUR_MUTED : lineage_colour(task->lineage);
-    const int shortest = smaller(SHORTEST_BAR, row.width);
-    const double share = size_share(&scene->cursor->state, task->label.size);
-    const int eighths = (int)lround(8 * (shortest + share * (row.width - shortest)));
-    const Phrase text = task_text(scene->cursor->tape, &task->label, row.width);
-    const int end = put_text(row, 0, 0, plain(colour), text.text);
-    for (int x = 0; x < eighths / 8; x++) {
-        Cell *cell = pane_cell(row, x, 0);
-        if (cell && x < end)
-            cell->style = (Style){(uint8_t)colour, LOOK_FILLED, pale};
-        else
-            put_glyph(row, x, 0, (Style){(uint8_t)colour, LOOK_SOLID, pale}, L'█');
-    }
-    if (eighths / 8 >= end)
-        put_glyph(row, eighths / 8, 0, (Style){(uint8_t)colour, LOOK_PLAIN, pale},
-                  L" ▏▎▍▌▋▊▉"[eighths % 8]);
-    if (task->cancelled)
-        put_glyph(row, row.width - 1, 0, bold(COLOUR_WARN), L'×');
-}
+/* ---- One card ---- */
 
 /* Where a task was, until the latest event. */
 static void draw_gap(Pane row, Style style, const char *word, const Label *label) {
@@ -73,8 +52,6 @@ static void draw_gap(Pane row, Style style, const char *word, const Label *label
     const bool fits = label->size && text_width(sized.text) <= row.width;
     put_text(row, 0, 0, style, fits ? sized.text : word);
 }
-
-/* ---- One card ---- */
 
 /* A long deque hides its middle, never an end. Returns the row just above its head. */
 static int draw_cells(Pane pane, const Scene *scene, const TaskList *deque) {
@@ -175,6 +152,27 @@ static void draw_title(Pane row, const Scene *scene, unsigned worker) {
     put_glyph(row, x, 0, doing.style, ' ');
 }
 
+/* With one shared queue there is no deque to show, and a join only waits. */
+static void draw_awaited(Pane pane, const Scene *scene, unsigned worker) {
+    const State *state = &scene->cursor->state;
+    const Task *runner = state_running(state, worker);
+    const Task *awaited = runner ? tasks_find(&state->tasks, runner->awaited) : NULL;
+    if (!awaited)
+        return;
+    put_text(pane, 0, 0, plain(COLOUR_WARN), "waits for");
+    put_text(pane, 0, 1, plain(COLOUR_WARN),
+             task_text(scene->cursor->tape, &awaited->label, pane.width).text);
+}
+
+static void draw_ends(Pane box, int head_row, Style border) {
+    const Pane head = pane_row(box, head_row);
+    put_run(head, 0, 0, head.width, border, L'─');
+    put_glyph(head, 0, 0, border, L'├');
+    put_glyph(head, head.width - 1, 0, border, L'┤');
+    put_centred(head, 0, plain(COLOUR_MUTED), " head ");
+    put_centred(box, box.height - 1, plain(COLOUR_MUTED), " tail ");
+}
+
 static void draw_card(Pane pane, const Scene *scene, const Layout *layout, unsigned worker) {
     const State *state = &scene->cursor->state;
     const Doing doing = doing_of(scene, worker);
@@ -182,20 +180,21 @@ static void draw_card(Pane pane, const Scene *scene, const Layout *layout, unsig
     const Style border = doing.style.look == LOOK_BOLD || doing.style.colour == COLOUR_STEAL
                              ? plain(doing.style.colour)
                              : plain(chosen ? COLOUR_KEY : COLOUR_BORDER);
-    const Pane box = take_top(&pane, tail_row(layout) + 1);
+    Pane box = take_top(&pane, tail_row(layout) + 1);
+    if (layout->one_queue)
+        box.height = SHORT_CARD;
     Pane inside = put_box(box, border, NULL);
     draw_title(pane_part(box, 1, 0, box.width - 2, 1), scene, worker);
     draw_joins(take_top(&inside, layout->joins), scene, worker);
     draw_running(take_top(&inside, 1), scene, worker);
 
-    const Pane head = pane_row(box, layout->joins + 2);
-    put_run(head, 0, 0, head.width, border, L'─');
-    put_glyph(head, 0, 0, border, L'├');
-    put_glyph(head, head.width - 1, 0, border, L'┤');
-    put_centred(head, 0, plain(COLOUR_MUTED), " head ");
-    put_centred(box, box.height - 1, plain(COLOUR_MUTED), " tail ");
-    take_top(&inside, 1);
-    draw_deque(inside, scene, (int)worker);
+    if (layout->one_queue) {
+        draw_awaited(inside, scene, worker);
+    } else {
+        draw_ends(box, layout->joins + 2, border);
+        take_top(&inside, 1);
+        draw_deque(inside, scene, (int)worker);
+    }
 
     const WorkerState *own = &state->workers[worker];
     pane = pane_part(pane, 1, 1, pane.width - 2, pane.height);
@@ -254,9 +253,12 @@ void draw_deques(Pane pane, const Scene *scene) {
     const int workers = (int)scene->cursor->state.facts.workers;
     if (!workers)
         return;
-    const Layout layout = lay_out(pane, workers);
+    const Layout layout = lay_out(pane, workers, has_one_queue(scene->cursor));
     if (layout.card_width < NARROWEST_CARD || layout.cells < FEWEST_CELLS) {
+        if (layout.one_queue)
+            draw_shared_queue(take_bottom(&pane, pane.height > 12 ? 3 : 1), scene);
         draw_table(pane, scene);
+        draw_deadlock(pane, scene);
         return;
     }
     const int margin = smaller(layout.left, 1);
@@ -267,7 +269,14 @@ void draw_deques(Pane pane, const Scene *scene) {
         draw_card(pane_part(pane, x, 0, layout.card_width, pane.height), scene, &layout,
                   (unsigned)w);
     }
-    draw_lane(pane_row(pane, tail_row(&layout) + 1), scene, &layout);
+    if (layout.one_queue)
+        draw_shared_queue(pane_part(pane, margin, SHORT_CARD, pane.width - 2 * margin,
+                                    tail_row(&layout) + 2 - SHORT_CARD),
+                          scene);
+    else
+        draw_lane(pane_row(pane, tail_row(&layout) + 1), scene, &layout);
+    const Pane below_tasks = pane_part(pane, 0, SHORT_CARD + 3, pane.width, pane.height);
+    draw_deadlock(below_tasks.height >= workers + 2 ? below_tasks : pane, scene);
     if (cursor_at_end(scene->cursor))
         draw_summary(pane_part(pane, 0, layout.joins + 3, pane.width, layout.cells), scene);
 }

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { SHORTEST_BAR = 5 }; /* holds a size */
+
 Doing doing_of(const Scene *scene, unsigned worker) {
     static const Doing activities[WORKER_ACTIVITIES] = {
         [WORKER_ASLEEP] = {"asleep", 'z', {COLOUR_MUTED, LOOK_PLAIN}},
@@ -70,6 +72,28 @@ double size_share(const State *state, uint64_t size) {
     if (!size || lowest <= 0 || whole <= lowest)
         return 1;
     return fmax(0, fmin(1, log((double)size / lowest) / log(whole / lowest)));
+}
+
+void draw_task(Pane row, const Scene *scene, const Task *task) {
+    const bool pale = row.y % 2;
+    const Colour colour = task->cancelled ? COLOUR_MUTED : lineage_colour(task->lineage);
+    const int shortest = smaller(SHORTEST_BAR, row.width);
+    const double share = size_share(&scene->cursor->state, task->label.size);
+    const int eighths = (int)lround(8 * (shortest + share * (row.width - shortest)));
+    const Phrase text = task_text(scene->cursor->tape, &task->label, row.width);
+    const int end = put_text(row, 0, 0, plain(colour), text.text);
+    for (int x = 0; x < eighths / 8; x++) {
+        Cell *cell = pane_cell(row, x, 0);
+        if (cell && x < end)
+            cell->style = (Style){(uint8_t)colour, LOOK_FILLED, pale};
+        else
+            put_glyph(row, x, 0, (Style){(uint8_t)colour, LOOK_SOLID, pale}, L'█');
+    }
+    if (eighths / 8 >= end)
+        put_glyph(row, eighths / 8, 0, (Style){(uint8_t)colour, LOOK_PLAIN, pale},
+                  L" ▏▎▍▌▋▊▉"[eighths % 8]);
+    if (task->cancelled)
+        put_glyph(row, row.width - 1, 0, bold(COLOUR_WARN), L'×');
 }
 
 wchar_t block_of_height(int eighths) {

@@ -22,6 +22,9 @@ Phrase count_text(uint64_t count, int width);
 /* From 0 to 1: where a size lies between the smallest and the whole, by its logarithm. */
 double size_share(const State *state, uint64_t size);
 
+/* A bar whose length shows the task's size, with its text on it. */
+void draw_task(Pane row, const Scene *scene, const Task *task);
+
 /* A block from one eighth of a cell high to all of it. */
 wchar_t block_of_height(int eighths);
 

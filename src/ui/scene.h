@@ -35,6 +35,11 @@ void draw_screen(Pane pane, const Scene *scene);
 void draw_deques(Pane pane, const Scene *scene);
 void draw_table(Pane pane, const Scene *scene);
 
+/* queue.c */
+bool has_one_queue(const Cursor *cursor);
+void draw_shared_queue(Pane pane, const Scene *scene);
+void draw_deadlock(Pane pane, const Scene *scene);
+
 /* narration.c */
 void draw_sentence(Pane pane, const Scene *scene);
 void draw_log(Pane pane, const Scene *scene);

@@ -1,3 +1,6 @@
 #include "workloads/workload.h"
 
-const Workload *const workloads[] = {&sum_workload, &fib_workload, NULL};
+const Workload *const workloads[] = {
+    &sum_workload, &fib_workload,    &queens_workload, &sort_workload,
+    &uts_workload, &search_workload, &batch_workload,  NULL,
+};

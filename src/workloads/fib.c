@@ -7,7 +7,7 @@ __attribute__((noinline)) static uint64_t fib_alone(uint64_t n) {
     return n < 2 ? n : fib_alone(n - 1) + fib_alone(n - 2);
 }
 
-/* How many calls of fib_alone(n) are leaves. */
+/* How many calls of fib_alone(n) are leaves: that is fib(n + 1). */
 static uint64_t leaves(uint64_t n) {
     uint64_t count = 1;
     for (uint64_t before = 0; n > 0; n--) {
@@ -35,8 +35,12 @@ WS_LABEL(fib, task) {
     return (ws_label){.format = "fib({})", .values = {(int64_t)task->n}, .size = leaves(task->n)};
 }
 
-static ws_error *run(ws_pool *pool, const Parameters *parameters, uint64_t *result) {
-    return ws_invoke(pool, fib, result, parameters->size, parameters->threshold);
+static ws_error *run(ws_pool *pool, Trial *trial) {
+    return ws_invoke(pool, fib, &trial->result, trial->given.size, trial->given.threshold);
+}
+
+static bool is_right(const Trial *trial) {
+    return trial->result == (trial->given.size ? leaves(trial->given.size - 1) : 0);
 }
 
 const Workload fib_workload = {
@@ -44,8 +48,10 @@ const Workload fib_workload = {
     .summary = "fib(size): fork n-1 and call n-2, while n is over the threshold",
     .title = "fib({})  threshold {}",
     .has = HAS_SIZE | HAS_THRESHOLD,
-    .defaults = {.size = 35, .threshold = 12},
+    .default_size = 35,
+    .default_threshold = 12,
     .largest_size = 85,
     .past_largest = "its model time would not fit in 63 bits",
     .run = run,
+    .is_right = is_right,
 };

@@ -1,43 +1,83 @@
 /* The classic: add up a range by splitting it in two until the halves are small. */
 #include "workloads/workload.h"
 
-static uint64_t add_up(uint64_t lo, uint64_t hi) {
-    uint64_t total = 0;
-    for (uint64_t number = lo; number <= hi; number++) {
-        total += number;
-        KEEP(total);
-    }
-    ws_cost(hi - lo + 1);
-    return total;
+#include <errno.h>
+#include <inttypes.h>
+
+static inline uint64_t leaf(uint64_t lo, uint64_t hi, const Parameters *given) {
+    if (lo <= given->fail_at && given->fail_at <= hi)
+        ws_fail(EDOM, "cannot add %" PRIu64 ", as --fail-at asked", given->fail_at);
+    return add_up(lo, hi);
 }
 
-WS_TASK(uint64_t, sum, (uint64_t, lo), (uint64_t, hi), (uint64_t, threshold)) {
-    if (hi - lo <= threshold)
-        return add_up(lo, hi);
+/* Fork both halves, and join both. */
+WS_TASK(uint64_t, sum, (uint64_t, lo), (uint64_t, hi), (const Parameters *, given)) {
+    if (hi - lo <= given->threshold)
+        return leaf(lo, hi, given);
     const uint64_t middle = lo + (hi - lo) / 2;
-    ws_future(sum) left = ws_fork(sum, lo, middle, threshold);
-    ws_future(sum) right = ws_fork(sum, middle + 1, hi, threshold);
+    ws_future(sum) left = ws_fork(sum, lo, middle, given);
+    ws_future(sum) right = ws_fork(sum, middle + 1, hi, given);
     const uint64_t left_total = ws_join(sum, left);
     return left_total + ws_join(sum, right);
 }
 
-WS_LABEL(sum, task) {
-    return (ws_label){.format = "{}..{}",
-                      .values = {(int64_t)task->lo, (int64_t)task->hi},
-                      .size = task->hi - task->lo + 1};
+/* Fork one half and compute the other: as parallel, with half the tasks. */
+WS_TASK(uint64_t, sum_one, (uint64_t, lo), (uint64_t, hi), (const Parameters *, given)) {
+    if (hi - lo <= given->threshold)
+        return leaf(lo, hi, given);
+    const uint64_t middle = lo + (hi - lo) / 2;
+    ws_future(sum_one) left = ws_fork(sum_one, lo, middle, given);
+    const uint64_t right_total = ws_call(sum_one, middle + 1, hi, given);
+    return ws_join(sum_one, left) + right_total;
 }
 
-static ws_error *run(ws_pool *pool, const Parameters *parameters, uint64_t *result) {
-    return ws_invoke(pool, sum, result, 0, parameters->size, parameters->threshold);
+/* The mistake: the join comes before the other half, so the two never run together. */
+WS_TASK(uint64_t, sum_serial, (uint64_t, lo), (uint64_t, hi), (const Parameters *, given)) {
+    if (hi - lo <= given->threshold)
+        return leaf(lo, hi, given);
+    const uint64_t middle = lo + (hi - lo) / 2;
+    ws_future(sum_serial) left = ws_fork(sum_serial, lo, middle, given);
+    const uint64_t left_total = ws_join(sum_serial, left);
+    return left_total + ws_call(sum_serial, middle + 1, hi, given);
+}
+
+WS_LABEL(sum, task) {
+    return range_label(task->lo, task->hi);
+}
+
+WS_LABEL(sum_one, task) {
+    return range_label(task->lo, task->hi);
+}
+
+WS_LABEL(sum_serial, task) {
+    return range_label(task->lo, task->hi);
+}
+
+static ws_error *run(ws_pool *pool, Trial *trial) {
+    const Parameters *given = &trial->given;
+    switch (given->order) {
+    case ORDER_ONE:
+        return ws_invoke(pool, sum_one, &trial->result, 0, given->size, given);
+    case ORDER_SERIAL:
+        return ws_invoke(pool, sum_serial, &trial->result, 0, given->size, given);
+    default:
+        return ws_invoke(pool, sum, &trial->result, 0, given->size, given);
+    }
+}
+
+static bool is_right(const Trial *trial) {
+    return trial->result == triangle(trial->given.size);
 }
 
 const Workload sum_workload = {
     .name = "sum",
     .summary = "add up 0..size, splitting ranges longer than the threshold",
     .title = "sum 0..{}  threshold {}",
-    .has = HAS_SIZE | HAS_THRESHOLD,
-    .defaults = {.size = 100000000, .threshold = 1000},
+    .has = HAS_SIZE | HAS_THRESHOLD | HAS_ORDER | HAS_FAIL_AT,
+    .default_size = 100000000,
+    .default_threshold = 1000,
     .largest_size = 6074000999,
     .past_largest = "the sum would not fit in 64 bits",
     .run = run,
+    .is_right = is_right,
 };

@@ -55,6 +55,13 @@ test_bad_usage_gets_one_line() {
     refuses "did you mean --workers" --wrokers 2
     refuses "did you mean paced" --clock pace
     refuses "did you mean sum" smu
+    refuses "has no --tree" sum --tree T1
+    refuses "has no --size" uts -n 5
+    refuses "no leaf holds it" -n 10 --fail-at 11
+    refuses "commas separate" batch --costs 1,000,2
+    refuses "at least 1" batch --costs 1,0
+    refuses "lists 2 jobs" batch --costs 1,2 -n 3
+    refuses "did you mean static" --scheduler statik
     refuses "one word too many" sum fib
     refuses "does not go with" --no-trace
     refuses "does not go with" run --paused

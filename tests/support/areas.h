@@ -6,6 +6,9 @@
 
 void deque_tests(TCase *tests);
 void forkjoin_tests(TCase *tests);
+void failure_tests(TCase *tests);
+void jobs_tests(TCase *tests);
+void pitfalls_tests(TCase *tests);
 
 void ring_tests(TCase *tests);
 void merge_tests(TCase *tests);

@@ -47,7 +47,20 @@ START_TEST(the_default_run_takes_about_a_minute) {
 }
 END_TEST
 
-static const char *const demos[] = {"fib", "-n 8000", "-w 1", "-w 64", "--seed 2"};
+static const char *const demos[] = {"fib",
+                                    "-n 8000",
+                                    "-w 1",
+                                    "-w 64",
+                                    "--seed 2",
+                                    "queens",
+                                    "sort",
+                                    "uts",
+                                    "search",
+                                    "batch",
+                                    "batch --costs skewed",
+                                    "--order one",
+                                    "--order serial",
+                                    "--fail-at 90M"};
 
 START_TEST(other_runs_are_neither_a_blink_nor_a_bore) {
     Playback playback = start(demos[_i], false, 0);

@@ -30,9 +30,11 @@ static unsigned occurrences(const char *text, const char *part) {
 }
 
 START_TEST(every_size_can_be_drawn) {
-    static const char *const runs[] = {"-n 1M", "fib -n 18 -t 2 -w 1", "-n 1M -w 64",
-                                       "-n 1M -w 256"};
-    Tape *tape = _i % 5 < 4 ? live_tape(runs[_i % 5]) : story_tape((uint64_t)_i, 5000, HISTORY_CAP);
+    static const char *const runs[] = {
+        "-n 1M",         "fib -n 18 -t 2 -w 1", "-n 1M -w 64",
+        "-n 1M -w 256",  "--scheduler shared",  "batch -n 300 -w 30 --scheduler shared",
+        "search -n 100k"};
+    Tape *tape = _i % 8 < 7 ? live_tape(runs[_i % 8]) : story_tape((uint64_t)_i, 5000, HISTORY_CAP);
     pump_to(tape, UINT64_MAX);
     Cursor *cursor = cursor_new(tape);
     Random random = {(uint64_t)_i};
@@ -105,7 +107,7 @@ START_TEST(a_steal_is_shown_and_told) {
 END_TEST
 
 void screen_tests(TCase *tests) {
-    tcase_add_loop_test(tests, every_size_can_be_drawn, 0, seeds(5));
+    tcase_add_loop_test(tests, every_size_can_be_drawn, 0, seeds(8));
     tcase_add_loop_test(tests, a_position_always_shows_the_same_screen, 0, seeds(1));
     tcase_add_test(tests, a_steal_is_shown_and_told);
 }

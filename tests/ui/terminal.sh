@@ -120,6 +120,25 @@ test_a_resize_draws_as_a_fresh_start_would() {
     eventually looks_like first
 }
 
+test_a_deadlock_stops_the_dashboard() {
+    local clock
+    for clock in paced real; do
+        start 80 24 "wsviz -n 8000 -w 3 --scheduler shared --clock $clock --speed 1000"
+        sees "0..8,000 waits for 0..4,000, on W"
+        sees "PAUSED"
+        sees "shared queue, oldest first: depth 4"
+        press q
+        ends_tidily_with 3
+    done
+}
+
+test_failure_and_cancellation_show() {
+    start 80 24 "wsviz -n 2000 -w 1 --fail-at 2000"
+    sees "1,001..2,000 failed on W0: cannot add 2000"
+    start 80 24 "wsviz search -n 3000 -w 1"
+    sees "W0 dropped .* which was cancelled"
+}
+
 test_sixty_four_workers_fit() {
     start 80 24 "wsviz -w 64 --paused"
     sees "63z +0 +0 +0"
