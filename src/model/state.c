@@ -120,6 +120,8 @@ static inline bool fold_push(State *state, const Event *event) {
     }
     place(state, task, shared ? AT_SHARED_QUEUE : AT_DEQUE, event->worker);
     state->facts.one_queue |= shared;
+    if (task->label.size > state->facts.largest_pushed)
+        state->facts.largest_pushed = task->label.size;
     if (event->worker == OUTSIDE) {
         state->facts.outside_pushes++;
         return true;

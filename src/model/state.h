@@ -48,7 +48,7 @@ typedef struct {
     uint64_t position; /* how many events it has folded */
     uint64_t time;
     uint64_t elapsed; /* until the latest end of a task, or deadlock */
-    uint64_t total_size, done_size, smallest_size;
+    uint64_t total_size, done_size, smallest_size, largest_pushed;
     uint64_t outside_pushes;
     uint32_t workers;
     uint32_t lineages;

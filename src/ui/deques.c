@@ -113,7 +113,7 @@ static void draw_running(Pane row, const Scene *scene, unsigned worker) {
     const Style style = bold(lineage_colour(task->lineage));
     put_glyph(row, 0, 0, style, task->awaited ? L'…' : L'▶');
     const Phrase text = task_text(scene->cursor->tape, &task->label, row.width - 1);
-    put_text(row, text_width(text.text) < row.width / 2 + 2 ? 2 : 1, 0, style, text.text);
+    put_text(row, text_width(text.text) + 2 <= row.width ? 2 : 1, 0, style, text.text);
 }
 
 /* The tasks under the running one, each waiting in a join; the nearest is lowest. */
@@ -275,8 +275,8 @@ void draw_deques(Pane pane, const Scene *scene) {
                           scene);
     else
         draw_lane(pane_row(pane, tail_row(&layout) + 1), scene, &layout);
-    const Pane below_tasks = pane_part(pane, 0, SHORT_CARD + 3, pane.width, pane.height);
-    draw_deadlock(below_tasks.height >= workers + 2 ? below_tasks : pane, scene);
+    const Pane below_tasks = pane_part(pane, 0, SHORT_CARD + 3, pane.width, workers + 2);
+    draw_deadlock(below_tasks.height == workers + 2 ? below_tasks : pane, scene);
     if (cursor_at_end(scene->cursor))
         draw_summary(pane_part(pane, 0, layout.joins + 3, pane.width, layout.cells), scene);
 }

@@ -66,9 +66,10 @@ Phrase count_text(uint64_t count, int width) {
 
 double size_share(const State *state, uint64_t size) {
     const double smallest = (double)state->facts.smallest_size;
-    const double whole = (double)state->facts.total_size;
-    const double widest_range = 1 << 17; /* assumed until smaller tasks are seen */
-    const double lowest = fmin(smallest, fmax(whole / widest_range, 1));
+    const double whole = (double)state->facts.largest_pushed;
+    const double widest_range = 1 << 16; /* assumed until a task has finished */
+    const double lowest =
+        state->facts.done_size ? smallest : fmin(smallest, fmax(whole / widest_range, 1));
     if (!size || lowest <= 0 || whole <= lowest)
         return 1;
     return fmax(0, fmin(1, log((double)size / lowest) / log(whole / lowest)));

@@ -19,7 +19,7 @@ Phrase task_text(const Tape *tape, const Label *label, int width);
 /* A count in full if it fits. */
 Phrase count_text(uint64_t count, int width);
 
-/* From 0 to 1: where a size lies between the smallest and the whole, by its logarithm. */
+/* From 0 to 1: where a size lies between the smallest and the largest, by its logarithm. */
 double size_share(const State *state, uint64_t size);
 
 /* A bar whose length shows the task's size, with its text on it. */
