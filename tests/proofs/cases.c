@@ -41,7 +41,8 @@ END_TEST
 
 void add_proofs(TCase *tests, const Plant *plants, int count) {
     planted = plants;
-    tcase_add_loop_test(tests, no_run_fails_and_every_outcome_is_reached, 0, 2 * COUNT_OF(cases));
+    const int trials = 2 * sizeof cases / sizeof(const Case *);
+    tcase_add_loop_test(tests, no_run_fails_and_every_outcome_is_reached, 0, trials);
     tcase_add_loop_test(tests, a_planted_bug_is_caught, 0, count);
 }
 

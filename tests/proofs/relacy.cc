@@ -15,7 +15,6 @@ extern __thread Worker *this_worker;
 
 #include <climits>
 #include <cstdio>
-#include <map>
 
 #undef fail /* Check's, which breaks the streams */
 #include <relacy/relacy.hpp>
@@ -30,31 +29,37 @@ struct Twin {
     uint64_t first, latest;
 };
 
-struct Run : rl::test_suite<Run, MAX_THREADS> {
-    std::map<const void *, Twin> twins;
-    std::map<const void *, rl::var<int>> plain;
-    std::map<const Permits *, rl::semaphore<Permits>> semaphores;
+/* Relacy replaces `new` but not every `delete`, so these are its own maps, which use neither. */
+struct Memory {
+    rl::map<const void *, Twin>::type twins;
+    rl::map<const void *, rl::var<int>>::type plain;
+    rl::map<const Permits *, rl::semaphore<Permits>>::type semaphores;
+};
 
-    void before();
+Memory *memory; /* of the run under way */
+
+class Run : public rl::test_suite<Run, MAX_THREADS> {
+    Memory fresh;
+
+  public:
+    void before() {
+        memory = &fresh;
+        world_reset();
+    }
     static void thread(unsigned index) {
         world_run_thread(index);
     }
     void after() {
-        for (auto &entry : semaphores)
+        for (auto &entry : fresh.semaphores)
             entry.second.deinit($);
     }
 };
 
-Run *run;
-
-void Run::before() {
-    run = this;
-    world_reset();
-}
-
 /* Relacy's threads are coroutines, which share the thread-local variable. */
-struct KeepIdentity {
+class KeepIdentity {
     Worker *self = this_worker;
+
+  public:
     ~KeepIdentity() {
         this_worker = self;
     }
@@ -76,8 +81,8 @@ rl::memory_order order_of(const Access *access) {
 }
 
 Twin &twin_of(const Access *access) {
-    const bool known = run->twins.count(access->place);
-    Twin &twin = run->twins[access->place];
+    const bool known = memory->twins.count(access->place);
+    Twin &twin = memory->twins[access->place];
     if (!known)
         twin.first = twin.latest = world_peek(access);
     const bool no_store_missed_the_hooks = twin.latest == world_peek(access);
@@ -114,15 +119,15 @@ void sometimes_stall() {
 }
 
 rl::semaphore<Permits> &semaphore_of(const Permits *permits) {
-    if (!run->semaphores.count(permits))
-        run->semaphores[permits].init(false, *permits, INT_MAX, $);
-    return run->semaphores[permits];
+    if (!memory->semaphores.count(permits))
+        memory->semaphores[permits].init(false, *permits, INT_MAX, $);
+    return memory->semaphores[permits];
 }
 
 } // namespace
 
 uint64_t model_access(const Access *access) {
-    const KeepIdentity keep;
+    KeepIdentity keep;
     const rl::debug_info site(access->function, "", 0);
     sometimes_stall();
     switch (access->operation) {
@@ -130,10 +135,10 @@ uint64_t model_access(const Access *access) {
         rl::systemwide_fence(site);
         return 0;
     case ACCESS_READ:
-        run->plain[access->place](site).load();
+        memory->plain[access->place](site).load();
         return world_apply(access);
     case ACCESS_WRITE:
-        run->plain[access->place](site).store(0);
+        memory->plain[access->place](site).store(0);
         return world_apply(access);
     default:
         return access_twin(access, site);
@@ -141,13 +146,13 @@ uint64_t model_access(const Access *access) {
 }
 
 void model_take(Permits *permits) {
-    const KeepIdentity keep;
+    KeepIdentity keep;
     semaphore_of(permits).wait(false, false, $);
     sometimes_stall();
 }
 
 void model_give(Permits *permits) {
-    const KeepIdentity keep;
+    KeepIdentity keep;
     semaphore_of(permits).signal($);
 }
 
