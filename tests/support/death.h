@@ -27,6 +27,8 @@ enum { THREAD_SANITIZER = 0, SANITIZED = 0 };
 /* Runs `body` in a child, which must write `words` to standard error. Returns its wait status. */
 static inline int status_with_words(void (*body)(int), int argument, const char *words) {
     FILE *log = tmpfile();
+    if (!log)
+        abort();
     const pid_t child = fork();
     if (child == 0) {
         dup2(fileno(log), STDERR_FILENO);
