@@ -111,6 +111,35 @@ tests_viewer_SOURCES = \
 	tests/cli/words.c
 tests_viewer_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS) $(CHECK_LIBS)
 
+
+# The proofs run a second build of the runtime, in which a model sees every shared access.
+if HAVE_CHECK
+check_LIBRARIES = libhooked.a
+test_programs += tests/proofs/interleavings
+if HAVE_RELACY
+test_programs += tests/proofs/orderings
+endif
+endif
+EXTRA_DIST += tests/proofs/README.md
+
+libhooked_a_CPPFLAGS = $(AM_CPPFLAGS) -include $(srcdir)/tests/proofs/hooks.h
+libhooked_a_SOURCES = \
+	src/runtime/deadlock.c src/runtime/deque.c src/runtime/job.c src/runtime/pool.c \
+	src/runtime/queue.c src/runtime/scope.c src/runtime/sleep.c src/runtime/task.c \
+	src/runtime/thread.c src/runtime/worker.c
+
+proof_sources = \
+	tests/proofs/cases.c tests/proofs/cases.h tests/proofs/deque.c tests/proofs/hooks.c \
+	tests/proofs/hooks.h tests/proofs/model.h tests/proofs/sleep.c tests/support/suite.c \
+	src/probe/gate.c src/probe/platform.c src/probe/probe.c src/runtime/error.c
+
+tests_proofs_interleavings_SOURCES = \
+	tests/proofs/interleavings.c tests/proofs/gate.c $(proof_sources)
+tests_proofs_interleavings_LDADD = libhooked.a $(CHECK_LIBS)
+
+tests_proofs_orderings_SOURCES = tests/proofs/orderings.c tests/proofs/relacy.cc $(proof_sources)
+tests_proofs_orderings_LDADD = libhooked.a $(CHECK_LIBS)
+
 bench: wsviz
 	$(TESTS_ENVIRONMENT) $(srcdir)/tests/bench/run.sh
 

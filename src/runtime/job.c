@@ -95,7 +95,7 @@ static void job_queue(ws_job *job, Worker *sharer) {
     pthread_mutex_lock(&pool->lock);
     const bool added = queue_add(job->queue, (Ticket){&job->slot, NULL, NULL});
     if (added && sharer)
-        __atomic_store_n(&pool->shared_out, pool->shared_out + 1, __ATOMIC_RELAXED);
+        WS_STORE_(pool->shared_out, pool->shared_out + 1, RELAXED);
     else if (added)
         wake_idle_locked(pool);
     pthread_mutex_unlock(&pool->lock);

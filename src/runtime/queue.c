@@ -26,7 +26,7 @@ bool queue_add(Queue *queue, Ticket ticket) {
         return false;
     ticket.slot->order = queue->end;
     *ticket_at(queue, queue->end++) = ticket;
-    __atomic_store_n(&queue->count, queue->count + 1, __ATOMIC_RELAXED);
+    WS_STORE_(queue->count, queue->count + 1, RELAXED);
     return true;
 }
 
@@ -36,7 +36,7 @@ static Ticket remove_at(Queue *queue, uint32_t place) {
     ticket_at(queue, place)->slot = NULL;
     while (queue->first != queue->end && !ticket_at(queue, queue->first)->slot)
         queue->first++;
-    __atomic_store_n(&queue->count, queue->count - 1, __ATOMIC_RELAXED);
+    WS_STORE_(queue->count, queue->count - 1, RELAXED);
     return ticket;
 }
 

@@ -55,8 +55,11 @@ void sleep_until_needed(Worker *worker, Slot *awaited) {
     const bool needed = worker_sees_work(worker, awaited);
 
     pthread_mutex_lock(&pool->lock);
-    const bool sleeps = !needed && worker->rest == DROWSY;
+    const bool woken = worker->rest == AWAKE;
+    const bool sleeps = !needed && !woken;
     set_rest(worker, sleeps ? ASLEEP : AWAKE);
+    if (needed && woken && !awaited) /* it had work already, so the wake-up is for another */
+        wake_idle_locked(pool);
     pool->asleep += sleeps;
     const bool deadlocked = is_deadlocked_locked(pool);
     pthread_mutex_unlock(&pool->lock);

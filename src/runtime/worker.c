@@ -7,7 +7,11 @@
 
 #include <sched.h>
 
-enum { PACED_PATIENCE = 8, REAL_PATIENCE = 32 }; /* misses before sleeping */
+/* Misses before sleeping. */
+#define PACED_PATIENCE 8
+#ifndef REAL_PATIENCE
+#define REAL_PATIENCE 32
+#endif
 
 /* ---- The inbox ---- */
 
@@ -42,7 +46,7 @@ bool worker_withdraw(Worker *worker, Queue *queue, Slot *slot) {
     pthread_mutex_lock(&pool->lock);
     const bool found = queue_withdraw(queue, slot, &ticket);
     if (found && queue != &pool->inbox)
-        __atomic_store_n(&pool->shared_out, pool->shared_out - 1, __ATOMIC_RELAXED);
+        WS_STORE_(pool->shared_out, pool->shared_out - 1, RELAXED);
     pthread_mutex_unlock(&pool->lock);
     if (found)
         run_from_queue(worker, ticket, queue);
@@ -73,8 +77,8 @@ static bool push_share(Worker *worker, Queue *share) {
     share->tickets = NULL;
     share->capacity = 0;
     share->first = share->end;
-    __atomic_store_n(&share->count, 0, __ATOMIC_RELAXED);
-    __atomic_store_n(&pool->shared_out, pool->shared_out - taken.count, __ATOMIC_RELAXED);
+    WS_STORE_(share->count, 0, RELAXED);
+    WS_STORE_(pool->shared_out, pool->shared_out - taken.count, RELAXED);
     pthread_mutex_unlock(&pool->lock);
 
     for (Ticket ticket; queue_take(&taken, &ticket);)
