@@ -25,19 +25,22 @@ libviewer_a_SOURCES = \
 	src/trace/bytes.c src/trace/bytes.h src/trace/chunk.c src/trace/chunk.h \
 	src/trace/history.c src/trace/history.h src/trace/merge.c src/trace/merge.h \
 	src/trace/problem.c src/trace/problem.h src/trace/run.c src/trace/run.h \
-	src/trace/texts.c src/trace/texts.h \
-	src/model/cursor.c src/model/cursor.h src/model/snapshot.c src/model/snapshot.h \
+	src/trace/texts.c src/trace/texts.h src/trace/wst.c src/trace/wst.h \
+	src/model/cursor.c src/model/cursor.h src/model/recording.c src/model/recording.h \
+	src/model/search.c src/model/search.h src/model/snapshot.c src/model/snapshot.h \
 	src/model/state.c src/model/state.h src/model/tape.c src/model/tape.h src/model/tasks.c \
 	src/model/tasks.h \
-	src/report/format.c src/report/format.h src/report/report.c src/report/report.h \
-	src/report/sentence.c src/report/sentence.h \
-	src/ui/autospeed.c src/ui/autospeed.h src/ui/canvas.c src/ui/canvas.h src/ui/dashboard.c \
-	src/ui/dashboard.h src/ui/deques.c src/ui/help.c src/ui/keys.c src/ui/keys.h \
-	src/ui/narration.c src/ui/pieces.c src/ui/pieces.h src/ui/playback.c src/ui/playback.h \
-	src/ui/queue.c src/ui/scene.h src/ui/screen.c src/ui/scrubber.c src/ui/table.c \
-	src/ui/terminal.c src/ui/terminal.h src/ui/theme.c src/ui/theme.h \
-	src/cli/commands.c src/cli/commands.h src/cli/launch.c src/cli/launch.h \
-	src/cli/options.c src/cli/options.h src/cli/words.c src/cli/words.h
+	src/report/csv.c src/report/export.h src/report/format.c src/report/format.h \
+	src/report/perfetto.c src/report/report.c src/report/report.h src/report/sentence.c \
+	src/report/sentence.h src/report/words.c src/report/words.h \
+	src/ui/autospeed.c src/ui/autospeed.h src/ui/canvas.c src/ui/canvas.h src/ui/controls.c \
+	src/ui/controls.h src/ui/dashboard.c src/ui/dashboard.h src/ui/deques.c src/ui/help.c \
+	src/ui/keys.c src/ui/keys.h src/ui/narration.c src/ui/pieces.c src/ui/pieces.h \
+	src/ui/playback.c src/ui/playback.h src/ui/queue.c src/ui/scene.h src/ui/screen.c \
+	src/ui/scrubber.c src/ui/steps.c src/ui/steps.h src/ui/table.c src/ui/terminal.c \
+	src/ui/terminal.h src/ui/theme.c src/ui/theme.h \
+	src/cli/commands.c src/cli/commands.h src/cli/files.c src/cli/launch.c src/cli/launch.h \
+	src/cli/options.c src/cli/options.h
 
 wsviz_SOURCES = src/cli/main.c
 wsviz_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS)
@@ -68,13 +71,14 @@ install-exec-hook:
 uninstall-hook:
 	rm -f $(DESTDIR)$(libdir)/libwsviz.so
 
-dist_man_MANS = man/wsviz.1 man/wsviz.3
+dist_man_MANS = man/wsviz.1 man/wsviz.3 man/wsviz.5
 EXTRA_DIST = bootstrap README.md NEWS.md src/README.md tests/bench/README.md $(test_scripts) \
 	tests/support/shell.sh tests/support/tmux.sh tests/bench/run.sh
 
 # ---- Tests ----
 
 test_scripts = tests/runtime/installed.sh tests/workloads/answers.sh tests/cli/commands.sh \
+	tests/cli/recordings.sh
 	 tests/ui/terminal.sh
 TESTS_ENVIRONMENT = WSVIZ=$(abs_builddir)/wsviz SOURCE=$(abs_srcdir) CC="$(CC)" CXX="$(CXX)"
 
@@ -105,10 +109,9 @@ tests_viewer_SOURCES = \
 	tests/support/rig.h \
 	tests/probe/ring.c \
 	tests/trace/chunk.c tests/trace/merge.c \
-	tests/model/cursor.c tests/model/fold.c tests/model/runs.c \
-	tests/report/format.c \
-	tests/ui/playback.c tests/ui/screen.c \
-	tests/cli/words.c
+	tests/model/cursor.c tests/model/fold.c tests/model/recording.c tests/model/runs.c \
+	tests/report/format.c tests/report/words.c \
+	tests/ui/playback.c tests/ui/screen.c
 tests_viewer_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS) $(CHECK_LIBS)
 
 
@@ -140,11 +143,21 @@ tests_proofs_interleavings_LDADD = libhooked.a $(CHECK_LIBS)
 tests_proofs_orderings_SOURCES = tests/proofs/orderings.c tests/proofs/relacy.cc $(proof_sources)
 tests_proofs_orderings_LDADD = libhooked.a $(CHECK_LIBS)
 
-bench: wsviz
+EXTRA_PROGRAMS = tests/seeks
+tests_seeks_SOURCES = tests/bench/seeks.c
+tests_seeks_LDADD = $(wsviz_LDADD)
+
+bench: wsviz tests/seeks
 	$(TESTS_ENVIRONMENT) $(srcdir)/tests/bench/run.sh
 
-# The same tests with many more seeds, every number of workers, and the longest runs.
-soak:
+EXTRA_DIST += tests/fuzz/reader.c tests/fuzz/run.sh
+
+fuzz: wsviz
+	$(TESTS_ENVIRONMENT) FUZZ_LIBS="$(VIEWER_LIBS)" \
+	    FUZZ_FLAGS="-D_GNU_SOURCE -I$(abs_srcdir)/src $(VIEWER_CFLAGS)" $(srcdir)/tests/fuzz/run.sh
+
+# The same tests with many more seeds, every number of workers and the longest runs; and fuzzing.
+soak: fuzz
 	WSVIZ_SEEDS=53 $(MAKE) $(AM_MAKEFLAGS) check
 
-.PHONY: bench soak
+.PHONY: bench fuzz soak

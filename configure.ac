@@ -26,7 +26,7 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as er
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
-PKG_CHECK_MODULES([VIEWER], [ncursesw libzstd jansson nettle])
+PKG_CHECK_MODULES([VIEWER], [ncursesw libzstd jansson nettle libxxhash])
 AC_CHECK_LIB([unistring], [uc_width], [VIEWER_LIBS="$VIEWER_LIBS -lunistring -lm"],
              [AC_MSG_ERROR([libunistring is needed])])
 dnl _GNU_SOURCE covers what ncurses asks for.

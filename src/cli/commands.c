@@ -1,12 +1,14 @@
 #include "cli/commands.h"
 
 #include "cli/launch.h"
+#include "model/recording.h"
 #include "probe/platform.h"
 #include "report/report.h"
 #include "ui/dashboard.h"
 #include "ui/terminal.h"
 
 #include <signal.h>
+#include <string.h>
 #include <unistd.h>
 
 ExitStatus fail(ExitStatus status, const Problem *problem) {
@@ -24,6 +26,22 @@ static void die_of(int number) {
     fflush(NULL);
     signal(number, SIG_DFL);
     raise(number);
+}
+
+/* Starts the run, and its recording if it has one. The dashboard reads a recording back. */
+static Tape *start(const char *program, const Request *request, bool shown, Problem *problem) {
+    const char *path = request->texts[OPTION_OUTPUT];
+    Wst *file = path ? wst_create(path, false, problem) : NULL;
+    Tape *tape = NULL;
+    if (file && shown && !file->regular)
+        complain(problem, "cannot write %s: the dashboard records only to a regular file", path);
+    else if (file || !path)
+        tape = launch(program, request, shown || file ? HISTORY_CAP : 0, problem);
+    if (tape && file)
+        recording_start(tape, file);
+    else
+        wst_close(file);
+    return tape;
 }
 
 /* ---- run ---- */
@@ -53,7 +71,7 @@ static void run_to_end(Tape *tape) {
     const bool watched = isatty(STDERR_FILENO);
     const uint64_t start = platform_nanoseconds();
     uint64_t next_news = NS_PER_SECOND;
-    while (tape->run && !interruption) {
+    while (tape->run && !interruption && !(tape->file && tape->file->failure)) {
         if (!tape_pump(tape, SIZE_MAX))
             tape_wait(tape);
         if (watched && platform_nanoseconds() - start >= next_news) {
@@ -68,12 +86,14 @@ static void run_to_end(Tape *tape) {
 
 ExitStatus command_run(const char *program, const Request *request) {
     Problem problem;
-    Tape *tape = launch(program, request, 0, &problem);
+    Tape *tape = start(program, request, false, &problem);
     if (!tape)
         return fail(EXIT_FAILED, &problem);
     run_to_end(tape);
     (request->given[OPTION_JSON] ? report_json : report_text)(tape, stdout);
-    const ExitStatus status = exit_status_of(tape);
+    const ExitStatus status = tape->file && !wst_is_sound(tape->file, &problem)
+                                  ? fail(EXIT_FAILED, &problem)
+                                  : exit_status_of(tape);
     tape_free(tape);
     if (interruption)
         die_of(interruption);
@@ -84,7 +104,7 @@ ExitStatus command_run(const char *program, const Request *request) {
 
 typedef struct {
     const char *program;
-    Request request;
+    char arguments[ARGUMENTS_SIZE]; /* of the run on screen */
 } Restarter;
 
 static bool change(Request *request, Action action, Problem *problem) {
@@ -104,39 +124,62 @@ static bool change(Request *request, Action action, Problem *problem) {
     }
 }
 
+/* A recording's arguments are anyone's, so they are read as the child reads its own. */
 static Tape *restart(void *context, Action action, Problem *problem) {
     Restarter *restarter = context;
-    Request request = restarter->request;
-    Tape *tape = change(&request, action, problem)
+    char line[sizeof WORK_COMMAND + ARGUMENTS_SIZE];
+    snprintf(line, sizeof line, "%s %s", WORK_COMMAND, restarter->arguments);
+    Request request;
+    Tape *tape = request_parse_line(&request, line, problem) && change(&request, action, problem)
                      ? launch(restarter->program, &request, HISTORY_CAP, problem)
                      : NULL;
     if (tape)
-        restarter->request = request;
+        memcpy(restarter->arguments, tape->heading.arguments, ARGUMENTS_SIZE);
     return tape;
 }
 
-ExitStatus command_show(const char *program, const Request *request) {
+bool can_show(const Request *request) {
     Problem problem;
     if (!isatty(STDOUT_FILENO) || request->given[OPTION_JSON])
-        return command_run(program, request);
-    if (!terminal_open(request->given[OPTION_ASCII], &problem)) {
-        fprintf(stderr, "wsviz: %s, so here is the report instead\n", printable(problem.text).text);
-        return command_run(program, request);
-    }
-    Restarter restarter = {program, *request};
-    const DashboardOptions options = {request->given[OPTION_PAUSED],
+        return false;
+    if (terminal_open(request->given[OPTION_ASCII], !request->given[OPTION_NO_MOUSE], &problem))
+        return true;
+    fprintf(stderr, "wsviz: %s, so here is the report instead\n", printable(problem.text).text);
+    return false;
+}
+
+ExitStatus show_tape(const char *program, const Request *request, Tape *tape, uint64_t start) {
+    Restarter restarter = {program};
+    memcpy(restarter.arguments, tape->heading.arguments, ARGUMENTS_SIZE);
+    const bool replay = request->command == COMMAND_OPEN;
+    const DashboardOptions options = {replay || request->given[OPTION_PAUSED], start,
                                       (double)request->values[OPTION_SPEED], restart, &restarter};
-    Tape *tape = restart(&restarter, ACTION_RESTART, &problem);
-    if (tape)
-        dashboard_show(&tape, &options);
+    Problem problem;
+    const bool written = dashboard_show(&tape, &options, &problem);
     terminal_close();
-    if (!tape)
-        return fail(EXIT_FAILED, &problem);
 
     /* To quit part of the way through is no failure. */
-    const ExitStatus status = tape->run ? EXIT_OK : exit_status_of(tape);
+    ExitStatus status = tape->run || replay ? EXIT_OK : exit_status_of(tape);
+    const bool cut = tape->recording;
+    tape_stop(tape);
+    if (!written || (tape->file && !wst_is_sound(tape->file, &problem)))
+        status = fail(EXIT_FAILED, &problem);
+    else if (cut && tape->file && tape_end(tape))
+        fprintf(stderr, "wsviz: %s is incomplete: the run was stopped after %s\n",
+                printable(tape->file->path).text, count_of(tape_end(tape), "event").text);
     tape_free(tape);
     if (terminal_stop_signal())
         die_of(terminal_stop_signal());
     return status;
+}
+
+ExitStatus command_show(const char *program, const Request *request) {
+    if (!can_show(request))
+        return command_run(program, request);
+    Problem problem;
+    Tape *tape = start(program, request, true, &problem);
+    if (tape)
+        return show_tape(program, request, tape, 0);
+    terminal_close();
+    return fail(EXIT_FAILED, &problem);
 }

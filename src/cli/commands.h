@@ -3,14 +3,24 @@
 #define CLI_COMMANDS_H
 
 #include "cli/options.h"
+#include "model/tape.h"
 
 typedef enum { EXIT_OK, EXIT_FAILED, EXIT_USAGE, EXIT_DEADLOCK } ExitStatus;
 
 /* One line on standard error. Returns `status`. */
 ExitStatus fail(ExitStatus status, const Problem *problem);
 
-/* `program` is the path of wsviz itself. */
+/* commands.c: those that start runs. `program` is the path of wsviz itself. */
 ExitStatus command_show(const char *program, const Request *request);
 ExitStatus command_run(const char *program, const Request *request);
+
+/* Opens the terminal, or says why a report must do instead. */
+bool can_show(const Request *request);
+
+/* Shows a tape on the open terminal from position `start`, and then closes and frees both. */
+ExitStatus show_tape(const char *program, const Request *request, Tape *tape, uint64_t start);
+
+/* files.c: open, report, export and frame. */
+ExitStatus command_on_file(const char *program, const Request *request);
 
 #endif

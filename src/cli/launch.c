@@ -5,43 +5,55 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* The workload's own title, then its other options unless they go without saying. */
-static Phrase title_of(const Request *request) {
-    const int64_t figures[LABEL_VALUES] = {(int64_t)request->values[OPTION_SIZE],
-                                           (int64_t)request->values[OPTION_THRESHOLD]};
-    Phrase title = label_text(request->workload->title, figures, true);
-    for (OptionId id = OPTION_ORDER; id <= OPTION_COSTS; id++) {
-        Phrase buffer;
-        if (request_uses(request, id) && (id != OPTION_ORDER || request->values[id] != ORDER_BOTH))
-            title = phrase("%s  %s %s", title.text, option_name(id),
-                           request_text(request, id, &buffer));
-    }
-    return title;
+/* A stream that fills a zeroed array, and leaves it terminated. */
+static FILE *writer_of(char *text, size_t size) {
+    return checked(fmemopen(text, size - 1, "w"));
+}
+
+static void print_option(const Request *request, OptionId id, const char *before, FILE *out) {
+    if (!request_uses(request, id))
+        return;
+    fprintf(out, "%s%s ", before, option_name(id));
+    request_print(request, id, out);
+}
+
+static void describe(const Request *request, Heading *heading) {
+    const uint64_t *values = request->values;
+    *heading = (Heading){.seed = values[OPTION_SEED],
+                         .workers = (unsigned)values[OPTION_WORKERS],
+                         .clock = (Clock)values[OPTION_CLOCK],
+                         .traced = !request->given[OPTION_NO_TRACE]};
+    FILE *out = writer_of(heading->scheduler, sizeof heading->scheduler);
+    request_print(request, OPTION_SCHEDULER, out);
+    fclose(out);
+
+    /* The workload's own title, then its other options unless they go without saying. */
+    const int64_t figures[LABEL_VALUES] = {(int64_t)values[OPTION_SIZE],
+                                           (int64_t)values[OPTION_THRESHOLD]};
+    out = writer_of(heading->title, sizeof heading->title);
+    fputs(label_text(request->workload->title, figures, true).text, out);
+    for (OptionId id = OPTION_ORDER + (values[OPTION_ORDER] == ORDER_BOTH); id <= OPTION_COSTS;
+         id++)
+        print_option(request, id, "  ", out);
+    fclose(out);
+
+    out = writer_of(heading->arguments, sizeof heading->arguments);
+    fputs(request->workload->name, out);
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        print_option(request, id, " --", out);
+    fclose(out);
 }
 
 Tape *launch(const char *program, const Request *request, size_t history_cap, Problem *problem) {
-    const uint64_t *values = request->values;
-    Heading heading = {.seed = values[OPTION_SEED],
-                       .workers = (unsigned)values[OPTION_WORKERS],
-                       .clock = (Clock)values[OPTION_CLOCK],
-                       .traced = !request->given[OPTION_NO_TRACE]};
-    snprintf(heading.title, sizeof heading.title, "%.*s", TEXT_SIZE - 1, title_of(request).text);
-    snprintf(heading.scheduler, sizeof heading.scheduler, "%s",
-             request_text(request, OPTION_SCHEDULER, NULL));
-
-    Phrase names[OPTION_COUNT];
-    Phrase buffers[OPTION_COUNT];
-    const char *arguments[2 * OPTION_COUNT + 4] = {program, WORK_COMMAND, request->workload->name};
-    size_t count = 3;
-    for (OptionId id = 0; id < OPTION_COUNT; id++) {
-        if (!request_uses(request, id))
-            continue;
-        names[id] = phrase("--%s", option_name(id));
-        arguments[count++] = names[id].text;
-        arguments[count++] = request_text(request, id, &buffers[id]);
-    }
-    return tape_start(&heading, (char *const *)arguments, history_cap, problem);
+    Heading heading;
+    describe(request, &heading);
+    char line[ARGUMENTS_SIZE];
+    char *arguments[2 * OPTION_COUNT + 4] = {(char *)program, (char *)WORK_COMMAND};
+    split_words(memcpy(line, heading.arguments, sizeof line), arguments + 2,
+                COUNT_OF(arguments) - 2);
+    return tape_start(&heading, arguments, history_cap, problem);
 }
 
 /* The program is woken when its last job ends, and that is no part of the run. */

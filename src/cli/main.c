@@ -3,6 +3,7 @@
 #include "probe/platform.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,14 +22,17 @@ static ExitStatus obey(const char *program, const Request *request) {
         return command_run(program, request);
     case COMMAND_WORK:
         return work(request, &problem) ? EXIT_OK : fail(EXIT_USAGE, &problem);
-    default:
+    case COMMAND_SHOW:
         return command_show(program, request);
+    default:
+        return command_on_file(program, request);
     }
 }
 
 int main(int count, char **arguments) {
     Request request;
     Problem problem;
+    signal(SIGXFSZ, SIG_IGN); /* so that a write past a limit fails, and can be reported */
     if (count < 1)
         return EXIT_USAGE;
     if (!request_parse(&request, arguments + 1, &problem))

@@ -6,12 +6,17 @@
 #include <string.h>
 #include <strings.h>
 
-enum { PACED_WORKERS = 6 };
+enum { PACED_WORKERS = 6, LARGEST_FRAME = 1000 };
 
 /* The commands that take an option, a bit each. Those of COMMAND_WORK shape the run. */
 typedef enum {
     FOR_SHOW = 1 << COMMAND_SHOW,
     FOR_RUN = 1 << COMMAND_RUN,
+    FOR_OPEN = 1 << COMMAND_OPEN,
+    FOR_REPORT = 1 << COMMAND_REPORT,
+    FOR_EXPORT = 1 << COMMAND_EXPORT,
+    FOR_FRAME = 1 << COMMAND_FRAME,
+    FOR_FILES = FOR_OPEN | FOR_REPORT | FOR_EXPORT | FOR_FRAME,
     FOR_RUNS = FOR_SHOW | FOR_RUN | 1 << COMMAND_WORK,
     FOR_ALL = ~0,
 } Commands;
@@ -24,7 +29,7 @@ typedef struct {
     char letter;
     Has needs;            /* of the workload */
     NameOf names;         /* if the value is a name */
-    uint64_t least, most; /* if it is a number */
+    uint64_t least, most; /* if it is a number; with neither, it is any text */
     const char *zero;     /* a word that stands for 0 */
 } Option;
 
@@ -61,6 +66,15 @@ static const char *costs_name(size_t index) {
     return names[index];
 }
 
+static const char *format_name(size_t index) {
+    static const char *const names[] = {[FORMAT_CSV] = "csv", [FORMAT_PERFETTO] = "perfetto", NULL};
+    return names[index];
+}
+
+static const char *view_name(size_t index) {
+    return index == 0 ? "deques" : NULL;
+}
+
 static const Option options[OPTION_COUNT] = {
     [OPTION_WORKERS] = {"workers", "N", "1 to 256; default 6 if paced, the usable CPUs if real",
                         FOR_RUNS, 'w', .least = 1, .most = MAX_WORKERS},
@@ -83,13 +97,24 @@ static const Option options[OPTION_COUNT] = {
                       FOR_RUNS, .names = clock_name},
     [OPTION_SEED] = {"seed", "N", "picks victims and breaks ties; default 1", FOR_RUNS,
                      .most = UINT64_MAX},
-    [OPTION_PAUSED] = {"paused", NULL, "start held at event 0", FOR_SHOW},
-    [OPTION_SPEED] = {"speed", "N|auto", "events a second; default auto", FOR_SHOW, .least = 1,
-                      .most = FASTEST_SPEED, .zero = "auto"},
-    [OPTION_JSON] = {"json", NULL, "print the report as JSON", FOR_SHOW | FOR_RUN},
+    [OPTION_PAUSED] = {"paused", NULL, "start held at event 0", FOR_SHOW | FOR_OPEN},
+    [OPTION_SPEED] = {"speed", "N|auto", "events a second; default auto", FOR_SHOW | FOR_OPEN,
+                      .least = 1, .most = FASTEST_SPEED, .zero = "auto"},
+    [OPTION_OUTPUT] = {"output", "FILE", "record the run to FILE; with export, write there",
+                       FOR_SHOW | FOR_RUN | FOR_EXPORT, 'o'},
+    [OPTION_AT] = {"at", "PLACE", "an event, a percentage (40%) or a time (3ms, 900t)",
+                   FOR_OPEN | FOR_FRAME},
+    [OPTION_FORMAT] = {"format", "NAME", "with export: csv or perfetto", FOR_EXPORT,
+                       .names = format_name},
+    [OPTION_VIEW] = {"view", "NAME", "with frame: deques", FOR_FRAME, .names = view_name},
+    [OPTION_GEOMETRY] = {"geometry", "WxH", "with frame: columns by rows; default 80x24",
+                         FOR_FRAME},
+    [OPTION_JSON] = {"json", NULL, "print the report as JSON",
+                     FOR_SHOW | FOR_RUN | FOR_OPEN | FOR_REPORT},
     [OPTION_NO_TRACE] = {"no-trace", NULL, "with run: only status, result and elapsed time",
                          FOR_RUN},
     [OPTION_ASCII] = {"ascii", NULL, "use no characters above 127", FOR_ALL},
+    [OPTION_NO_MOUSE] = {"no-mouse", NULL, "leave the mouse to the terminal", FOR_ALL},
     [OPTION_HELP] = {"help", NULL, "print this help", FOR_ALL, 'h'},
     [OPTION_VERSION] = {"version", NULL, "print the version", FOR_ALL, 'V'},
 };
@@ -99,6 +124,10 @@ static const struct {
 } commands[] = {
     [COMMAND_SHOW] = {"", "[WORKLOAD] [OPTION...]", "watch it live; sum by default"},
     [COMMAND_RUN] = {"run", "[WORKLOAD] [OPTION...]", "no dashboard: print the report"},
+    [COMMAND_OPEN] = {"open", "FILE [--at PLACE]", "replay a recording, paused"},
+    [COMMAND_REPORT] = {"report", "FILE [--json]", "print a recording's report"},
+    [COMMAND_EXPORT] = {"export", "FILE --format NAME", "its events as CSV, or for Perfetto"},
+    [COMMAND_FRAME] = {"frame", "FILE [--at PLACE]", "one screen, as text"},
     [COMMAND_WORK] = {WORK_COMMAND, NULL, NULL},
 };
 
@@ -153,16 +182,9 @@ static bool read_name(Request *request, OptionId id, const char *text, Problem *
 }
 
 static bool read_figure(OptionId id, const char *text, uint64_t *number, Problem *problem) {
-    static const char *const faults[] = {
-        [NUMBER_NOT_ONE] = "is not a number",
-        [NUMBER_NEGATIVE] = "is negative",
-        [NUMBER_FRACTION] = "is not a whole number",
-        [NUMBER_AMBIGUOUS] = "is ambiguous: write thousands as 1,000 or 1000, and parts as 1.5k",
-        [NUMBER_TOO_LARGE] = "is too large",
-    };
     const NumberReading reading = read_whole_number(text, number);
     return reading == NUMBER_OK ||
-           complain(problem, "--%s: '%.60s' %s", options[id].name, text, faults[reading]);
+           complain(problem, "--%s: '%.60s' %s", options[id].name, text, number_faults[reading]);
 }
 
 /* The list sets the size. */
@@ -186,7 +208,22 @@ static bool read_costs(Request *request, const char *text, Problem *problem) {
                         with_commas(request->values[OPTION_SIZE]).text);
     request->values[OPTION_SIZE] = count;
     request->values[OPTION_COSTS] = COSTS_LISTED;
-    request->costs_text = text;
+
+    return true;
+}
+
+static bool read_geometry(Request *request, const char *text, Problem *problem) {
+    const size_t length = strcspn(text, "xX*");
+    uint64_t columns = 0;
+    uint64_t rows = 0;
+    if (!text[length] ||
+        read_whole_number(phrase("%.*s", (int)length, text).text, &columns) != NUMBER_OK ||
+        read_whole_number(text + length + 1, &rows) != NUMBER_OK || !columns || !rows ||
+        columns > LARGEST_FRAME || rows > LARGEST_FRAME)
+        return complain(problem, "--geometry must be like 80x24, each from 1 to %d, not '%.60s'",
+                        LARGEST_FRAME, text);
+    request->columns = (int)columns;
+    request->rows = (int)rows;
     return true;
 }
 
@@ -196,8 +233,12 @@ static bool read_value(Request *request, OptionId id, const char *text, Problem 
         return request_set(request, id, 0, problem);
     if (id == OPTION_COSTS && strpbrk(text, "0123456789"))
         return read_costs(request, text, problem);
+    if (id == OPTION_GEOMETRY)
+        return read_geometry(request, text, problem);
     if (option->names)
         return read_name(request, id, text, problem);
+    if (!option->most)
+        return *text || complain(problem, "--%s needs a value", option->name);
     if (option->zero && strcasecmp(text, option->zero) == 0)
         return true;
     uint64_t number = 0;
@@ -211,13 +252,15 @@ bool request_uses(const Request *request, OptionId id) {
            (id != OPTION_FAIL_AT || request->given[id]);
 }
 
-const char *request_text(const Request *request, OptionId id, Phrase *buffer) {
-    if (id == OPTION_COSTS && request->values[id] == COSTS_LISTED)
-        return request->costs_text;
-    if (options[id].names)
-        return options[id].names(request->values[id]);
-    *buffer = with_commas(request->values[id]);
-    return buffer->text;
+void request_print(const Request *request, OptionId id, FILE *out) {
+    if (id == OPTION_COSTS && request->values[id] == COSTS_LISTED) {
+        for (uint64_t i = 0; i < request->values[OPTION_SIZE]; i++)
+            fprintf(out, "%s%llu", i ? "," : "", (unsigned long long)request->costs[i]);
+    } else {
+        fputs(options[id].names ? options[id].names(request->values[id])
+                                : with_commas(request->values[id]).text,
+              out);
+    }
 }
 
 /* ---- Words and options, as typed ---- */
@@ -249,7 +292,11 @@ static int find_option(const char *argument, const char **value, Problem *proble
 static bool take_word(Request *request, const char *word, Problem *problem) {
     const int command = find_name(word, command_name);
     const int workload = find_name(word, workload_name);
-    if (strcasecmp(word, "help") == 0) {
+    if (FOR_FILES >> request->command & 1) {
+        if (request->file)
+            return complain(problem, "'%.60s' is one file too many", word);
+        request->file = word;
+    } else if (strcasecmp(word, "help") == 0) {
         request->given[OPTION_HELP] = true;
     } else if (command >= 0 && request->command == COMMAND_SHOW) {
         request->command = (Command)(command + 1);
@@ -257,6 +304,8 @@ static bool take_word(Request *request, const char *word, Problem *problem) {
         request->workload = workloads[workload];
     } else if (command >= 0 || workload >= 0 || request->workload) {
         return complain(problem, "'%.60s' is one word too many", word);
+    } else if (strstr(word, ".wst")) {
+        return complain(problem, "to replay a recording, use: wsviz open %s", word);
     } else {
         const char *near = nearest_name(word, workload_name);
         near = near ? near : nearest_name(word, command_name);
@@ -269,7 +318,8 @@ static bool take_word(Request *request, const char *word, Problem *problem) {
     return true;
 }
 
-static bool scan(Request *request, char *const *arguments, const char **texts, Problem *problem) {
+static bool scan(Request *request, char *const *arguments, Problem *problem) {
+    const char **texts = request->texts;
     while (*arguments) {
         const char *argument = *arguments++;
         if (argument[0] != '-' || !argument[1]) {
@@ -301,10 +351,25 @@ static void fill_defaults(Request *request) {
     values[OPTION_SEED] = 1;
 }
 
+/* What is missing, and what does not go together. */
+static bool check_whole(const Request *request, Problem *problem) {
+    const bool *given = request->given;
+    const char *name = commands[request->command].name;
+    if (given[OPTION_HELP] || given[OPTION_VERSION])
+        return true;
+    if (FOR_FILES >> request->command & 1 && (!request->file || request->workload))
+        return complain(problem, "%s needs a recording, and no workload: wsviz %s FILE", name,
+                        name);
+    if (request->command == COMMAND_EXPORT && !given[OPTION_FORMAT])
+        return complain(problem, "export needs --format csv or --format perfetto");
+    return !(given[OPTION_OUTPUT] && given[OPTION_NO_TRACE]) ||
+           complain(problem, "--no-trace leaves nothing for --output to record");
+}
+
 bool request_parse(Request *request, char *const *arguments, Problem *problem) {
-    const char *texts[OPTION_COUNT] = {0};
-    *request = (Request){.command = COMMAND_SHOW};
-    if (!scan(request, arguments, texts, problem))
+    const char *const *texts = request->texts;
+    *request = (Request){.command = COMMAND_SHOW, .columns = 80, .rows = 24};
+    if (!scan(request, arguments, problem) || !check_whole(request, problem))
         return false;
     if (!request->workload)
         request->workload = workloads[0];
@@ -324,6 +389,13 @@ bool request_parse(Request *request, char *const *arguments, Problem *problem) {
         request->values[OPTION_WORKERS] = workers < MAX_WORKERS ? workers : MAX_WORKERS;
     }
     return true;
+}
+
+bool request_parse_line(Request *request, char *line, Problem *problem) {
+    char *arguments[2 * OPTION_COUNT + 4];
+    return split_words(line, arguments, COUNT_OF(arguments))
+               ? request_parse(request, arguments, problem)
+               : complain(problem, "there are too many arguments");
 }
 
 /* ---- Help ---- */

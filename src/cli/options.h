@@ -2,7 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "cli/words.h"
+#include "report/words.h"
 #include "trace/problem.h"
 #include "workloads/workload.h"
 
@@ -13,6 +13,10 @@
 typedef enum {
     COMMAND_SHOW, /* the dashboard; it has no name */
     COMMAND_RUN,
+    COMMAND_OPEN,
+    COMMAND_REPORT,
+    COMMAND_EXPORT,
+    COMMAND_FRAME,
     COMMAND_WORK, /* what a built-in run's child process is told to do */
 } Command;
 
@@ -29,13 +33,21 @@ typedef enum {
     OPTION_SEED,
     OPTION_PAUSED,
     OPTION_SPEED,
+    OPTION_OUTPUT,
+    OPTION_AT,
+    OPTION_FORMAT,
+    OPTION_VIEW,
+    OPTION_GEOMETRY,
     OPTION_JSON,
     OPTION_NO_TRACE,
     OPTION_ASCII,
+    OPTION_NO_MOUSE,
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_COUNT
 } OptionId;
+
+typedef enum { FORMAT_CSV, FORMAT_PERFETTO } Format;
 
 enum { LONGEST_LIST = 256 };
 
@@ -44,9 +56,11 @@ typedef struct {
     Command command;
     const Workload *workload;
     bool given[OPTION_COUNT];
-    uint64_t values[OPTION_COUNT]; /* a number, or the index of a name */
-    uint64_t costs[LONGEST_LIST];  /* as many as the size, if they were listed */
-    const char *costs_text;
+    uint64_t values[OPTION_COUNT];   /* a number, or the index of a name */
+    uint64_t costs[LONGEST_LIST];    /* as many as the size, if they were listed */
+    const char *texts[OPTION_COUNT]; /* as typed */
+    const char *file;
+    int columns, rows;
 } Request;
 
 /* False on bad usage. `arguments` ends with NULL, and does not start with the program. */
@@ -61,8 +75,11 @@ const char *option_name(size_t id);
 /* Whether the option has a say in what the request's run does. */
 bool request_uses(const Request *request, OptionId id);
 
-/* An option's value as it would be typed. A number is written to `buffer`. */
-const char *request_text(const Request *request, OptionId id, Phrase *buffer);
+/* Writes an option's value as it could be typed, with no spaces. */
+void request_print(const Request *request, OptionId id, FILE *out);
+
+/* The same as request_parse, from arguments separated by spaces, which it splits. */
+bool request_parse_line(Request *request, char *line, Problem *problem);
 
 void print_usage(FILE *out);
 

@@ -19,8 +19,8 @@ typedef struct {
     Tape *tape;
     State state;
     Moment moments[CURSOR_MOMENTS];
-    Bytes snapshot;
-    uint64_t folded_from; /* it has no moments from before here */
+    uint64_t moments_from; /* it has none from before here */
+    bool damaged;          /* the last move stopped short, at a flaw in the recording */
 } Cursor;
 
 /* The tape must keep a history, and outlive the cursor. */
@@ -29,6 +29,9 @@ void cursor_free(Cursor *cursor);
 
 /* Moves to a position, or as near to it as the history reaches. */
 void cursor_seek(Cursor *cursor, uint64_t position);
+
+/* Moves one event on. False at the end, or at damage. */
+bool cursor_step(Cursor *cursor);
 
 static inline uint64_t cursor_position(const Cursor *cursor) {
     return cursor->state.facts.position;
@@ -41,17 +44,5 @@ const Moment *cursor_moment(const Cursor *cursor, unsigned back);
 static inline bool cursor_at_end(const Cursor *cursor) {
     return !cursor->tape->run && cursor_position(cursor) == tape_end(cursor->tape);
 }
-
-enum { ANY_WORKER = -2 };
-
-typedef struct {
-    unsigned kinds; /* a bit for each */
-    int worker;
-    unsigned details; /* likewise; 0 for any */
-} Wanted;
-
-/* The position just after the nearest wanted event that lies beyond `from`, but not beyond `to`.
- * It looks back if `to` is less than `from`. 0 if there is none. */
-uint64_t cursor_find(const Cursor *cursor, Wanted wanted, uint64_t from, uint64_t to);
 
 #endif

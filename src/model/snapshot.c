@@ -2,6 +2,13 @@
  * links the tasks anew, so no index is ever taken on trust. */
 #include "model/snapshot.h"
 
+enum { MEANING = 1 }; /* raise it whenever the fold works out anything differently */
+
+uint64_t snapshot_version(void) {
+    return (uint64_t)MEANING << 48 | (uint64_t)(__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) << 47 |
+           (uint64_t)sizeof(Facts) << 28 | sizeof(WorkerFacts) << 12 | offsetof(Task, older);
+}
+
 size_t snapshot_size(const State *state) {
     size_t tasks = 0;
     for (size_t i = 0; i < AT_DEQUE; i++)
@@ -30,9 +37,18 @@ void snapshot_save(const State *state, Bytes *bytes) {
     }
 }
 
+/* A byte from a file may be neither false nor true. */
+static void make_flag(bool *flag) {
+    *flag = *(const unsigned char *)flag;
+}
+
 static bool load_task(State *state, Reader *reader) {
     Task saved;
     read_into(reader, &saved, offsetof(Task, older));
+    make_flag(&saved.begun);
+    make_flag(&saved.stolen);
+    make_flag(&saved.cancelled);
+    make_flag(&saved.detached);
     const int lowest = saved.location >= AT_DEQUE ? 0 : OUTSIDE;
     if (saved.location >= AT_COUNT || saved.ending >= END_COUNT || saved.worker < lowest ||
         saved.worker >= (int)state->facts.workers)
@@ -58,11 +74,16 @@ bool snapshot_load(State *state, const Bytes *bytes) {
     Reader reader = reader_of(bytes);
     Facts facts;
     read_into(&reader, &facts, sizeof facts);
+    make_flag(&facts.one_queue);
     bool sound = is_sound(&facts);
     state_free(state);
     state_init(state, sound ? facts.workers : 0);
-    for (unsigned w = 0; w < state->facts.workers; w++)
-        read_into(&reader, &state->workers[w].facts, sizeof(WorkerFacts));
+    for (unsigned w = 0; w < state->facts.workers; w++) {
+        WorkerFacts *worker = &state->workers[w].facts;
+        read_into(&reader, worker, sizeof *worker);
+        make_flag(&worker->awake);
+        make_flag(&worker->stuck.is_stuck);
+    }
     while (sound && reader.at != reader.end)
         sound = load_task(state, &reader);
     if (sound && !reader.failed) {

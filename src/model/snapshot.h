@@ -5,6 +5,9 @@
 #include "model/state.h"
 #include "trace/bytes.h"
 
+/* Snapshots are a cache. Those of another version, or another kind of machine, are not read. */
+uint64_t snapshot_version(void);
+
 /* How many bytes snapshot_save would make. */
 size_t snapshot_size(const State *state);
 

@@ -5,7 +5,8 @@
 enum { LARGE_SHARE = 10 }; /* stealing over a tenth of all the work starts a lineage */
 
 void state_init(State *state, unsigned workers) {
-    state->facts = (Facts){.workers = workers};
+    memset(&state->facts, 0, sizeof state->facts); /* padding too: it goes into files */
+    state->facts.workers = workers;
     memset(state->lists, 0, sizeof state->lists);
     memset(state->workers, 0, workers * sizeof *state->workers);
     tasks_init(&state->tasks);
@@ -17,7 +18,7 @@ void state_free(State *state) {
 
 static void meet_worker(State *state, int worker) {
     while ((int)state->facts.workers <= worker)
-        state->workers[state->facts.workers++] = (WorkerState){0};
+        memset(&state->workers[state->facts.workers++], 0, sizeof(WorkerState));
 }
 
 static TaskList *list_of(State *state, const Task *task) {

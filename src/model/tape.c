@@ -1,5 +1,6 @@
 #include "model/tape.h"
 
+#include "model/recording.h"
 #include "model/snapshot.h"
 
 #include <inttypes.h>
@@ -33,10 +34,21 @@ Tape *tape_start(const Heading *heading, char *const *arguments, size_t history_
     return tape;
 }
 
-void tape_stop(Tape *tape) {
+/* `why` replaces the run's own account, unless it is NULL. */
+static void stop(Tape *tape, const char *why) {
     if (tape->run)
         tape->outcome = run_finish(tape->run);
     tape->run = NULL;
+    if (why) {
+        tape->outcome.status = STATUS_INCOMPLETE;
+        snprintf(tape->outcome.text, sizeof tape->outcome.text, "%s", why);
+    }
+    if (tape->recording)
+        recording_finish(tape);
+}
+
+void tape_stop(Tape *tape) {
+    stop(tape, NULL);
 }
 
 void tape_free(Tape *tape) {
@@ -44,6 +56,7 @@ void tape_free(Tape *tape) {
         return;
     tape_stop(tape);
     history_free(tape->history);
+    wst_close(tape->file);
     texts_free(&tape->texts);
     state_free(&tape->latest);
     bytes_free(&tape->snapshot);
@@ -63,6 +76,8 @@ static void snapshot_if_due(Tape *tape) {
 bool tape_add(Tape *tape, const Event *events, size_t count) {
     if (!tape->history)
         return state_fold(&tape->latest, events, count) == count;
+    if (count && tape->recording)
+        recording_catch_up(tape);
     while (count) {
         size_t some = 0;
         Event *room = history_room(tape->history, &some);
@@ -86,9 +101,10 @@ size_t tape_pump(Tape *tape, size_t most) {
     const size_t count =
         run_read(tape->run, events, most < BATCH_EVENTS ? most : BATCH_EVENTS, &tape->texts);
     if (!tape_add(tape, events, count)) {
-        tape_stop(tape);
-        snprintf(tape->outcome.text, sizeof tape->outcome.text,
-                 "event %" PRIu64 " contradicts those before it", tape_end(tape) + 1);
+        char why[TEXT_SIZE];
+        snprintf(why, sizeof why, "event %" PRIu64 " contradicts those before it",
+                 tape_end(tape) + 1);
+        stop(tape, why);
     } else if (run_is_over(tape->run)) {
         tape_stop(tape);
     }
@@ -98,4 +114,28 @@ size_t tape_pump(Tape *tape, size_t most) {
 void tape_wait(Tape *tape) {
     if (tape->run)
         poll(&(struct pollfd){.fd = run_bell(tape->run), .events = POLLIN}, 1, WAIT_MS);
+}
+
+bool tape_rewind(const Tape *tape, State *state, uint64_t base) {
+    Bytes snapshot = {0};
+    const bool loaded = base && history_snapshot(tape->history, base, &snapshot) &&
+                        snapshot_load(state, &snapshot) && state->facts.position == base;
+    bytes_free(&snapshot);
+    if (!loaded) {
+        state_free(state);
+        state_init(state, tape->heading.workers);
+    }
+    return loaded || !base;
+}
+
+bool tape_fold(const Tape *tape, State *state, uint64_t position) {
+    while (state->facts.position < position) {
+        size_t count = 0;
+        const Event *events = history_read(tape->history, state->facts.position, &count);
+        if (count > position - state->facts.position)
+            count = position - state->facts.position;
+        if (!count || state_fold(state, events, count) != count)
+            return false;
+    }
+    return true;
 }

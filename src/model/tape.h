@@ -6,6 +6,8 @@
 #include "trace/history.h"
 #include "trace/run.h"
 
+enum { ARGUMENTS_SIZE = 6000 };
+
 typedef struct {
     char title[TEXT_SIZE]; /* the workload and its parameters */
     char scheduler[16];
@@ -13,6 +15,7 @@ typedef struct {
     unsigned workers;
     Clock clock;
     bool traced;
+    char arguments[ARGUMENTS_SIZE]; /* to repeat the run with, separated by spaces */
 } Heading;
 
 typedef struct {
@@ -23,6 +26,9 @@ typedef struct {
     Outcome outcome;
     State latest;
     Bytes snapshot;
+    Wst *file; /* that it was read from or is written to, or NULL */
+    bool recording;
+    unsigned recorded_texts;
 } Tape;
 
 /* Starts a run. With a `history_cap` of 0, events are folded and then forgotten. */
@@ -44,6 +50,11 @@ void tape_wait(Tape *tape);
 
 /* Ends the run now, if it is still going. */
 void tape_stop(Tape *tape);
+
+/* Make `state` the one at a base of the history, and fold it on to a later position. Each is
+ * false if the recording is damaged there. */
+bool tape_rewind(const Tape *tape, State *state, uint64_t base);
+bool tape_fold(const Tape *tape, State *state, uint64_t position);
 
 static inline uint64_t tape_end(const Tape *tape) {
     return tape->latest.facts.position;

@@ -36,9 +36,18 @@ Phrase phrase(const char *format, ...) {
     return result;
 }
 
+char *put_decimal(char *at, uint64_t number) {
+    char *end = at + 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10)
+        end++;
+    for (char *digit = end; digit > at; number /= 10)
+        *--digit = (char)('0' + number % 10);
+    return end;
+}
+
 Phrase with_commas(uint64_t number) {
     char digits[24];
-    const int count = snprintf(digits, sizeof digits, "%" PRIu64, number);
+    const int count = (int)(put_decimal(digits, number) - digits);
     Phrase result;
     char *out = result.text;
     for (int i = 0; i < count; i++) {
@@ -94,8 +103,7 @@ Phrase label_text(const char *format, const int64_t values[LABEL_VALUES], bool c
         const uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
         if (value < 0)
             *out++ = '-';
-        const Phrase digits = commas ? with_commas(size) : phrase("%" PRIu64, size);
-        out = stpcpy(out, digits.text);
+        out = commas ? stpcpy(out, with_commas(size).text) : put_decimal(out, size);
         format += 2;
     }
     *out = '\0';

@@ -19,6 +19,9 @@ extern const char *const event_names[EVENT_KINDS];
 /* As printf, cut to fit. */
 Phrase phrase(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Writes up to 20 digits and no terminator, and returns their end. */
+char *put_decimal(char *at, uint64_t number);
+
 /* 1,562,500 */
 Phrase with_commas(uint64_t number);
 

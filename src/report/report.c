@@ -102,6 +102,8 @@ void report_text(const Tape *tape, FILE *out) {
         if (rows.items[i].type != VALUE_NULL)
             fprintf(out, "%-9s%s\n", heading_of(&rows.items[i]).text, rows.items[i].shown.text);
     }
+    if (tape->file)
+        fprintf(out, "%-9swsviz %s\n", "command", printable(tape->heading.arguments).text);
     if (tape->heading.traced)
         print_workers(tape, out);
     const char *gap = "\n";

@@ -22,13 +22,14 @@ Phrase stuck_text(const Tape *tape, const State *state, unsigned worker) {
                   label_of(tape, &stuck->awaited, true).text, where.text);
 }
 
-static Phrase result_of(Ending ending, uint64_t bits) {
+Phrase result_text(Ending ending, uint64_t bits, bool commas) {
     double real;
     memcpy(&real, &bits, sizeof real);
     if (ending == END_REAL)
-        return phrase("%g", real);
-    return ending == END_SIGNED ? label_text("{}", (int64_t[LABEL_VALUES]){(int64_t)bits}, true)
-                                : with_commas(bits);
+        return phrase("%.*g", commas ? 6 : 17, real);
+    if (ending == END_SIGNED || bits <= INT64_MAX)
+        return label_text("{}", (int64_t[LABEL_VALUES]){(int64_t)bits}, commas);
+    return commas ? with_commas(bits) : phrase("%llu", (unsigned long long)bits);
 }
 
 static Sentence tell_push(Words w) {
@@ -112,7 +113,7 @@ static Sentence tell_end(Words w) {
         return (Sentence){phrase("%s finished %s.", w.who, w.task), kept};
     default:
         return (Sentence){phrase("%s finished %s with %s.", w.who, w.task,
-                                 result_of(event->detail, event->value).text),
+                                 result_text(event->detail, event->value, true).text),
                           "The result waits for the task that joins it."};
     }
 }
@@ -153,7 +154,7 @@ static Sentence tell_joined(Words w) {
     if (task->ending == END_PLAIN)
         return (Sentence){phrase("%s joined %s.", w.who, w.task), why};
     return (Sentence){phrase("%s joined %s and got %s.", w.who, w.task,
-                             result_of(task->ending, task->result).text),
+                             result_text(task->ending, task->result, true).text),
                       why};
 }
 

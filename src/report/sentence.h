@@ -16,6 +16,7 @@ Sentence sentence_of(const Tape *tape, const Moment *moment, bool brief);
 /* Who waited for what in a deadlock, for a worker that is stuck. */
 Phrase stuck_text(const Tape *tape, const State *state, unsigned worker);
 
+Phrase result_text(Ending ending, uint64_t bits, bool commas);
 Phrase label_of(const Tape *tape, const Label *label, bool commas);
 
 #endif

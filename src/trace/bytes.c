@@ -31,7 +31,7 @@ Reader read_part(Reader *reader, uint64_t size) {
     if (size > (uint64_t)(reader->end - reader->at))
         return *reader = (Reader){reader->end, reader->end, true};
     const unsigned char *start = reader->at;
-    reader->at += size;
+    reader->at = size ? start + size : start;
     return (Reader){start, reader->at, false};
 }
 
@@ -39,7 +39,7 @@ void read_into(Reader *reader, void *data, size_t size) {
     const Reader part = read_part(reader, size);
     if (part.failed)
         memset(data, 0, size);
-    else
+    else if (size)
         memcpy(data, part.at, size);
 }
 

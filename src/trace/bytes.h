@@ -8,6 +8,9 @@
 
 enum { MAX_NUMBER_BYTES = 10 };
 
+/* More than the snapshot of a full deque. */
+#define MAX_UNPACKED_BYTES ((size_t)2 << 30)
+
 typedef struct {
     unsigned char *data;
     size_t size, capacity;

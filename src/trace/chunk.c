@@ -110,6 +110,7 @@ void chunk_encode(const Event *events, size_t count, Bytes *bytes) {
         used = lane < used ? used : lane + 1;
     }
     bytes->size = 0;
+    bytes_add_number(bytes, count);
     bytes_add_number(bytes, used);
     for (unsigned i = 0; i < used; i++)
         add_part(bytes, &lanes[i].deeds);
@@ -197,13 +198,14 @@ static bool decode_lanes(Reader *reader, LaneReader *lanes, uint64_t used, Event
     return used_up(&speakers) && used_up(reader);
 }
 
-bool chunk_decode(const Bytes *bytes, Event *events, size_t count) {
+size_t chunk_decode(const Bytes *bytes, Event *events) {
     Reader reader = reader_of(bytes);
+    const uint64_t count = read_number(&reader);
     const uint64_t used = read_number(&reader);
-    if (used > LANES)
-        return false;
+    if (count > CHUNK_EVENTS || used > LANES)
+        return 0;
     LaneReader *lanes = allocate(used, sizeof *lanes);
     const bool whole = decode_lanes(&reader, lanes, used, events, events + count);
     free(lanes);
-    return whole;
+    return whole ? count : 0;
 }

@@ -19,7 +19,7 @@ enum {
 /* The events must be valid, and their times must not run backwards. */
 void chunk_encode(const Event *events, size_t count, Bytes *bytes);
 
-/* False unless the bytes hold exactly `count` valid events. */
-bool chunk_decode(const Bytes *bytes, Event *events, size_t count);
+/* Returns how many events there were, at most CHUNK_EVENTS, or 0 if the bytes are not a chunk. */
+size_t chunk_decode(const Bytes *bytes, Event *events);
 
 #endif

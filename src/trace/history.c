@@ -1,14 +1,17 @@
 #include "trace/history.h"
 
-#include "trace/problem.h"
-
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* Packed bytes, in memory or else at an offset in the file. It may be neither. */
 typedef struct {
-    Bytes events, snapshot; /* packed; either may be empty */
-    unsigned kinds;
+    Bytes bytes;
+    uint64_t offset;
+} Piece;
+
+typedef struct {
+    Piece events, snapshot;
+    Digest digest;
 } Chunk;
 
 struct History {
@@ -16,6 +19,8 @@ struct History {
     size_t count;
     uint64_t start, end;
     size_t bytes, cap;
+    Wst *file;
+    bool recording;
     Event *open;
     Event *unpacked; /* of the chunk last read */
     uint64_t unpacked_start;
@@ -32,11 +37,46 @@ History *history_new(size_t cap) {
     return history;
 }
 
+/* ---- Pieces ---- */
+
+static bool exists(const Piece *piece) {
+    return piece->bytes.size || piece->offset;
+}
+
+static void release(History *history, Piece *piece) {
+    history->bytes -= piece->bytes.size;
+    bytes_free(&piece->bytes);
+}
+
+static void keep(History *history, RecordType type, const Bytes *plain, Piece *piece) {
+    bytes_pack(plain, &history->packed);
+    if (history->recording && (piece->offset = wst_write(history->file, type, &history->packed)))
+        return;
+    bytes_add(&piece->bytes, history->packed.data, history->packed.size);
+    history->bytes += piece->bytes.size;
+}
+
+static bool fetch(History *history, RecordType type, const Piece *piece, Bytes *plain) {
+    const size_t limit = type == WST_EVENTS ? MAX_CHUNK_BYTES : MAX_UNPACKED_BYTES;
+    if (!piece->offset)
+        return bytes_unpack(&piece->bytes, plain, limit);
+    uint64_t offset = piece->offset;
+    RecordType found = type;
+    return wst_read(history->file, &offset, &found, &history->packed) == READ_WHOLE &&
+           found == type && bytes_unpack(&history->packed, plain, limit);
+}
+
+static bool unpack(History *history, const Chunk *chunk, Event *events, size_t count) {
+    return fetch(history, WST_EVENTS, &chunk->events, &history->plain) &&
+           chunk_decode(&history->plain, events) == count;
+}
+
+/* ---- Growing and forgetting ---- */
+
 static void forget(History *history, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        history->bytes -= history->chunks[i].events.size + history->chunks[i].snapshot.size;
-        bytes_free(&history->chunks[i].events);
-        bytes_free(&history->chunks[i].snapshot);
+        release(history, &history->chunks[i].events);
+        release(history, &history->chunks[i].snapshot);
     }
     history->count -= count;
     history->start += count * CHUNK_EVENTS;
@@ -59,10 +99,11 @@ static Chunk *chunk_at(const History *history, uint64_t position) {
     return &history->chunks[(position - history->start) / CHUNK_EVENTS];
 }
 
-static void keep(History *history, const Bytes *plain, Bytes *kept) {
-    bytes_pack(plain, &history->packed);
-    bytes_add(kept, history->packed.data, history->packed.size);
-    history->bytes += kept->size;
+static void seal(History *history, Chunk *chunk, size_t count) {
+    if (exists(&chunk->events))
+        return;
+    chunk_encode(history->open, count, &history->plain);
+    keep(history, WST_EVENTS, &history->plain, &chunk->events);
 }
 
 Event *history_room(History *history, size_t *room) {
@@ -72,14 +113,19 @@ Event *history_room(History *history, size_t *room) {
 
 void history_add(History *history, size_t count) {
     Chunk *chunk = chunk_at(history, history->end);
-    for (size_t i = 0; i < count; i++)
-        chunk->kinds |= 1U << history->open[history->end % CHUNK_EVENTS + i].kind;
+    Digest digest = chunk->digest;
+    const Event *events = history->open + history->end % CHUNK_EVENTS;
+    for (const Event *event = events; event < events + count; event++) {
+        digest.kinds |= 1U << event->kind;
+        digest.endings |= (uint32_t)(event->kind == EVENT_END) << event->detail;
+        digest.workers |= worker_bit(event->worker);
+    }
+    chunk->digest = digest;
     history->end += count;
     if (!count || history->end % CHUNK_EVENTS)
         return;
 
-    chunk_encode(history->open, CHUNK_EVENTS, &history->plain);
-    keep(history, &history->plain, &chunk->events);
+    seal(history, chunk, CHUNK_EVENTS);
     history->chunks = resize(history->chunks, ++history->count, sizeof(Chunk));
     history->chunks[history->count - 1] = (Chunk){0};
     /* The cursor is most likely still in that chunk. */
@@ -91,19 +137,21 @@ void history_add(History *history, size_t count) {
 
 bool history_at_boundary(const History *history) {
     return history->end > 0 && history->end % CHUNK_EVENTS == 0 &&
-           !chunk_at(history, history->end)->snapshot.size;
+           !exists(&chunk_at(history, history->end)->snapshot);
 }
 
 void history_add_snapshot(History *history, const Bytes *snapshot) {
-    keep(history, snapshot, &chunk_at(history, history->end)->snapshot);
+    keep(history, WST_SNAPSHOT, snapshot, &chunk_at(history, history->end)->snapshot);
     /* What is left must start at a snapshot. */
     for (size_t next = 1; history->bytes > history->cap && next < history->count; next++) {
-        if (history->chunks[next].snapshot.size) {
+        if (exists(&history->chunks[next].snapshot)) {
             forget(history, next);
             next = 0;
         }
     }
 }
+
+/* ---- Reading ---- */
 
 uint64_t history_start(const History *history) {
     return history->start;
@@ -121,29 +169,79 @@ const Event *history_read(History *history, uint64_t position, size_t *count) {
         return history->open + offset;
     }
     if (history->unpacked_start != start) {
-        history->unpacked_start = UINT64_MAX;
-        if (!bytes_unpack(&chunk_at(history, start)->events, &history->plain, MAX_CHUNK_BYTES) ||
-            !chunk_decode(&history->plain, history->unpacked, CHUNK_EVENTS)) {
-            *count = 0;
-            return NULL;
-        }
-        history->unpacked_start = start;
+        const bool whole =
+            unpack(history, chunk_at(history, start), history->unpacked, CHUNK_EVENTS);
+        history->unpacked_start = whole ? start : UINT64_MAX;
     }
-    *count = CHUNK_EVENTS - offset;
-    return history->unpacked + offset;
+    *count = history->unpacked_start == start ? CHUNK_EVENTS - offset : 0;
+    return *count ? history->unpacked + offset : NULL;
 }
 
 uint64_t history_base(const History *history, uint64_t position) {
     uint64_t base = position - position % CHUNK_EVENTS;
-    while (base > history->start && !chunk_at(history, base)->snapshot.size)
+    while (base > history->start && !exists(&chunk_at(history, base)->snapshot))
         base -= CHUNK_EVENTS;
     return base;
 }
 
 bool history_snapshot(History *history, uint64_t base, Bytes *snapshot) {
-    return bytes_unpack(&chunk_at(history, base)->snapshot, snapshot, UINT_MAX);
+    return fetch(history, WST_SNAPSHOT, &chunk_at(history, base)->snapshot, snapshot);
 }
 
-unsigned history_kinds(const History *history, uint64_t position) {
-    return chunk_at(history, position)->kinds;
+Digest history_digest(const History *history, uint64_t position) {
+    return chunk_at(history, position)->digest;
+}
+
+/* ---- Files ---- */
+
+static void move_to_file(History *history, RecordType type, Piece *piece) {
+    if (piece->bytes.size && (piece->offset = wst_write(history->file, type, &piece->bytes)))
+        release(history, piece);
+}
+
+void history_record(History *history, Wst *file) {
+    history->file = file;
+    history->recording = true;
+    for (Chunk *chunk = history->chunks; chunk < history->chunks + history->count; chunk++) {
+        move_to_file(history, WST_SNAPSHOT, &chunk->snapshot);
+        move_to_file(history, WST_EVENTS, &chunk->events);
+    }
+}
+
+void history_write_index(History *history, Bytes *index) {
+    if (history->end % CHUNK_EVENTS)
+        seal(history, chunk_at(history, history->end), history->end % CHUNK_EVENTS);
+    history->recording = false;
+    bytes_add_number(index, history->end);
+    for (const Chunk *chunk = history->chunks; chunk < history->chunks + history->count; chunk++) {
+        const uint64_t numbers[] = {chunk->events.offset, chunk->snapshot.offset,
+                                    chunk->digest.kinds, chunk->digest.endings,
+                                    chunk->digest.workers};
+        for (size_t i = 0; i < COUNT_OF(numbers); i++)
+            bytes_add_number(index, numbers[i]);
+    }
+}
+
+bool history_read_index(History *history, Wst *file, Reader *index) {
+    const uint64_t end = read_number(index);
+    if (end / CHUNK_EVENTS >= (uint64_t)(index->end - index->at) / 5 + 1)
+        return false;
+    history->file = file;
+    history->end = end;
+    history->count = end / CHUNK_EVENTS + 1;
+    history->chunks = resize(history->chunks, history->count, sizeof(Chunk));
+    for (Chunk *chunk = history->chunks; chunk < history->chunks + history->count; chunk++) {
+        *chunk = (Chunk){.events.offset = read_number(index)};
+        chunk->snapshot.offset = read_number(index);
+        chunk->digest.kinds = (uint32_t)read_number(index);
+        chunk->digest.endings = (uint32_t)read_number(index);
+        chunk->digest.workers = read_number(index);
+    }
+    return !index->failed && (end % CHUNK_EVENTS == 0 || unpack(history, chunk_at(history, end),
+                                                                history->open, end % CHUNK_EVENTS));
+}
+
+void history_adopt(History *history, Wst *file, uint64_t offset) {
+    history->file = file;
+    chunk_at(history, history->end)->events.offset = offset;
 }

@@ -1,6 +1,7 @@
 /*
- * A run's events, kept as packed chunks. Some chunks have a snapshot of the state at their start,
- * which is opaque here. Past its cap, the history forgets its oldest chunks.
+ * A run's events, kept as packed chunks in memory or in a file. Some chunks have a snapshot of the
+ * state at their start, which is opaque here. Past its cap on memory, the history forgets its
+ * oldest chunks.
  *
  * A position counts events: position N is the state after N events, and where event N + 1 is.
  */
@@ -8,10 +9,21 @@
 #define TRACE_HISTORY_H
 
 #include "trace/chunk.h"
+#include "trace/wst.h"
 
 #define HISTORY_CAP ((size_t)96 << 20)
 
 typedef struct History History;
+
+/* What a chunk has in it, so that a search can skip it. Each is a set of bits. */
+typedef struct {
+    uint32_t kinds, endings;
+    uint64_t workers;
+} Digest;
+
+static inline uint64_t worker_bit(int worker) {
+    return UINT64_C(1) << (unsigned)(worker - OUTSIDE) % 64;
+}
 
 History *history_new(size_t cap);
 void history_free(History *history);
@@ -28,14 +40,28 @@ void history_add_snapshot(History *history, const Bytes *snapshot);
 uint64_t history_start(const History *history);
 uint64_t history_end(const History *history);
 
-/* The events from `position` to the end of their chunk, valid until the next call. */
+/* The events from `position` to the end of their chunk, valid until the next call. NULL, with a
+ * count of 0, if the file is damaged there. */
 const Event *history_read(History *history, uint64_t position, size_t *count);
 
 /* The last position at or before `position` that has a snapshot; 0 needs none. */
 uint64_t history_base(const History *history, uint64_t position);
 bool history_snapshot(History *history, uint64_t base, Bytes *snapshot);
 
-/* The kinds of event, a bit each, in the chunk at `position`: a search can skip the others. */
-unsigned history_kinds(const History *history, uint64_t position);
+Digest history_digest(const History *history, uint64_t position);
+
+/* ---- Files. Each must outlive the history ---- */
+
+/* Moves the chunks so far to a file, and writes later ones there. None may have been forgotten. */
+void history_record(History *history, Wst *file);
+
+/* Writes the last chunk, and adds to `index` where each chunk is. */
+void history_write_index(History *history, Bytes *index);
+
+/* Makes a new history the one that an index describes. False if it is damaged. */
+bool history_read_index(History *history, Wst *file, Reader *index);
+
+/* For a file with no usable index: the chunk about to be added is already there, at `offset`. */
+void history_adopt(History *history, Wst *file, uint64_t offset);
 
 #endif

@@ -34,6 +34,8 @@ enum { FIRST_STEAL_LOOK = 4 };
 
 static const Wanted any_steal = {1U << EVENT_STEAL, ANY_WORKER};
 
+static const Wanted any_trouble = {1U << EVENT_CANCEL, ANY_WORKER, 1U << END_FAILED};
+
 /* How many events the run has, or seems set to have. 0 if there is no telling. */
 static double expected_events(const Tape *tape) {
     const State *latest = &tape->latest;
@@ -52,7 +54,7 @@ double autospeed_rate(const AutoSpeed *speed, const Cursor *cursor) {
     /* A short run has few reasons to dwell, so it can spend that time moving. */
     const double full = fmax(expected / (expected < brisk ? 2.5 * cruise : cruise), reading);
     if (!cursor->state.facts.last_steal.position && (expected == 0 || full > walking)) {
-        const uint64_t first = cursor_find(cursor, any_steal, 0, LOOK_AHEAD);
+        const uint64_t first = find_event(cursor->tape, any_steal, 0, LOOK_AHEAD);
         if (first)
             return fmax((double)first / to_first_steal, walking);
     }
@@ -90,7 +92,7 @@ static void begin_interlude(AutoSpeed *speed, const State *state, int selected) 
 
 static uint64_t steer_interlude(AutoSpeed *speed, const Cursor *cursor, uint64_t target) {
     const Wanted deed = {1U << EVENT_PUSH | 1U << EVENT_POP, speed->followed};
-    const uint64_t found = cursor_find(cursor, deed, cursor_position(cursor), target);
+    const uint64_t found = find_event(cursor->tape, deed, cursor_position(cursor), target);
     if (found) {
         speed->stops_left--;
         return dwell_on(speed, found, interlude_dwell);
@@ -102,9 +104,9 @@ static uint64_t steer_interlude(AutoSpeed *speed, const Cursor *cursor, uint64_t
 
 static uint64_t steer_opening(AutoSpeed *speed, const Cursor *cursor, uint64_t target) {
     const uint64_t from = cursor_position(cursor);
-    const uint64_t steal = cursor_find(cursor, any_steal, from, target);
+    const uint64_t steal = find_event(cursor->tape, any_steal, from, target);
     const Wanted next = {1U << looks[speed->next_look].kind, ANY_WORKER};
-    const uint64_t found = cursor_find(cursor, next, from, steal ? steal : target);
+    const uint64_t found = find_event(cursor->tape, next, from, steal ? steal : target);
     if (!found && steal) {
         while (speed->next_look < COUNT_OF(looks) && looks[speed->next_look].kind != EVENT_STEAL)
             speed->next_look++;
@@ -134,22 +136,12 @@ static uint64_t steer(AutoSpeed *speed, const Cursor *cursor, double seconds, ui
     if (speed->stops_left)
         return steer_interlude(speed, cursor, target);
 
-    const uint64_t steal = cursor_find(cursor, any_steal, cursor_position(cursor), target);
+    const uint64_t steal = find_event(cursor->tape, any_steal, cursor_position(cursor), target);
     if (!steal)
         return target;
     const bool after_quiet = speed->since_steal > quiet_spell;
     speed->since_steal = 0;
     return after_quiet ? dwell_on(speed, steal, steal_dwell) : target;
-}
-
-/* The first failure or cancellation on the way to `target`, or 0. */
-static uint64_t next_trouble(const Cursor *cursor, uint64_t target) {
-    const Wanted failure = {1U << EVENT_END, ANY_WORKER, 1U << END_FAILED};
-    const Wanted cancel = {1U << EVENT_CANCEL, ANY_WORKER};
-    const uint64_t failed = cursor_find(cursor, failure, cursor_position(cursor), target);
-    const uint64_t cancelled =
-        cursor_find(cursor, cancel, cursor_position(cursor), failed ? failed : target);
-    return cancelled ? cancelled : failed;
 }
 
 uint64_t autospeed_steer(AutoSpeed *speed, const Cursor *cursor, double seconds, uint64_t target,
@@ -158,7 +150,10 @@ uint64_t autospeed_steer(AutoSpeed *speed, const Cursor *cursor, double seconds,
         speed->dwelt += seconds;
         return cursor_position(cursor);
     }
-    const uint64_t trouble = speed->troubles < TROUBLES ? next_trouble(cursor, target) : 0;
+    const uint64_t trouble =
+        speed->troubles < TROUBLES
+            ? find_event(cursor->tape, any_trouble, cursor_position(cursor), target)
+            : 0;
     const uint64_t stop = steer(speed, cursor, seconds, trouble ? trouble : target, selected);
     if (!trouble || stop != trouble)
         return stop;

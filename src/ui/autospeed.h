@@ -10,6 +10,7 @@
 #define UI_AUTOSPEED_H
 
 #include "model/cursor.h"
+#include "model/search.h"
 
 /* Zero it to begin. Times are in seconds; all but `dwell` count only time spent moving. */
 typedef struct {

@@ -8,8 +8,10 @@
 
 Pane canvas_reset(Canvas *canvas, int width, int height) {
     if (width != canvas->width || height != canvas->height || !canvas->cells)
-        *canvas = (Canvas){resize(canvas->cells, (size_t)width * (size_t)height, sizeof(Cell)),
-                           width, height};
+        canvas->cells = resize(canvas->cells, (size_t)width * (size_t)height, sizeof(Cell));
+    canvas->width = width;
+    canvas->height = height;
+    canvas->spot_count = 0;
     for (int i = 0; i < width * height; i++)
         canvas->cells[i] = (Cell){' ', plain(COLOUR_PLAIN)};
     return (Pane){canvas, 0, 0, width, height};
@@ -17,6 +19,7 @@ Pane canvas_reset(Canvas *canvas, int width, int height) {
 
 void canvas_free(Canvas *canvas) {
     free(canvas->cells);
+    free(canvas->spots);
     *canvas = (Canvas){0};
 }
 
@@ -58,6 +61,14 @@ Pane take_bottom(Pane *pane, int rows) {
     const Pane bottom = pane_part(*pane, 0, pane->height - rows, pane->width, rows);
     pane->height -= bottom.height;
     return bottom;
+}
+
+void pane_mark(Pane pane, SpotKind kind, uint64_t value) {
+    Canvas *canvas = pane.canvas;
+    if (canvas->spot_count == canvas->spot_room)
+        canvas->spots =
+            resize(canvas->spots, canvas->spot_room = 2 * canvas->spot_room + 64, sizeof(Spot));
+    canvas->spots[canvas->spot_count++] = (Spot){pane, kind, value};
 }
 
 Cell *pane_cell(Pane pane, int x, int y) {

@@ -10,15 +10,28 @@ typedef struct {
     Style style;
 } Cell;
 
-typedef struct {
-    Cell *cells;
-    int width, height;
-} Canvas;
+typedef struct Canvas Canvas;
 
 typedef struct {
     Canvas *canvas;
     int x, y, width, height;
 } Pane;
+
+typedef enum { SPOT_SCRUBBER, SPOT_WORKER, SPOT_TASK } SpotKind;
+
+/* Somewhere that a click means something. */
+typedef struct {
+    Pane pane;
+    SpotKind kind;
+    uint64_t value;
+} Spot;
+
+struct Canvas {
+    Cell *cells;
+    int width, height;
+    Spot *spots; /* later ones lie on top */
+    size_t spot_count, spot_room;
+};
 
 static inline int smaller(int a, int b) {
     return a < b ? a : b;
@@ -46,6 +59,8 @@ Pane pane_row(Pane pane, int y);
 /* Cuts rows off the top or the bottom of a pane, and returns them. */
 Pane take_top(Pane *pane, int rows);
 Pane take_bottom(Pane *pane, int rows);
+
+void pane_mark(Pane pane, SpotKind kind, uint64_t value);
 
 /* NULL outside the pane. */
 Cell *pane_cell(Pane pane, int x, int y);

@@ -1,7 +1,7 @@
 #include "ui/dashboard.h"
 
 #include "probe/platform.h"
-#include "ui/playback.h"
+#include "ui/controls.h"
 #include "ui/scene.h"
 #include "ui/terminal.h"
 
@@ -12,112 +12,52 @@ static const double pump_slice = 0.004; /* keys are read between slices */
 static const double trickle = 0.005;    /* how often to look for a run's few events */
 static const double longest_frame = 0.25;
 
-typedef struct {
-    const DashboardOptions *options;
-    Tape *tape;
-    Cursor *cursor;
-    Playback playback;
-    int selected;
-    bool help;
-    int help_scroll;
-    bool quit;
-    Problem problem; /* of the last key, if its text is not empty */
-} Dashboard;
-
 static double seconds_now(void) {
     return (double)platform_nanoseconds() / NS_PER_SECOND;
 }
 
-static void begin(Dashboard *dashboard, Tape *tape, bool paused, double speed) {
-    dashboard->tape = tape;
-    dashboard->cursor = cursor_new(tape);
-    playback_init(&dashboard->playback, dashboard->cursor, paused, speed);
-    dashboard->selected = smaller(dashboard->selected, (int)tape->heading.workers - 1);
+/* The help and the prompt hold the cursor still. */
+static bool is_held(const Controls *controls) {
+    return controls->help || controls->prompting;
 }
 
-static void restart(Dashboard *dashboard, Action action) {
-    const DashboardOptions *options = dashboard->options;
-    Tape *tape = options->restart(options->context, action, &dashboard->problem);
-    if (!tape)
-        return;
-    const bool paused =
-        dashboard->playback.play == PLAY_PAUSED && !cursor_at_end(dashboard->cursor);
-    cursor_free(dashboard->cursor);
-    tape_free(dashboard->tape);
-    begin(dashboard, tape, paused, dashboard->playback.speed);
+static bool is_moving(const Controls *controls) {
+    return !is_held(controls) && playback_moves(&controls->playback);
 }
 
-static void move_selection(Dashboard *dashboard, int by) {
-    const int workers = (int)dashboard->cursor->state.facts.workers;
-    if (dashboard->help)
-        dashboard->help_scroll =
-            clamped(dashboard->help_scroll + by, 0, help_most_scroll(terminal_canvas()));
-    else if (dashboard->selected == NOBODY)
-        dashboard->selected = by > 0 ? smaller(0, workers - 1) : workers - 1;
-    else
-        dashboard->selected = (dashboard->selected + by + workers) % larger(workers, 1);
-}
-
-static void act(Dashboard *dashboard, Action action) {
-    const bool in_help = dashboard->help;
-    if (action == ACTION_NONE)
-        return;
-    dashboard->problem.text[0] = '\0';
-    switch (action) {
-    case ACTION_SELECT_UP:
-    case ACTION_SELECT_DOWN:
-        move_selection(dashboard, action == ACTION_SELECT_UP ? -1 : 1);
-        return;
-    case ACTION_CLOSE:
-        dashboard->selected = in_help ? dashboard->selected : NOBODY;
-        break;
-    case ACTION_QUIT:
-        dashboard->quit = true;
-        break;
-    case ACTION_RESTART:
-    case ACTION_MORE_WORKERS:
-    case ACTION_FEWER_WORKERS:
-    case ACTION_DOUBLE_THRESHOLD:
-    case ACTION_HALVE_THRESHOLD:
-        restart(dashboard, action);
-        break;
-    default:
-        playback_act(&dashboard->playback, action);
-    }
-    dashboard->help = action == ACTION_HELP && !in_help;
-    dashboard->help_scroll = 0;
-}
-
-static void draw(const Dashboard *dashboard) {
-    const Playback *playback = &dashboard->playback;
-    Scene scene = scene_at(dashboard->cursor);
+static void draw(const Controls *controls) {
+    const Playback *playback = &controls->playback;
+    Scene scene = scene_at(controls->cursor);
     if (playback->step_count)
         scene.badge = BADGE_SEEKING;
-    else if (playback->play != PLAY_PAUSED && !dashboard->help)
-        scene.badge = playback_is_live(playback) ? BADGE_LIVE : BADGE_REPLAY;
+    else if (is_moving(controls))
+        scene.badge = playback->play == PLAY_BACKWARD ? BADGE_REWIND
+                      : playback_is_live(playback)    ? BADGE_LIVE
+                                                      : BADGE_REPLAY;
     scene.speed = playback->play == PLAY_CHASING ? 0 : playback->speed;
     scene.rate = playback_is_blurred(playback) ? fmax(playback->rate, 1) : 0;
     scene.phase = playback_phase(playback);
-    scene.selected = dashboard->selected;
+    scene.selection = controls->selection;
     if (playback->play == PLAY_ON && playback->speed == 0 && playback->auto_speed.stops_left)
         scene.followed = playback->auto_speed.followed;
-    scene.notice = *dashboard->problem.text ? dashboard->problem.text : playback->notice;
-    scene.help = dashboard->help;
-    scene.help_scroll = dashboard->help_scroll;
+    scene.notice = *controls->notice.text ? controls->notice.text : playback->notice;
+    scene.typed = controls->prompting ? controls->typed : NULL;
+    scene.help = controls->help;
+    scene.help_scroll = controls->help_scroll;
     draw_screen(terminal_canvas(), &scene);
     terminal_show();
 }
 
-static bool is_hungry(const Dashboard *dashboard) {
-    return dashboard->tape->run && tape_end(dashboard->tape) < playback_wants(&dashboard->playback);
+static uint64_t wanted_end(const Controls *controls) {
+    return controls->saving ? UINT64_MAX : playback_wants(&controls->playback);
 }
 
 /* Takes in events for one slice. True if more are waiting. */
-static bool pump(Dashboard *dashboard) {
+static bool pump(Controls *controls) {
     const double deadline = seconds_now() + pump_slice;
-    const uint64_t wanted = playback_wants(&dashboard->playback);
-    while (tape_end(dashboard->tape) < wanted) {
-        if (!tape_pump(dashboard->tape, wanted - tape_end(dashboard->tape)))
+    const uint64_t wanted = wanted_end(controls);
+    while (tape_end(controls->tape) < wanted) {
+        if (!tape_pump(controls->tape, wanted - tape_end(controls->tape)))
             return false;
         if (seconds_now() > deadline)
             return true;
@@ -125,50 +65,59 @@ static bool pump(Dashboard *dashboard) {
     return false;
 }
 
-static bool is_moving(const Dashboard *dashboard) {
-    return !dashboard->help && playback_moves(&dashboard->playback);
-}
-
 /* With nothing to play and nothing to take in, this waits for a key and uses no CPU at all. */
-static void wait_for_news(const Dashboard *dashboard, bool backlog, double until_frame) {
-    const bool hungry = is_hungry(dashboard);
-    double seconds = is_moving(dashboard) ? fmax(until_frame, 0) : -1;
+static void wait_for_news(const Controls *controls, bool backlog, double until_frame) {
+    const bool hungry = controls->tape->run && tape_end(controls->tape) < wanted_end(controls);
+    double seconds = is_moving(controls) ? fmax(until_frame, 0) : -1;
     if (hungry)
         seconds = backlog ? 0 : seconds < 0 ? trickle : fmin(seconds, trickle);
-    terminal_wait(seconds, hungry ? run_bell(dashboard->tape->run) : -1);
+    terminal_wait(seconds, hungry ? run_bell(controls->tape->run) : -1);
 }
 
-void dashboard_show(Tape **tape, const DashboardOptions *options) {
-    Dashboard dashboard = {.options = options, .selected = NOBODY};
-    begin(&dashboard, *tape, options->paused, options->speed);
-    double last_frame = seconds_now();
-    draw(&dashboard);
-    while (!terminal_stop_signal()) {
-        const bool was_moving = is_moving(&dashboard);
-        bool changed = false;
-        for (int key; !dashboard.quit && (key = terminal_key()); changed = true)
-            act(&dashboard, key_action(key));
-        if (dashboard.quit)
-            break;
+static void pass_time(Controls *controls, double seconds) {
+    if (!is_held(controls))
+        playback_advance(&controls->playback, seconds, controls->selection.worker);
+    if ((controls->notice_seconds -= seconds) < 0)
+        controls->notice.text[0] = '\0';
+}
 
-        const bool was_running = dashboard.tape->run;
-        const bool backlog = !changed && pump(&dashboard);
-        changed |= was_running && !dashboard.tape->run;
+static void play(Controls *controls) {
+    double last_frame = seconds_now();
+    draw(controls);
+    while (!terminal_stop_signal()) {
+        const bool was_moving = is_moving(controls);
+        bool changed = false;
+        for (int key; !controls->quit && (key = terminal_key()); changed = true)
+            controls_key(controls, key);
+        if (controls->quit)
+            return;
+
+        /* A key is answered first. */
+        const bool was_running = controls->tape->run;
+        const bool backlog = changed || pump(controls);
+        changed |= controls_watch_recording(controls) || (was_running && !controls->tape->run);
+        if (controls->playback.step_count) {
+            pass_time(controls, 0);
+            changed |= !controls->playback.step_count;
+        }
         const double now = seconds_now();
         if (changed || (was_moving && now - last_frame >= FRAME_SECONDS)) {
-            if (!dashboard.help)
-                playback_advance(&dashboard.playback,
-                                 was_moving ? fmin(now - last_frame, longest_frame) : 0,
-                                 dashboard.selected);
-            draw(&dashboard);
+            pass_time(controls, was_moving ? fmin(now - last_frame, longest_frame) : 0);
+            draw(controls);
             last_frame = now;
-        } else if (dashboard.playback.step_count && !dashboard.help) {
-            playback_advance(&dashboard.playback, 0, dashboard.selected);
-            if (!dashboard.playback.step_count)
-                draw(&dashboard);
         }
-        wait_for_news(&dashboard, backlog || changed, last_frame + FRAME_SECONDS - seconds_now());
+        wait_for_news(controls, backlog, last_frame + FRAME_SECONDS - seconds_now());
     }
-    cursor_free(dashboard.cursor);
-    *tape = dashboard.tape;
+}
+
+bool dashboard_show(Tape **tape, const DashboardOptions *options, Problem *problem) {
+    Controls controls = {.options = options, .selection.worker = NOBODY, .failure = problem};
+    problem->text[0] = '\0';
+    controls_begin(&controls, *tape, options->paused, options->speed);
+    if (options->start)
+        cursor_seek(controls.cursor, options->start);
+    play(&controls);
+    cursor_free(controls.cursor);
+    *tape = controls.tape;
+    return !*problem->text;
 }

@@ -114,6 +114,7 @@ static void draw_running(Pane row, const Scene *scene, unsigned worker) {
     put_glyph(row, 0, 0, style, task->awaited ? L'…' : L'▶');
     const Phrase text = task_text(scene->cursor->tape, &task->label, row.width - 1);
     put_text(row, text_width(text.text) + 2 <= row.width ? 2 : 1, 0, style, text.text);
+    mark_task(row, scene, task);
 }
 
 /* The tasks under the running one, each waiting in a join; the nearest is lowest. */
@@ -125,8 +126,9 @@ static void draw_joins(Pane pane, const Scene *scene, unsigned worker) {
     const Task *task = state_running(state, worker);
     int y = pane.height - 1;
     while (y > 0 && (task = tasks_at(&state->tasks, task->older))) {
-        put_text(pane, 1, y--, plain(COLOUR_MUTED),
+        put_text(pane, 1, y, plain(COLOUR_MUTED),
                  task_text(scene->cursor->tape, &task->label, pane.width - 1).text);
+        mark_task(pane_row(pane, y--), scene, task);
     }
     const Phrase count = count_of(stacked - 1, "join");
     const Phrase waiting = phrase("%s waiting", count.text);
@@ -144,7 +146,8 @@ static void draw_title(Pane row, const Scene *scene, unsigned worker) {
     const Doing doing = doing_of(scene, worker);
     const Phrase name = phrase("W%u", worker);
     const int room = row.width - text_width(name.text) - 1 - text_width(doing.word);
-    const Style style = scene->selected == (int)worker ? filled(COLOUR_KEY) : bold(COLOUR_PLAIN);
+    const Style style =
+        scene->selection.worker == (int)worker ? filled(COLOUR_KEY) : bold(COLOUR_PLAIN);
     int x = put_text(row, room > 3, 0, style, room > 1 ? " " : "");
     x = put_text(row, x, 0, style, name.text);
     x = put_text(row, x, 0, style, " ");
@@ -176,10 +179,11 @@ static void draw_ends(Pane box, int head_row, Style border) {
 static void draw_card(Pane pane, const Scene *scene, const Layout *layout, unsigned worker) {
     const State *state = &scene->cursor->state;
     const Doing doing = doing_of(scene, worker);
-    const bool chosen = scene->selected == (int)worker || scene->followed == (int)worker;
+    const bool chosen = scene->selection.worker == (int)worker || scene->followed == (int)worker;
     const Style border = doing.style.look == LOOK_BOLD || doing.style.colour == COLOUR_STEAL
                              ? plain(doing.style.colour)
                              : plain(chosen ? COLOUR_KEY : COLOUR_BORDER);
+    pane_mark(pane, SPOT_WORKER, worker);
     Pane box = take_top(&pane, tail_row(layout) + 1);
     if (layout->one_queue)
         box.height = SHORT_CARD;

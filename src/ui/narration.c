@@ -43,7 +43,10 @@ static void tell_blur(Pane pane, const Scene *scene) {
             ? phrase("Last steal: W%d took %s from W%d.", steal->thief,
                      label_of(scene->cursor->tape, &steal->label, true).text, steal->victim)
             : phrase("No steals so far.");
-    put_two(pane, plain(COLOUR_PLAIN), phrase("Fast forward. %s", how.text).text, last.text);
+    put_two(pane, plain(COLOUR_PLAIN),
+            phrase("%s %s", scene->badge == BADGE_REWIND ? "Rewinding." : "Fast forward.", how.text)
+                .text,
+            last.text);
 }
 
 static void tell_ending(Pane pane, const Tape *tape) {
@@ -64,7 +67,14 @@ static void tell_ending(Pane pane, const Tape *tape) {
 void draw_sentence(Pane pane, const Scene *scene) {
     const Cursor *cursor = scene->cursor;
     const Moment *moment = scene_moment(scene);
-    if (scene->notice) {
+    if (scene->typed) {
+        put_two(pane, bold(COLOUR_KEY), phrase("Go to: %s_", scene->typed).text,
+                cursor->tape->heading.clock == CLOCK_PACED
+                    ? "An event, a percentage or a time: 1200, 40% or 900t."
+                    : "An event, a percentage or a time: 1200, 40% or 3ms.");
+    } else if (cursor->damaged) {
+        put_wrapped(pane, bold(COLOUR_STEAL), "The recording is damaged after this event.");
+    } else if (scene->notice) {
         put_wrapped(pane, bold(COLOUR_WARN), scene->notice);
     } else if (cursor_at_end(cursor)) {
         tell_ending(pane, cursor->tape);
@@ -77,6 +87,9 @@ void draw_sentence(Pane pane, const Scene *scene) {
     } else if (cursor_position(cursor) > 0) {
         put_wrapped(pane, bold(COLOUR_WARN),
                     "The events before this one are gone: the history has reached its cap.");
+    } else if (!cursor->tape->run && cursor->tape->outcome.status == STATUS_INCOMPLETE) {
+        put_wrapped(pane, bold(COLOUR_WARN),
+                    phrase("Incomplete: %s.", cursor->tape->outcome.text).text);
     } else {
         put_two(pane, bold(COLOUR_PLAIN), "Each worker has a deque: its own queue of tasks.",
                 "It pushes and pops at the head. Idle workers steal from the tail.");

@@ -75,6 +75,12 @@ double size_share(const State *state, uint64_t size) {
     return fmax(0, fmin(1, log((double)size / lowest) / log(whole / lowest)));
 }
 
+void mark_task(Pane pane, const Scene *scene, const Task *task) {
+    pane_mark(pane, SPOT_TASK, task->id);
+    if (task->id == scene->selection.task.id)
+        put_glyph(pane, pane.width - 1, 0, filled(COLOUR_KEY), L'◀');
+}
+
 void draw_task(Pane row, const Scene *scene, const Task *task) {
     const bool pale = row.y % 2;
     const Colour colour = task->cancelled ? COLOUR_MUTED : lineage_colour(task->lineage);
@@ -95,6 +101,7 @@ void draw_task(Pane row, const Scene *scene, const Task *task) {
                   L" ▏▎▍▌▋▊▉"[eighths % 8]);
     if (task->cancelled)
         put_glyph(row, row.width - 1, 0, bold(COLOUR_WARN), L'×');
+    mark_task(row, scene, task);
 }
 
 wchar_t block_of_height(int eighths) {

@@ -22,6 +22,9 @@ Phrase count_text(uint64_t count, int width);
 /* From 0 to 1: where a size lies between the smallest and the largest, by its logarithm. */
 double size_share(const State *state, uint64_t size);
 
+/* Lets a click there select the task, and shows whether it is selected. */
+void mark_task(Pane pane, const Scene *scene, const Task *task);
+
 /* A bar whose length shows the task's size, with its text on it. */
 void draw_task(Pane row, const Scene *scene, const Task *task);
 

@@ -62,50 +62,53 @@ static void change_speed(Playback *playback, bool up) {
 }
 
 /* False if it must wait for the run. */
-static bool try_step(Playback *playback, Action step) {
-    const Cursor *cursor = playback->cursor;
-    const uint64_t here = cursor_position(cursor);
-    const uint64_t end = tape_end(cursor->tape);
-    const Wanted wanted = {step == ACTION_FORWARD || step == ACTION_BACK ? ~0U : 1U << EVENT_STEAL,
-                           ANY_WORKER};
-    if (step == ACTION_BACK) {
-        move_to(playback, here - (here > 0));
-    } else if (step == ACTION_LAST_STEAL) {
-        const uint64_t found = cursor_find(cursor, wanted, here, 0);
-        move_to(playback, found ? found : here);
-        playback->notice = found ? NULL : "There is no earlier steal.";
-    } else {
-        const uint64_t from = playback->searched > here ? playback->searched : here;
-        const uint64_t found = cursor_find(cursor, wanted, from, end);
-        playback->searched = end;
-        if (!found && cursor->tape->run)
-            return false;
-        move_to(playback, found ? found : here);
-        playback->notice = found || step == ACTION_FORWARD ? NULL : "There is no later steal.";
+static bool try_step(Playback *playback, const Step *step) {
+    const Tape *tape = playback->cursor->tape;
+    const uint64_t here = cursor_position(playback->cursor);
+    uint64_t found = NOT_YET;
+    if (step->kind == STEP_GOAL) {
+        found = find_goal(tape, step->goal);
+    } else if (step->kind == STEP_PREVIOUS && step->wanted.kinds == ~0U &&
+               step->wanted.worker == ANY_WORKER) {
+        found = here - (here > 0); /* position 0 follows no event */
+    } else if (step->kind != STEP_NONE) {
+        const bool next = step->kind == STEP_NEXT;
+        found = find_event(tape, step->wanted,
+                           next && playback->searched > here ? playback->searched : here,
+                           next ? tape_end(tape) : 0);
+        found = found ? found : NOT_YET;
     }
-    playback->searched = 0;
-    return true;
+    const bool waits =
+        found == NOT_YET && tape->run && (step->kind == STEP_NEXT || step->kind == STEP_GOAL);
+    playback->searched = waits ? tape_end(tape) : 0;
+    playback->notice = found == NOT_YET && !waits ? step->missing : NULL;
+    if (found != NOT_YET)
+        move_to(playback, found);
+    return !waits;
 }
 
 static void take_steps(Playback *playback) {
-    while (playback->step_count && try_step(playback, playback->steps[0]))
-        memmove(playback->steps, playback->steps + 1, --playback->step_count * sizeof(Action));
+    while (playback->step_count && try_step(playback, playback->steps))
+        memmove(playback->steps, playback->steps + 1, --playback->step_count * sizeof(Step));
+}
+
+void playback_step(Playback *playback, Step step) {
+    playback->play = PLAY_PAUSED;
+    playback->auto_speed.dwell = 0;
+    playback->replays_if_short = false;
+    if (playback->step_count < WAITING_KEYS)
+        playback->steps[playback->step_count++] = step;
+    take_steps(playback);
 }
 
 void playback_act(Playback *playback, Action action) {
     playback->notice = NULL;
     switch (action) {
-    case ACTION_FORWARD:
-    case ACTION_BACK:
-    case ACTION_NEXT_STEAL:
-    case ACTION_LAST_STEAL:
-        playback->play = PLAY_PAUSED;
-        playback->auto_speed.dwell = 0;
-        playback->replays_if_short = false;
-        if (playback->step_count < WAITING_KEYS)
-            playback->steps[playback->step_count++] = action;
-        take_steps(playback);
-        return;
+    case ACTION_REVERSE:
+        if (playback->speed == 0)
+            playback->speed = playback_is_blurred(playback) ? next_speed(playback->rate, false) : 2;
+        playback->play = playback->play == PLAY_BACKWARD ? PLAY_ON : PLAY_BACKWARD;
+        break;
     case ACTION_PAUSE:
         if (cursor_at_end(playback->cursor))
             go_to_start(playback);
@@ -142,11 +145,14 @@ static double planned_rate(const Playback *playback) {
 static uint64_t play_on(Playback *playback, double seconds, int selected) {
     const Cursor *cursor = playback->cursor;
     const uint64_t here = cursor_position(cursor);
-    const uint64_t ahead = tape_end(cursor->tape) - here;
+    const bool backward = playback->play == PLAY_BACKWARD;
+    const uint64_t ahead =
+        backward ? here - history_start(cursor->tape->history) : tape_end(cursor->tape) - here;
     playback->credit += planned_rate(playback) * seconds;
     const double due = floor(playback->credit);
     playback->credit -= due;
-    const uint64_t target = here + (due < (double)ahead ? (uint64_t)due : ahead);
+    const uint64_t distance = due < (double)ahead ? (uint64_t)due : ahead;
+    const uint64_t target = backward ? here - distance : here + distance;
     if (playback->speed != 0 || !ahead)
         return target;
     return autospeed_steer(&playback->auto_speed, cursor, seconds, target, selected);
@@ -175,12 +181,15 @@ void playback_advance(Playback *playback, double seconds, int selected) {
     const uint64_t target =
         playback->play == PLAY_CHASING ? chase(playback) : play_on(playback, seconds, selected);
     const Wanted deadlock = {1U << EVENT_DEADLOCK, ANY_WORKER};
-    const uint64_t stop = target > here ? cursor_find(cursor, deadlock, here, target) : 0;
+    const uint64_t stop = target > here ? find_event(cursor->tape, deadlock, here, target) : 0;
     move_to(playback, stop ? stop : target);
-    if (stop || cursor_at_end(cursor))
+    const bool at_limit = playback->play == PLAY_BACKWARD
+                              ? cursor_position(cursor) == history_start(cursor->tape->history)
+                              : cursor_at_end(cursor);
+    if (stop || at_limit || cursor->damaged)
         playback->play = PLAY_PAUSED;
 
-    const double moved = target > here ? (double)(target - here) : 0;
+    const double moved = fabs((double)target - (double)here);
     if (seconds > 0 && (moved > 0 || playback->play == PLAY_CHASING))
         playback->rate += (moved / seconds - playback->rate) * fmin(seconds / rate_memory, 1);
 }
@@ -206,7 +215,7 @@ bool playback_is_live(const Playback *playback) {
 }
 
 bool playback_is_blurred(const Playback *playback) {
-    if (playback->play != PLAY_ON)
+    if (playback->play == PLAY_PAUSED || playback->play == PLAY_CHASING)
         return playback->play == PLAY_CHASING;
     return planned_rate(playback) > readable_rate &&
            (playback->speed != 0 || !autospeed_is_hopping(&playback->auto_speed));

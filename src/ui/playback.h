@@ -4,7 +4,7 @@
 #define UI_PLAYBACK_H
 
 #include "ui/autospeed.h"
-#include "ui/keys.h"
+#include "ui/steps.h"
 
 #define FRAME_SECONDS (1.0 / 30)
 
@@ -13,6 +13,7 @@ enum { FASTEST_SPEED = 100000000, WAITING_KEYS = 256 };
 typedef enum {
     PLAY_PAUSED,
     PLAY_ON,
+    PLAY_BACKWARD,
     PLAY_CHASING, /* it keeps to the newest event */
 } Play;
 
@@ -27,7 +28,7 @@ typedef struct {
     AutoSpeed auto_speed;
     uint64_t farthest;
     /* Steps wait here, in order, while the run has yet to make their events. */
-    Action steps[WAITING_KEYS];
+    Step steps[WAITING_KEYS];
     unsigned step_count;
     uint64_t searched;  /* by the first of them */
     const char *notice; /* why the last key did nothing */
@@ -35,7 +36,10 @@ typedef struct {
 
 void playback_init(Playback *playback, Cursor *cursor, bool paused, double speed);
 
-/* Ignores actions that are not about time. */
+/* Pauses, and takes the step as soon as the run has got that far. */
+void playback_step(Playback *playback, Step step);
+
+/* Ignores actions that are not about playing. */
 void playback_act(Playback *playback, Action action);
 
 void playback_advance(Playback *playback, double seconds, int selected);

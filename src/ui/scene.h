@@ -2,22 +2,28 @@
 #ifndef UI_SCENE_H
 #define UI_SCENE_H
 
-#include "model/cursor.h"
 #include "ui/canvas.h"
+#include "ui/steps.h"
 
-enum { NOBODY = -1 };
-
-typedef enum { BADGE_PAUSED, BADGE_LIVE, BADGE_REPLAY, BADGE_SEEKING, BADGE_DONE } Badge;
+typedef enum {
+    BADGE_PAUSED,
+    BADGE_LIVE,
+    BADGE_REPLAY,
+    BADGE_REWIND,
+    BADGE_SEEKING,
+    BADGE_DONE
+} Badge;
 
 typedef struct {
     const Cursor *cursor;
     Badge badge;
-    double speed;       /* events a second, or 0 for auto */
-    double rate;        /* events a second while they are a blur, else 0 */
-    double phase;       /* of the latest event's animation: 1 is at rest */
-    int selected;       /* a worker, or NOBODY */
-    int followed;       /* likewise */
+    double speed; /* events a second, or 0 for auto */
+    double rate;  /* events a second while they are a blur, else 0 */
+    double phase; /* of the latest event's animation: 1 is at rest */
+    Selection selection;
+    int followed;       /* a worker, or NOBODY */
     const char *notice; /* or NULL */
+    const char *typed;  /* at the prompt, or NULL */
     bool help;
     int help_scroll;
 } Scene;

@@ -8,7 +8,7 @@ Scene scene_at(const Cursor *cursor) {
     return (Scene){.cursor = cursor,
                    .badge = cursor_at_end(cursor) ? BADGE_DONE : BADGE_PAUSED,
                    .phase = 1,
-                   .selected = NOBODY,
+                   .selection.worker = NOBODY,
                    .followed = NOBODY};
 }
 
@@ -34,7 +34,7 @@ static void draw_heading(Pane pane, const Scene *scene) {
     } badges[] = {
         [BADGE_PAUSED] = {" PAUSED ", COLOUR_WARN}, [BADGE_LIVE] = {"  LIVE  ", COLOUR_GOOD},
         [BADGE_REPLAY] = {" REPLAY ", COLOUR_KEY},  [BADGE_SEEKING] = {"  SEEK  ", COLOUR_WARN},
-        [BADGE_DONE] = {"  DONE  ", COLOUR_MUTED},
+        [BADGE_REWIND] = {" REWIND ", COLOUR_KEY},  [BADGE_DONE] = {"  DONE  ", COLOUR_MUTED},
     };
     const Heading *heading = &scene->cursor->tape->heading;
     put_right(pane, pane.width, 0, plain(COLOUR_PLAIN), speed_text(scene).text);
@@ -56,15 +56,39 @@ static void draw_heading(Pane pane, const Scene *scene) {
         put_text(left, x + 2, 0, plain(COLOUR_MUTED), pool.text);
 }
 
+static Phrase whereabouts(const Scene *scene) {
+    const Task *task = tasks_find(&scene->cursor->state.tasks, scene->selection.task.id);
+    if (!task)
+        return phrase(cursor_position(scene->cursor) > scene->selection.seen ? "joined"
+                                                                             : "yet to come");
+    if (task->location == AT_DEQUE)
+        return phrase("in W%d's deque", task->worker);
+    if (task->location == AT_STACK)
+        return phrase("on W%d", task->worker);
+    return phrase(task->location == AT_FINISHED ? "done" : "queued");
+}
+
+static void draw_selected_task(Pane row, const Scene *scene) {
+    const Phrase label = label_of(scene->cursor->tape, &scene->selection.task.label, true);
+    int x = put_text(row, 0, 0, filled(COLOUR_KEY), phrase(" %s ", label.text).text);
+    x = put_text(row, x + 1, 0, plain(COLOUR_KEY), whereabouts(scene).text);
+    put_text(row, x + 2, 0, plain(COLOUR_MUTED), "p push  x steal  b begin  e end");
+}
+
 static void draw_selection(Pane row, const Scene *scene) {
     const State *state = &scene->cursor->state;
-    if (scene->selected == NOBODY || scene->selected >= (int)state->facts.workers)
+    if (scene->selection.task.id) {
+        draw_selected_task(row, scene);
         return;
-    const WorkerFacts *facts = &state->workers[scene->selected].facts;
-    const Task *task = state_running(state, (unsigned)scene->selected);
+    }
+    if (scene->selection.worker == NOBODY || scene->selection.worker >= (int)state->facts.workers)
+        return;
+    const WorkerFacts *facts = &state->workers[scene->selection.worker].facts;
+    const Task *task = state_running(state, (unsigned)scene->selection.worker);
     const Phrase doing =
         task ? label_of(scene->cursor->tape, &task->label, true) : phrase("no task");
-    const int x = put_text(row, 0, 0, filled(COLOUR_KEY), phrase(" W%d ", scene->selected).text);
+    const int x =
+        put_text(row, 0, 0, filled(COLOUR_KEY), phrase(" W%d ", scene->selection.worker).text);
     put_text(row, x + 1, 0, plain(COLOUR_KEY),
              phrase("%s; robbed %s; %s; peak depth %u", doing.text,
                     count_of(facts->robbed, "time").text,

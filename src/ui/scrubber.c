@@ -26,7 +26,10 @@ static void draw_line(Pane line, const Cursor *cursor) {
             put_glyph(line, column_of(line, ldexp(mark, (int)facts->mark_shift) / extent(tape)), 0,
                       plain(COLOUR_STEAL), L'┃');
     }
+    if (history_start(tape->history))
+        put_text(line, 0, 0, plain(COLOUR_WARN), "oldest gone ");
     put_glyph(line, here, 0, bold(COLOUR_PLAIN), L'●');
+    pane_mark(line, SPOT_SCRUBBER, 0);
 }
 
 static int put_figure(Pane pane, int x, const char *name, const char *value) {

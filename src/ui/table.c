@@ -48,17 +48,20 @@ static void draw_titles(Pane row, const Fields *fields) {
         put_text(row, fields->history, 0, style, "depth history");
 }
 
-static void draw_cell(Pane pane, int x, int width, const State *state, const Task *task) {
+static void draw_cell(Pane pane, int x, int width, const Scene *scene, const Task *task) {
+    const State *state = &scene->cursor->state;
     const Colour colour = task->cancelled ? COLOUR_MUTED : lineage_colour(task->lineage);
     const int eighths = 1 + (int)lround(6 * size_share(state, task->label.size));
     if (width == SIZED_CELL)
         put_text(pane, x, 0, filled(colour), phrase("%4s", in_short(task->label.size).text).text);
     else
         put_glyph(pane, x, 0, plain(colour), block_of_height(eighths));
+    mark_task(pane_part(pane, x, 0, width, 1), scene, task);
 }
 
 /* On its side, tail first. A cell is its size if all would fit, else a block of that height. */
-static void draw_deque(Pane pane, const State *state, const TaskList *deque) {
+static void draw_deque(Pane pane, const Scene *scene, const TaskList *deque) {
+    const State *state = &scene->cursor->state;
     const bool roomy =
         state->facts.total_size && deepest_ever(state) <= (uint32_t)(pane.width + 1) / SIZED_CELL;
     const int width = roomy ? SIZED_CELL : 1;
@@ -66,13 +69,13 @@ static void draw_deque(Pane pane, const State *state, const TaskList *deque) {
     const int oldest = all ? (int)deque->count : (pane.width - 1) / 2;
     const Task *task = tasks_at(&state->tasks, deque->oldest);
     for (int i = 0; i < oldest; i++, task = tasks_at(&state->tasks, task->newer))
-        draw_cell(pane, i * width, width, state, task);
+        draw_cell(pane, i * width, width, scene, task);
     if (all)
         return;
     put_glyph(pane, oldest, 0, plain(COLOUR_MUTED), L'…');
     task = tasks_at(&state->tasks, deque->newest);
     for (int x = pane.width - 1; x > oldest; x--, task = tasks_at(&state->tasks, task->older))
-        draw_cell(pane, x, 1, state, task);
+        draw_cell(pane, x, 1, scene, task);
 }
 
 static void draw_row(Pane row, const Scene *scene, const Fields *fields, unsigned worker) {
@@ -80,9 +83,10 @@ static void draw_row(Pane row, const Scene *scene, const Fields *fields, unsigne
     const WorkerState *own = &state->workers[worker];
     const Doing doing = doing_of(scene, worker);
     const bool robbery = doing.style.colour == COLOUR_STEAL;
-    const Style name = scene->selected == (int)worker ? filled(COLOUR_KEY)
-                       : robbery                      ? filled(COLOUR_STEAL)
-                                                      : bold(COLOUR_PLAIN);
+    const Style name = scene->selection.worker == (int)worker ? filled(COLOUR_KEY)
+                       : robbery                              ? filled(COLOUR_STEAL)
+                                                              : bold(COLOUR_PLAIN);
+    pane_mark(row, SPOT_WORKER, worker);
     const bool lettered = fields->doing > fields->number_end;
     put_right(row, fields->number_end, 0, name, phrase("%s%u", lettered ? "W" : "", worker).text);
     if (fields->running)
@@ -106,7 +110,7 @@ static void draw_row(Pane row, const Scene *scene, const Fields *fields, unsigne
     if (task)
         put_text(running, 0, 0, bold(lineage_colour(task->lineage)),
                  task_text(scene->cursor->tape, &task->label, running.width).text);
-    draw_deque(deque_part(row, fields), state, &own->deque);
+    draw_deque(deque_part(row, fields), scene, &own->deque);
     if (fields->history)
         draw_depth_history(pane_part(row, fields->history, 0, HISTORY_WIDTH - 1, 1), state, worker);
 }
@@ -119,7 +123,7 @@ void draw_table(Pane pane, const Scene *scene) {
     const int columns = clamped((workers + height - 1) / height, 1, most_columns);
     const int rows = clamped((workers + columns - 1) / columns, 1, height);
     const int page = rows * columns;
-    const int first = larger(scene->selected, 0) / page * page;
+    const int first = larger(scene->selection.worker, 0) / page * page;
     const int end = smaller(first + page, workers);
 
     const Fields fields = fields_of(pane.width / columns, (unsigned)workers);

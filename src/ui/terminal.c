@@ -75,7 +75,7 @@ static void start_colours(void) {
     }
 }
 
-bool terminal_open(bool ascii, Problem *problem) {
+bool terminal_open(bool ascii, bool mouse, Problem *problem) {
     setlocale(LC_CTYPE, "");
     terminal.ascii = ascii || strcmp(nl_langinfo(CODESET), "UTF-8") != 0;
     terminal.input = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
@@ -104,6 +104,11 @@ bool terminal_open(bool ascii, Problem *problem) {
     typeahead(-1);
     set_escdelay(ESCAPE_MS);
     curs_set(0);
+    mouseinterval(0);
+    if (mouse)
+        mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED |
+                      REPORT_MOUSE_POSITION,
+                  NULL);
     start_colours();
     return true;
 }
@@ -180,6 +185,40 @@ int terminal_key(void) {
     if (code == KEY_RESIZE)
         canvas_free(&terminal.shown);
     return code == ERR ? 0 : code;
+}
+
+Mouse terminal_mouse(void) {
+    MEVENT event;
+    if (getmouse(&event) != OK)
+        return (Mouse){MOUSE_NOTHING};
+    const MouseDeed deed = event.bstate & BUTTON1_PRESSED    ? MOUSE_PRESS
+                           : event.bstate & BUTTON1_RELEASED ? MOUSE_RELEASE
+                           : event.bstate & BUTTON4_PRESSED  ? MOUSE_UP
+                           : event.bstate & BUTTON5_PRESSED  ? MOUSE_DOWN
+                                                             : MOUSE_MOVE;
+    /* Terminfo has no way to ask for drags. Turning the mouse off, as endwin does, ends them. */
+    if (deed == MOUSE_PRESS) {
+        fputs("\033[?1002h", stdout);
+        fflush(stdout);
+    }
+    return (Mouse){deed, event.x, event.y};
+}
+
+const Spot *terminal_spot_at(int x, int y) {
+    for (size_t i = terminal.shown.spot_count; i-- > 0;) {
+        const Pane pane = terminal.shown.spots[i].pane;
+        if (x >= pane.x && x < pane.x + pane.width && y >= pane.y && y < pane.y + pane.height)
+            return &terminal.shown.spots[i];
+    }
+    return NULL;
+}
+
+const Spot *terminal_spot_of(SpotKind kind) {
+    for (size_t i = 0; i < terminal.shown.spot_count; i++) {
+        if (terminal.shown.spots[i].kind == kind)
+            return &terminal.shown.spots[i];
+    }
+    return NULL;
 }
 
 int terminal_stop_signal(void) {

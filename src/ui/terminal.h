@@ -6,7 +6,7 @@
 #include "ui/canvas.h"
 
 /* False if this terminal cannot show a dashboard. */
-bool terminal_open(bool ascii, Problem *problem);
+bool terminal_open(bool ascii, bool mouse, Problem *problem);
 void terminal_close(void);
 
 /* A blank canvas the size of the screen, and then its showing. */
@@ -18,6 +18,27 @@ void terminal_wait(double seconds, int bell);
 
 /* The next key's code, with KEY_RESIZE among them; 0 if there is none. */
 int terminal_key(void);
+
+typedef enum {
+    MOUSE_NOTHING,
+    MOUSE_PRESS,
+    MOUSE_MOVE,
+    MOUSE_RELEASE,
+    MOUSE_UP,
+    MOUSE_DOWN
+} MouseDeed;
+
+typedef struct {
+    MouseDeed deed;
+    int x, y;
+} Mouse;
+
+/* After KEY_MOUSE. */
+Mouse terminal_mouse(void);
+
+/* On the screen as last shown; NULL if there is none. */
+const Spot *terminal_spot_at(int x, int y);
+const Spot *terminal_spot_of(SpotKind kind);
 
 /* The signal that has asked wsviz to stop, or 0. A terminal that has gone counts as SIGHUP. */
 int terminal_stop_signal(void);

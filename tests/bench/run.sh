@@ -51,6 +51,20 @@ bench_runs() {
     row "wsviz run, whole process" "$(whole run) ms"
 }
 
+# recording ARG...
+recording() {
+    /usr/bin/time -o memory -f %M "$WSVIZ" run --json -o run.wst "$@" >out
+    row "sum $*, recorded" "$(jq -r '"\(.events / 1e6 | round) M events in \(.elapsed / 1e8 | round / 10) s"' out)"
+    row "  bytes an event" "$(jq "$(wc -c <run.wst) * 1000 / .events | round / 1000" out)"
+    row "  peak memory, recording" "$(($(cat memory) / 1024)) MB"
+    "$(dirname "$WSVIZ")/tests/seeks" run.wst
+}
+
+bench_recordings() {
+    recording -t 10
+    recording -t 10 -n 1G
+}
+
 bench_screen() {
     start 80 24 wsviz
     sees "W5"
@@ -73,7 +87,7 @@ bench_screen() {
     row "  its CPU time in 5 s, paused" "$(($(cpu_ns "$viewer") - used)) ns"
 }
 
-[ $# -gt 0 ] || set -- forks runs screen
+[ $# -gt 0 ] || set -- forks runs recordings screen
 for section; do
     ("bench_$section")
 done

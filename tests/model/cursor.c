@@ -1,5 +1,7 @@
 #include "model/cursor.h"
+#include "model/search.h"
 
+#include "report/format.h"
 #include "support/areas.h"
 #include "support/story.h"
 
@@ -56,13 +58,13 @@ START_TEST(a_search_finds_each_steal_both_ways) {
         const Event event = story_next(&story);
         if (event.kind != EVENT_STEAL || event.worker != 3)
             continue;
-        REQUIRE(cursor_find(cursor, wanted, previous, TOLD) == position);
-        REQUIRE(cursor_find(cursor, wanted, previous, position - 1) == 0);
-        REQUIRE(cursor_find(cursor, wanted, position, 0) == previous);
+        REQUIRE(find_event(cursor->tape, wanted, previous, TOLD) == position);
+        REQUIRE(find_event(cursor->tape, wanted, previous, position - 1) == 0);
+        REQUIRE(find_event(cursor->tape, wanted, position, 0) == previous);
         previous = position;
     }
     ck_assert_uint_gt(previous, 0);
-    ck_assert_uint_eq(cursor_find(cursor, wanted, previous, TOLD), 0);
+    ck_assert_uint_eq(find_event(cursor->tape, wanted, previous, TOLD), 0);
     cursor_free(cursor);
     tape_free(tape);
 }
@@ -83,7 +85,46 @@ START_TEST(past_its_cap_the_history_forgets_its_oldest) {
 }
 END_TEST
 
+/* Each goal is checked against the events themselves. */
+START_TEST(a_goal_is_found_at_its_first_event) {
+    Tape *tape = live_tape(phrase("-n 30M --seed %d", _i).text);
+    pump_to(tape, UINT64_MAX);
+    Cursor *cursor = cursor_new(tape);
+    Random random = {(uint64_t)_i};
+    for (int round = 0; round < 20; round++) {
+        const uint64_t seen = 100 + random_below(&random, (uint32_t)tape_end(tape) / 2);
+        cursor_seek(cursor, seen);
+        const WorkerState *worker = &cursor->state.workers[0];
+        const TaskId id =
+            cursor->state.tasks.items[round % 2 ? worker->stack.newest : worker->stack.oldest].id;
+        static const unsigned kinds[] = {[GOAL_QUEUED] = 1 << EVENT_PUSH | 1 << EVENT_SUBMIT,
+                                         [GOAL_TAKEN] =
+                                             1 << EVENT_POP | 1 << EVENT_STEAL | 1 << EVENT_BEGIN,
+                                         [GOAL_BEGUN] = 1 << EVENT_BEGIN,
+                                         [GOAL_ENDED] = 1 << EVENT_END};
+        for (GoalKind kind = GOAL_QUEUED; kind <= GOAL_ENDED; kind++) {
+            cursor_seek(cursor, find_goal(tape, (Goal){kind, id, seen}));
+            const Event *event = &cursor_moment(cursor, 0)->event;
+            REQUIRE(event->task == id && kinds[kind] >> event->kind & 1);
+        }
+        const uint64_t time = 1 + random_below(&random, (uint32_t)tape->latest.facts.time);
+        cursor_seek(cursor, find_goal(tape, (Goal){GOAL_TIME, time}));
+        REQUIRE(cursor_moment(cursor, 0)->event.time >= time &&
+                cursor_moment(cursor, 1)->event.time < time);
+    }
+    const uint64_t half = find_goal(tape, (Goal){GOAL_SHARE, WHOLE_SHARE / 2});
+    cursor_seek(cursor, half);
+    ck_assert_uint_gt(state_advance(&cursor->state), 15000000);
+    cursor_seek(cursor, half - 1);
+    ck_assert_uint_le(state_advance(&cursor->state), 15000000);
+    ck_assert_uint_eq(find_goal(tape, (Goal){GOAL_TIME, UINT64_MAX}), NOT_YET);
+    cursor_free(cursor);
+    tape_free(tape);
+}
+END_TEST
+
 void cursor_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_goal_is_found_at_its_first_event, 0, seeds(1));
     tcase_add_loop_test(tests, a_seek_lands_where_folding_from_the_start_does, 0, seeds(2));
     tcase_add_loop_test(tests, a_search_finds_each_steal_both_ways, 0, seeds(1));
     tcase_add_test(tests, past_its_cap_the_history_forgets_its_oldest);

@@ -15,6 +15,7 @@ void merge_tests(TCase *tests);
 void chunk_tests(TCase *tests);
 void fold_tests(TCase *tests);
 void cursor_tests(TCase *tests);
+void recording_tests(TCase *tests);
 void runs_tests(TCase *tests);
 void format_tests(TCase *tests);
 void screen_tests(TCase *tests);

@@ -130,14 +130,10 @@ Tape *story_tape(uint64_t seed, size_t events, size_t history_cap) {
 
 Tape *live_tape(const char *arguments) {
     Phrase line = phrase("%s", arguments);
-    char *words[32] = {0};
-    char *rest = line.text;
-    for (size_t i = 0; *arguments && rest; i++)
-        words[i] = strsep(&rest, " ");
     Request request;
     Problem problem = {"WSVIZ does not name the program"};
     const char *program = getenv("WSVIZ");
-    Tape *tape = program && request_parse(&request, words, &problem)
+    Tape *tape = program && request_parse_line(&request, line.text, &problem)
                      ? launch(program, &request, HISTORY_CAP, &problem)
                      : NULL;
     ck_assert_msg(tape, "%s", problem.text);

@@ -5,7 +5,7 @@
 
 enum { TOLD = 3000 };
 
-static Event told[TOLD], decoded[TOLD];
+static Event told[TOLD], decoded[CHUNK_EVENTS];
 
 static Bytes encode_story(uint64_t seed, size_t count) {
     Story story = story_new(seed, false);
@@ -24,9 +24,9 @@ START_TEST(events_come_back_the_same) {
     bytes_pack(&plain, &packed);
     ck_assert(!bytes_unpack(&packed, &plain, 10));
     ck_assert(bytes_unpack(&packed, &plain, MAX_CHUNK_BYTES));
-    ck_assert(chunk_decode(&plain, decoded, TOLD));
+    ck_assert_uint_eq(chunk_decode(&plain, decoded), TOLD);
     ck_assert_mem_eq(told, decoded, sizeof told);
-    ck_assert(!chunk_decode(&plain, decoded, TOLD - 1));
+
     packed.data[packed.size / 2] ^= 1;
     ck_assert(!bytes_unpack(&packed, &plain, MAX_CHUNK_BYTES));
     bytes_free(&plain);
@@ -37,7 +37,7 @@ END_TEST
 START_TEST(a_chunk_cut_short_is_refused) {
     Bytes bytes = encode_story((uint64_t)_i, 100);
     while (bytes.size--)
-        REQUIRE(!chunk_decode(&bytes, decoded, 100));
+        REQUIRE(!chunk_decode(&bytes, decoded));
     bytes_free(&bytes);
 }
 END_TEST

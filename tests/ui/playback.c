@@ -4,6 +4,8 @@
 #include "support/areas.h"
 #include "support/story.h"
 
+static Selection selection = {NOBODY};
+
 static Playback start(const char *arguments, bool paused, double speed) {
     Playback playback;
     playback_init(&playback, cursor_new(live_tape(arguments)), paused, speed);
@@ -22,7 +24,11 @@ static void frame(Playback *playback) {
 }
 
 static uint64_t press(Playback *playback, Action action) {
-    playback_act(playback, action);
+    const Step step = step_for(action, &selection, playback->cursor);
+    if (step.kind == STEP_NONE)
+        playback_act(playback, action);
+    else
+        playback_step(playback, step);
     while (playback_moves(playback))
         frame(playback);
     return cursor_position(playback->cursor);

@@ -47,7 +47,8 @@ START_TEST(every_size_can_be_drawn) {
             scene.help_scroll = (int)random_below(&random, 9);
             scene.phase = random_below(&random, 5) / 4.0;
             scene.rate = random_below(&random, 8) ? 0 : 5000;
-            scene.selected = (int)random_below(&random, cursor->state.facts.workers + 1) - 1;
+            scene.selection.worker =
+                (int)random_below(&random, cursor->state.facts.workers + 1) - 1;
             char *text = picture(&scene, width, height, width % 2);
             for (const char *at = text; width % 2 && *at; at++)
                 REQUIRE((unsigned char)*at < 0x80);
@@ -85,7 +86,7 @@ START_TEST(a_steal_is_shown_and_told) {
     Tape *tape = live_tape("");
     pump_to(tape, 1000);
     Cursor *cursor = cursor_new(tape);
-    cursor_seek(cursor, cursor_find(cursor, (Wanted){1U << EVENT_STEAL, ANY_WORKER}, 0, 1000));
+    cursor_seek(cursor, find_event(cursor->tape, (Wanted){1U << EVENT_STEAL, ANY_WORKER}, 0, 1000));
     const Scene scene = scene_at(cursor);
     char *text = picture(&scene, 80, 24, false);
     ASSERT_HAS(text, "STEALS");

@@ -135,8 +135,96 @@ test_a_deadlock_stops_the_dashboard() {
 test_failure_and_cancellation_show() {
     start 80 24 "wsviz -n 2000 -w 1 --fail-at 2000"
     sees "1,001..2,000 failed on W0: cannot add 2000"
-    start 80 24 "wsviz search -n 3000 -w 1"
+    start 80 24 "wsviz search -n 3000 -w 1 --paused"
+    sees "PAUSED"
+    press f f
     sees "W0 dropped .* which was cancelled"
+}
+
+test_a_saved_run_shows_as_it_did_live() {
+    echo precious >wsviz-1.wst
+    start 100 30 "wsviz --paused -n 20M"
+    sees "PAUSED"
+    press n n s
+    sees "Saved as wsviz-2.wst"
+    press Escape
+    sees "from the tail of"
+    settled >live
+    "$WSVIZ" frame wsviz-2.wst --geometry 100x30 --at "$(sed -n 's/.* event \([0-9]*\) .*/\1/p' live)" >framed
+    cmp live framed || fail "the frame differs: $(diff live framed)"
+    start 100 30 "wsviz open wsviz-2.wst"
+    sees "event 0 "
+    press n n
+    eventually looks_like live
+    press w
+    sees "7 workers"
+    has wsviz-1.wst precious
+}
+
+test_quitting_early_keeps_the_recording() {
+    start 80 24 "wsviz -o run.wst --paused"
+    sees "PAUSED"
+    press n
+    sees "steals 1"
+    press q
+    ends_tidily_with 0
+    sees "run.wst is incomplete"
+    expect 0 frame run.wst --at 70
+}
+
+test_stepping_like_a_debugger() {
+    start 100 30 "wsviz --paused -n 20M --fail-at 1"
+    sees "PAUSED"
+    press m
+    sees "missed"
+    press n e
+    sees "(finished|failed).* 0..10,000,000|0..10,000,000 failed"
+    press p
+    sees "W0 forked 0..10,000,000"
+    press x
+    sees "stole 0..10,000,000"
+    press b
+    sees "began 0..10,000,000"
+    press .
+    sees "forked 0..5,000,000"
+    press ]
+    sees "0..5,000,000  in W.'s deque"
+    press f
+    sees "0..610 failed"
+    press : 5 0 % Enter
+    sees " 50% "
+    press : 1 , 2 3 9 BSpace 4 Enter
+    sees "event 1,234 "
+    press : 3 m s Enter
+    sees "time is in ticks"
+    press i
+    sees "went to sleep"
+    press : 9 Enter v
+    sees "REWIND"
+    sees "event 0 "
+}
+
+# mouse BUTTON COLUMN ROW M|m: a press or drag (M) or a release (m), as terminals send them.
+mouse() {
+    press -l $'\e'"[<$1;$2;$3$4"
+}
+
+test_the_mouse_scrubs_and_selects() {
+    start 80 24 "TERM=xterm-256color wsviz --paused -n 20M"
+    sees "PAUSED"
+    mouse 0 43 23 M
+    sees "100%"
+    mouse 32 22 23 M
+    sees " 48% "
+    mouse 0 22 23 m
+    mouse 0 4 13 M
+    mouse 0 4 13 m
+    sees "in W0's deque"
+    press q
+    ends_tidily_with 0
+    start 80 24 "TERM=xterm-256color wsviz --paused --no-mouse"
+    sees "PAUSED"
+    [ "$(mux display -p '#{mouse_any_flag}')" = 0 ] || fail "the mouse was taken"
 }
 
 test_sixty_four_workers_fit() {

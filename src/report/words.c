@@ -1,9 +1,17 @@
-#include "cli/words.h"
+#include "report/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+const char *const number_faults[] = {
+    [NUMBER_NOT_ONE] = "is not a number",
+    [NUMBER_NEGATIVE] = "is negative",
+    [NUMBER_FRACTION] = "is not a whole number",
+    [NUMBER_AMBIGUOUS] = "is ambiguous: write thousands as 1,000 or 1000, and parts as 1.5k",
+    [NUMBER_TOO_LARGE] = "is too large",
+};
 
 /* A number as it is read: digits, times ten to some power. */
 typedef struct {
@@ -68,7 +76,8 @@ static bool scan_scale(Scan *scan) {
     return suffix;
 }
 
-NumberReading read_whole_number(const char *text, uint64_t *number) {
+/* The number times ten to a power, which must come out whole. */
+static NumberReading read_scaled_number(const char *text, int power, uint64_t *number) {
     Scan scan = {.at = skip_spaces(text)};
     const bool negative = *scan.at == '-';
     scan.at += negative || *scan.at == '+';
@@ -79,7 +88,8 @@ NumberReading read_whole_number(const char *text, uint64_t *number) {
         count += decimals = scan_digits(&scan);
         scan.power = -(long)decimals;
     }
-    const bool scaled = scan_scale(&scan);
+    const bool scaled = scan_scale(&scan) || power;
+    scan.power += power;
     if (count && *scan.at == '.' && decimals == 3)
         return NUMBER_AMBIGUOUS;
     if (!count || *skip_spaces(scan.at))
@@ -99,6 +109,10 @@ NumberReading read_whole_number(const char *text, uint64_t *number) {
     }
     *number = scan.digits;
     return NUMBER_OK;
+}
+
+NumberReading read_whole_number(const char *text, uint64_t *number) {
+    return read_scaled_number(text, 0, number);
 }
 
 int find_name(const char *name, NameOf name_of) {
@@ -133,9 +147,54 @@ const char *nearest_name(const char *name, NameOf name_of) {
     return NULL;
 }
 
+bool split_words(char *line, char **words, size_t room) {
+    char *rest = NULL;
+    for (size_t i = 0; i < room; i++) {
+        words[i] = strtok_r(i ? NULL : line, " ", &rest);
+        if (!words[i])
+            return true;
+    }
+    return false;
+}
+
 Phrase list_names(NameOf name_of) {
     Phrase list = phrase("%s", name_of(0));
     for (size_t i = 1; name_of(i); i++)
         list = phrase("%s%s%s", list.text, name_of(i + 1) ? ", " : " or ", name_of(i));
     return list;
+}
+
+bool read_goal(const char *text, Clock clock, Goal *goal, Problem *problem) {
+    static const struct {
+        const char *name;
+        GoalKind kind;
+        Clock clock; /* CLOCK_COUNT for either */
+        int power;
+    } units[] = {
+        {"%", GOAL_SHARE, CLOCK_COUNT, 4},       {"ticks", GOAL_TIME, CLOCK_PACED, 0},
+        {"tick", GOAL_TIME, CLOCK_PACED, 0},     {"t", GOAL_TIME, CLOCK_PACED, 0},
+        {"ns", GOAL_TIME, CLOCK_REAL, 0},        {"us", GOAL_TIME, CLOCK_REAL, 3},
+        {"\xc2\xb5s", GOAL_TIME, CLOCK_REAL, 3}, {"ms", GOAL_TIME, CLOCK_REAL, 6},
+        {"s", GOAL_TIME, CLOCK_REAL, 9},         {"", GOAL_EVENT, CLOCK_COUNT, 0},
+    };
+    size_t length = strlen(text);
+    while (length && isspace((unsigned char)text[length - 1]))
+        length--;
+    size_t unit = 0;
+    for (size_t size; (size = strlen(units[unit].name)) > length ||
+                      strncasecmp(text + length - size, units[unit].name, size) != 0;)
+        unit++;
+    if (units[unit].clock != CLOCK_COUNT && units[unit].clock != clock)
+        return complain(problem, "this run's time is in %s",
+                        clock == CLOCK_PACED ? "ticks, such as 900t" : "ns, us, ms or s");
+
+    char *figure = checked(strndup(text, length - strlen(units[unit].name)));
+    *goal = (Goal){units[unit].kind};
+    const NumberReading reading = read_scaled_number(figure, units[unit].power, &goal->value);
+    free(figure);
+    if (reading != NUMBER_OK)
+        return complain(problem, "'%.60s' %s; try 1200, 40%% or %s", text, number_faults[reading],
+                        clock == CLOCK_PACED ? "900t" : "3ms");
+    return goal->kind != GOAL_SHARE || goal->value <= WHOLE_SHARE ||
+           complain(problem, "'%.60s' is over 100%%", text);
 }

@@ -1,7 +1,8 @@
-/* Numbers and names, read as people type them. */
-#ifndef CLI_WORDS_H
-#define CLI_WORDS_H
+/* Numbers, places and names, read as people type them. */
+#ifndef REPORT_WORDS_H
+#define REPORT_WORDS_H
 
+#include "model/search.h"
 #include "report/format.h"
 
 typedef enum {
@@ -16,6 +17,12 @@ typedef enum {
 /* 100000000, 100_000_000, 100,000,000, 1e8, 100M or 0.1G, exactly. */
 NumberReading read_whole_number(const char *text, uint64_t *number);
 
+/* What is wrong with a number, as in "'1.5' is not a whole number". */
+extern const char *const number_faults[];
+
+/* Reads "1,200" (an event), "40%", or a time: "3.5ms" or "900 ticks", as the clock has it. */
+bool read_goal(const char *text, Clock clock, Goal *goal, Problem *problem);
+
 /* The name of a table's row, or NULL past the last. */
 typedef const char *(*NameOf)(size_t index);
 
@@ -24,6 +31,9 @@ int find_name(const char *name, NameOf name_of);
 
 /* The name that was most likely meant, or NULL if none is near. */
 const char *nearest_name(const char *name, NameOf name_of);
+
+/* Splits a line at its spaces, and ends `words` with NULL. False if they do not fit. */
+bool split_words(char *line, char **words, size_t room);
 
 /* "paced or real" */
 Phrase list_names(NameOf name_of);

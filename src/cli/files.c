@@ -1,0 +1,101 @@
+/* The commands that read a recording. */
+#include "cli/commands.h"
+#include "model/recording.h"
+#include "report/export.h"
+#include "report/report.h"
+#include "ui/scene.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* The position that --at names, if it is given. False on bad usage. */
+static bool find_position(const Tape *tape, const Request *request, uint64_t *position,
+                          Problem *problem) {
+    const char *text = request->texts[OPTION_AT];
+    Goal goal;
+    Problem why;
+    if (!text)
+        return true;
+    if (!read_goal(text, tape->heading.clock, &goal, &why))
+        return complain(problem, "--at: %s", why.text);
+    *position = find_goal(tape, goal);
+    return *position != NOT_YET ||
+           complain(problem, "--at %.60s is past the end: the recording has %s, over %s", text,
+                    count_of(tape_end(tape), "event").text,
+                    duration(tape->latest.facts.time, tape->heading.clock).text);
+}
+
+static bool damaged(const Tape *tape, Problem *problem) {
+    return complain(problem, "%s is damaged: its events do not add up", tape->file->path);
+}
+
+static bool print_frame(Tape *tape, const Request *request, uint64_t position, Problem *problem) {
+    Cursor *cursor = cursor_new(tape);
+    cursor_seek(cursor, position);
+    const bool sound = !cursor->damaged;
+    const Scene scene = scene_at(cursor);
+    Canvas canvas = {0};
+    draw_screen(canvas_reset(&canvas, request->columns, request->rows), &scene);
+    for (int y = 0; sound && y < canvas.height; y++) {
+        char *row = canvas_row(&canvas, y, request->given[OPTION_ASCII]);
+        puts(row);
+        free(row);
+    }
+    canvas_free(&canvas);
+    cursor_free(cursor);
+    return sound || damaged(tape, problem);
+}
+
+static bool is_same_file(const char *path, int fd) {
+    struct stat named;
+    struct stat open;
+    return stat(path, &named) == 0 && fstat(fd, &open) == 0 && named.st_dev == open.st_dev &&
+           named.st_ino == open.st_ino;
+}
+
+static bool export_tape(Tape *tape, const Request *request, Problem *problem) {
+    const char *path = request->texts[OPTION_OUTPUT];
+    path = path && strcmp(path, "-") == 0 ? NULL : path;
+    if (path && is_same_file(path, tape->file->fd))
+        return complain(problem, "%s is the recording itself, and would be lost", path);
+    FILE *out = path ? fopen(path, "we") : stdout;
+    if (!out)
+        return complain(problem, "cannot write %s: %s", path, strerror(errno));
+    const bool sound =
+        (request->values[OPTION_FORMAT] == FORMAT_CSV ? export_csv : export_perfetto)(tape, out);
+    if (path && (ferror(out) | fclose(out)))
+        return complain(problem, "cannot write %s: %s", path, strerror(errno));
+    return sound || damaged(tape, problem);
+}
+
+ExitStatus command_on_file(const char *program, const Request *request) {
+    Problem problem;
+    const Command command = request->command;
+    Tape *tape = recording_open(request->file,
+                                command == COMMAND_REPORT || command == COMMAND_EXPORT, &problem);
+    if (!tape)
+        return fail(EXIT_FAILED, &problem);
+    uint64_t position = command == COMMAND_FRAME ? tape_end(tape) : 0;
+    if (!find_position(tape, request, &position, &problem)) {
+        tape_free(tape);
+        return fail(EXIT_USAGE, &problem);
+    }
+    if (command == COMMAND_OPEN && can_show(request))
+        return show_tape(program, request, tape, position);
+
+    bool done = true;
+    if (command == COMMAND_FRAME)
+        done = print_frame(tape, request, position, &problem);
+    else if (command == COMMAND_EXPORT)
+        done = export_tape(tape, request, &problem);
+    else
+        (request->given[OPTION_JSON] ? report_json : report_text)(tape, stdout);
+    if (done && tape->outcome.status == STATUS_INCOMPLETE && command >= COMMAND_EXPORT) {
+        complain(&problem, "%s is incomplete: %s", request->file, tape->outcome.text);
+        fail(EXIT_OK, &problem);
+    }
+    tape_free(tape);
+    return done ? EXIT_OK : fail(EXIT_FAILED, &problem);
+}

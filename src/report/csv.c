@@ -1,0 +1,77 @@
+#include "report/export.h"
+#include "report/sentence.h"
+
+#include <string.h>
+
+static const char *detail_name(const Event *event) {
+    static const char *const names[EVENT_KINDS][END_COUNT] = {
+        [EVENT_PUSH] = {"head", "tail", "shared"},
+        [EVENT_POP] = {"head", "tail", "shared"},
+        [EVENT_MISS] = {"empty", "lost", "unrelated"},
+        [EVENT_END] = {"ok", "ok", "ok", "ok", "failed", "cancelled"},
+        [EVENT_CANCEL] = {"asked", "dropped"},
+    };
+    const char *name = names[event->kind][event->detail];
+    return name ? name : "";
+}
+
+/* A spreadsheet would run text that starts as a formula does, so an apostrophe goes first. */
+static char *put_field(char *at, const char *raw) {
+    const Phrase safe = printable(raw);
+    const char *text = safe.text;
+    const bool quoted = strpbrk(text, ",\";") != NULL;
+    if (quoted)
+        *at++ = '"';
+    if (*text && strchr("=+-@'", text[strspn(text, " ")]))
+        *at++ = '\'';
+    for (; *text; text++) {
+        if (*text == '"')
+            *at++ = '"';
+        *at++ = *text;
+    }
+    if (quoted)
+        *at++ = '"';
+    return at;
+}
+
+static char *put_cell(char *at, bool present, uint64_t number) {
+    at = present ? put_decimal(at, number) : at;
+    *at++ = ',';
+    return at;
+}
+
+static void write_row(const Tape *tape, const Moment *moment, FILE *out) {
+    const Event *event = &moment->event;
+    char row[5 * sizeof(Phrase)];
+    char *at = put_cell(row, true, moment->position);
+    at = put_cell(at, true, event->time);
+    at = event->worker == OUTSIDE ? stpcpy(at, "-1,") : put_cell(at, true, (uint64_t)event->worker);
+    at = stpcpy(stpcpy(at, event_names[event->kind]), ",");
+    at = put_cell(at, event->task, event->task);
+    at = put_cell(at, event->kind == EVENT_STEAL || event->kind == EVENT_MISS,
+                  (uint64_t)event->victim);
+    if (moment->task.id)
+        at = put_field(at, label_of(tape, &moment->task.label, false).text);
+    *at++ = ',';
+    at = put_cell(at, moment->task.label.size, moment->task.label.size);
+    at = stpcpy(stpcpy(at, detail_name(event)), ",");
+    if (event->kind == EVENT_STALL)
+        at = put_decimal(at, event->value);
+    else if (event->kind == EVENT_END && event->detail == END_FAILED)
+        at = put_field(at, texts_get(&tape->texts, event->text));
+    else if (event->kind == EVENT_END && event->detail != END_PLAIN &&
+             event->detail != END_CANCELLED)
+        at = stpcpy(at, result_text(event->detail, event->value, false).text);
+    *at++ = '\n';
+    fwrite(row, 1, (size_t)(at - row), out);
+}
+
+bool export_csv(Tape *tape, FILE *out) {
+    Cursor *cursor = cursor_new(tape);
+    fputs("seq,time,worker,event,task,victim,label,size,detail,value\n", out);
+    while (!ferror(out) && cursor_step(cursor))
+        write_row(tape, cursor_moment(cursor, 0), out);
+    const bool sound = !cursor->damaged;
+    cursor_free(cursor);
+    return sound;
+}

@@ -1,0 +1,60 @@
+/* A .wst file as a series of checked records. wsviz(5) describes the format. */
+#ifndef TRACE_WST_H
+#define TRACE_WST_H
+
+#include "trace/bytes.h"
+#include "trace/problem.h"
+
+enum { WST_VERSION = 1, WST_FIRST_RECORD = 12 };
+
+typedef enum {
+    WST_HEADING = 'H',
+    WST_TEXTS = 'T',
+    WST_EVENTS = 'E',
+    WST_SNAPSHOT = 'S',
+    WST_INDEX = 'I',
+} RecordType;
+
+typedef struct {
+    char *path;
+    int fd;
+    uint64_t size;
+    bool regular; /* so it can be read back */
+    bool created; /* there was no file of that name */
+    int failure;  /* the errno of the first write that failed */
+} Wst;
+
+/* ---- Writing ---- */
+
+/* An existing file is left as it is until the first record, or refused when `only_new`. */
+Wst *wst_create(const char *path, bool only_new, Problem *problem);
+
+/* Returns the record's offset, or 0 once any write has failed. */
+uint64_t wst_write(Wst *file, RecordType type, const Bytes *packed);
+
+/* Ends the file with where its index is. */
+void wst_finish(Wst *file, uint64_t index);
+
+/* False, saying why, if a write has failed. */
+bool wst_is_sound(const Wst *file, Problem *problem);
+
+/* ---- Reading ---- */
+
+/* Refuses a file that is not a recording, or is of a newer version. */
+Wst *wst_open(const char *path, Problem *problem);
+
+typedef enum { READ_WHOLE, READ_CUT_SHORT, READ_DAMAGED } Reading;
+
+/* Reads the record at `*offset`, and moves that on to the next. */
+Reading wst_read(const Wst *file, uint64_t *offset, RecordType *type, Bytes *packed);
+
+/* Where the index is, or 0 if the file was never finished. */
+uint64_t wst_index(const Wst *file);
+
+/* Whether there is room for the file's ending at `offset`. */
+bool wst_ends_at(const Wst *file, uint64_t offset);
+
+/* A file that was created and never written is removed. */
+void wst_close(Wst *file);
+
+#endif
