@@ -62,7 +62,7 @@ recording() {
 
 bench_recordings() {
     recording -t 10
-    recording -t 10 -n 1G
+    recording -t 10 -n 1500M
 }
 
 bench_screen() {

@@ -12,6 +12,7 @@ for run in "-n 8000" "-n 5M -w 2 --fail-at 7" "-n 8000 -w 3 --scheduler shared" 
     "batch -n 9 --scheduler fifo --clock real"; do
     # shellcheck disable=SC2086
     "$WSVIZ" $run -o seed.wst >/dev/null || true
-    UNWRAP=seed.wst ./reader >"corpus/seed-$((seed += 1))"
+    seed=$((seed + 1))
+    UNWRAP=seed.wst ./reader >"corpus/seed-$seed"
 done
 ./reader -max_total_time="${FUZZ_SECONDS:-300}" -timeout=10 -rss_limit_mb=3000 -len_control=0 corpus
