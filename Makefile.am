@@ -26,21 +26,26 @@ libviewer_a_SOURCES = \
 	src/trace/history.c src/trace/history.h src/trace/merge.c src/trace/merge.h \
 	src/trace/problem.c src/trace/problem.h src/trace/run.c src/trace/run.h \
 	src/trace/texts.c src/trace/texts.h src/trace/wst.c src/trace/wst.h \
-	src/model/cursor.c src/model/cursor.h src/model/recording.c src/model/recording.h \
-	src/model/search.c src/model/search.h src/model/snapshot.c src/model/snapshot.h \
-	src/model/state.c src/model/state.h src/model/tape.c src/model/tape.h src/model/tasks.c \
-	src/model/tasks.h \
-	src/report/csv.c src/report/export.h src/report/format.c src/report/format.h \
-	src/report/perfetto.c src/report/report.c src/report/report.h src/report/sentence.c \
-	src/report/sentence.h src/report/words.c src/report/words.h \
-	src/ui/autospeed.c src/ui/autospeed.h src/ui/canvas.c src/ui/canvas.h src/ui/controls.c \
-	src/ui/controls.h src/ui/dashboard.c src/ui/dashboard.h src/ui/deques.c src/ui/help.c \
-	src/ui/keys.c src/ui/keys.h src/ui/narration.c src/ui/pieces.c src/ui/pieces.h \
-	src/ui/playback.c src/ui/playback.h src/ui/queue.c src/ui/scene.h src/ui/screen.c \
-	src/ui/scrubber.c src/ui/steps.c src/ui/steps.h src/ui/table.c src/ui/terminal.c \
-	src/ui/terminal.h src/ui/theme.c src/ui/theme.h \
-	src/cli/commands.c src/cli/commands.h src/cli/files.c src/cli/launch.c src/cli/launch.h \
-	src/cli/options.c src/cli/options.h
+	src/model/cursor.c src/model/cursor.h src/model/lanes.c src/model/lanes.h \
+	src/model/recording.c src/model/recording.h src/model/search.c src/model/search.h \
+	src/model/snapshot.c src/model/snapshot.h src/model/state.c src/model/state.h \
+	src/model/tape.c src/model/tape.h src/model/tasks.c src/model/tasks.h src/model/tree.c \
+	src/model/tree.h \
+	src/report/comparison.c src/report/comparison.h src/report/csv.c src/report/export.h \
+	src/report/findings.c src/report/findings.h src/report/format.c src/report/format.h \
+	src/report/perfetto.c src/report/report.c src/report/report.h src/report/rows.c \
+	src/report/rows.h src/report/sentence.c src/report/sentence.h src/report/words.c \
+	src/report/words.h \
+	src/ui/autospeed.c src/ui/autospeed.h src/ui/canvas.c src/ui/canvas.h src/ui/chart.c \
+	src/ui/compare.c src/ui/compare.h src/ui/controls.c src/ui/controls.h src/ui/dashboard.c \
+	src/ui/dashboard.h src/ui/deques.c src/ui/help.c src/ui/keys.c src/ui/keys.h \
+	src/ui/narration.c src/ui/pieces.c src/ui/pieces.h src/ui/playback.c src/ui/playback.h \
+	src/ui/queue.c src/ui/scene.h src/ui/screen.c src/ui/scrubber.c src/ui/steals.c \
+	src/ui/steps.c src/ui/steps.h src/ui/table.c src/ui/terminal.c src/ui/terminal.h \
+	src/ui/theme.c src/ui/theme.h src/ui/timeline.c src/ui/timeline.h src/ui/tree.c \
+	src/ui/views.c \
+	src/cli/commands.c src/cli/commands.h src/cli/compare.c src/cli/files.c src/cli/launch.c \
+	src/cli/launch.h src/cli/options.c src/cli/options.h
 
 wsviz_SOURCES = src/cli/main.c
 wsviz_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS)
@@ -78,8 +83,7 @@ EXTRA_DIST = bootstrap README.md NEWS.md src/README.md tests/bench/README.md $(t
 # ---- Tests ----
 
 test_scripts = tests/runtime/installed.sh tests/workloads/answers.sh tests/cli/commands.sh \
-	tests/cli/recordings.sh
-	 tests/ui/terminal.sh
+	tests/cli/recordings.sh tests/cli/explain.sh tests/ui/terminal.sh
 TESTS_ENVIRONMENT = WSVIZ=$(abs_builddir)/wsviz SOURCE=$(abs_srcdir) CC="$(CC)" CXX="$(CXX)"
 
 if HAVE_CHECK
@@ -110,6 +114,7 @@ tests_viewer_SOURCES = \
 	tests/probe/ring.c \
 	tests/trace/chunk.c tests/trace/merge.c \
 	tests/model/cursor.c tests/model/fold.c tests/model/recording.c tests/model/runs.c \
+	tests/model/span.c \
 	tests/report/format.c tests/report/words.c \
 	tests/ui/playback.c tests/ui/screen.c
 tests_viewer_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS) $(CHECK_LIBS)

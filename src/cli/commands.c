@@ -21,13 +21,6 @@ static ExitStatus exit_status_of(const Tape *tape) {
     return status == STATUS_OK ? EXIT_OK : status == STATUS_DEADLOCK ? EXIT_DEADLOCK : EXIT_FAILED;
 }
 
-/* Ends as the signal would have ended it, now that all is tidy. */
-static void die_of(int number) {
-    fflush(NULL);
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
 /* Starts the run, and its recording if it has one. The dashboard reads a recording back. */
 static Tape *start(const char *program, const Request *request, bool shown, Problem *problem) {
     const char *path = request->texts[OPTION_OUTPUT];
@@ -52,6 +45,15 @@ static void on_interruption(int number) {
     interruption = number;
 }
 
+void die_of_interruption(void) {
+    const int number = interruption ? interruption : terminal_stop_signal();
+    if (!number)
+        return;
+    fflush(NULL);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
 static void show_progress(const Tape *tape, uint64_t nanoseconds) {
     const State *state = &tape->latest;
     fprintf(stderr, "\r%s s", with_commas(nanoseconds / NS_PER_SECOND).text);
@@ -62,7 +64,7 @@ static void show_progress(const Tape *tape, uint64_t nanoseconds) {
                 100 * (double)state_advance(state) / (double)state->facts.total_size);
 }
 
-static void run_to_end(Tape *tape) {
+bool run_to_end(Tape *tape) {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         if (signal(signals[i], on_interruption) == SIG_IGN)
@@ -82,6 +84,7 @@ static void run_to_end(Tape *tape) {
     if (next_news > NS_PER_SECOND)
         fprintf(stderr, "\r%60s\r", "");
     tape_stop(tape);
+    return !interruption;
 }
 
 ExitStatus command_run(const char *program, const Request *request) {
@@ -95,8 +98,7 @@ ExitStatus command_run(const char *program, const Request *request) {
                                   ? fail(EXIT_FAILED, &problem)
                                   : exit_status_of(tape);
     tape_free(tape);
-    if (interruption)
-        die_of(interruption);
+    die_of_interruption();
     return status;
 }
 
@@ -148,14 +150,20 @@ bool can_show(const Request *request) {
     return false;
 }
 
-ExitStatus show_tape(const char *program, const Request *request, Tape *tape, uint64_t start) {
+bool show_dashboard(const char *program, const Request *request, Tape **tape, uint64_t start,
+                    Problem *problem) {
     Restarter restarter = {program};
-    memcpy(restarter.arguments, tape->heading.arguments, ARGUMENTS_SIZE);
+    memcpy(restarter.arguments, (*tape)->heading.arguments, ARGUMENTS_SIZE);
+    const DashboardOptions options = {
+        request->command == COMMAND_OPEN || request->given[OPTION_PAUSED], start,
+        (double)request->values[OPTION_SPEED], restart, &restarter};
+    return dashboard_show(tape, &options, problem);
+}
+
+ExitStatus show_tape(const char *program, const Request *request, Tape *tape, uint64_t start) {
     const bool replay = request->command == COMMAND_OPEN;
-    const DashboardOptions options = {replay || request->given[OPTION_PAUSED], start,
-                                      (double)request->values[OPTION_SPEED], restart, &restarter};
     Problem problem;
-    const bool written = dashboard_show(&tape, &options, &problem);
+    const bool written = show_dashboard(program, request, &tape, start, &problem);
     terminal_close();
 
     /* To quit part of the way through is no failure. */
@@ -168,8 +176,7 @@ ExitStatus show_tape(const char *program, const Request *request, Tape *tape, ui
         fprintf(stderr, "wsviz: %s is incomplete: the run was stopped after %s\n",
                 printable(tape->file->path).text, count_of(tape_end(tape), "event").text);
     tape_free(tape);
-    if (terminal_stop_signal())
-        die_of(terminal_stop_signal());
+    die_of_interruption();
     return status;
 }
 

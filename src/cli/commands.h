@@ -20,6 +20,19 @@ bool can_show(const Request *request);
 /* Shows a tape on the open terminal from position `start`, and then closes and frees both. */
 ExitStatus show_tape(const char *program, const Request *request, Tape *tape, uint64_t start);
 
+/* The same, but it leaves both to the caller. False if a recording could not be written. */
+bool show_dashboard(const char *program, const Request *request, Tape **tape, uint64_t start,
+                    Problem *problem);
+
+/* With progress on a terminal. False if a signal has asked wsviz to stop. */
+bool run_to_end(Tape *tape);
+
+/* If one has, ends as that signal would have ended it. Call it once all is tidy. */
+void die_of_interruption(void);
+
+/* compare.c */
+ExitStatus command_compare(const char *program, const Request *request);
+
 /* files.c: open, report, export and frame. */
 ExitStatus command_on_file(const char *program, const Request *request);
 

@@ -35,7 +35,8 @@ static bool print_frame(Tape *tape, const Request *request, uint64_t position, P
     Cursor *cursor = cursor_new(tape);
     cursor_seek(cursor, position);
     const bool sound = !cursor->damaged;
-    const Scene scene = scene_at(cursor);
+    Scene scene = scene_at(cursor);
+    scene.view = (ViewId)request->values[OPTION_VIEW];
     Canvas canvas = {0};
     draw_screen(canvas_reset(&canvas, request->columns, request->rows), &scene);
     for (int y = 0; sound && y < canvas.height; y++) {

@@ -12,7 +12,7 @@ static FILE *writer_of(char *text, size_t size) {
     return checked(fmemopen(text, size - 1, "w"));
 }
 
-static void print_option(const Request *request, OptionId id, const char *before, FILE *out) {
+void print_option(const Request *request, OptionId id, const char *before, FILE *out) {
     if (!request_uses(request, id))
         return;
     fprintf(out, "%s%s ", before, option_name(id));
@@ -24,7 +24,8 @@ static void describe(const Request *request, Heading *heading) {
     *heading = (Heading){.seed = values[OPTION_SEED],
                          .workers = (unsigned)values[OPTION_WORKERS],
                          .clock = (Clock)values[OPTION_CLOCK],
-                         .traced = !request->given[OPTION_NO_TRACE]};
+                         .traced = !request->given[OPTION_NO_TRACE],
+                         .cpus = platform_cpus()};
     FILE *out = writer_of(heading->scheduler, sizeof heading->scheduler);
     request_print(request, OPTION_SCHEDULER, out);
     fclose(out);
@@ -53,6 +54,10 @@ Tape *launch(const char *program, const Request *request, size_t history_cap, Pr
     char *arguments[2 * OPTION_COUNT + 4] = {(char *)program, (char *)WORK_COMMAND};
     split_words(memcpy(line, heading.arguments, sizeof line), arguments + 2,
                 COUNT_OF(arguments) - 2);
+    size_t count = 0;
+    while (arguments[count])
+        count++;
+    arguments[count] = request->given[OPTION_SERIAL] ? (char *)"--serial" : NULL;
     return tape_start(&heading, arguments, history_cap, problem);
 }
 
@@ -96,13 +101,14 @@ bool work(const Request *request, Problem *problem) {
     if (!probe)
         return complain(problem, "%s is only for wsviz itself", WORK_COMMAND);
     const uint64_t *values = request->values;
-    Trial trial = {.given = {.size = values[OPTION_SIZE],
-                             .threshold = values[OPTION_THRESHOLD],
-                             .fail_at = values[OPTION_FAIL_AT],
-                             .order = (Order)values[OPTION_ORDER],
-                             .tree = (Tree)values[OPTION_TREE],
-                             .costs = (Costs)values[OPTION_COSTS],
-                             .listed_costs = request->costs}};
+    Trial trial = {
+        .given = {.size = values[OPTION_SIZE],
+                  .threshold = request->given[OPTION_SERIAL] ? NEVER : values[OPTION_THRESHOLD],
+                  .fail_at = values[OPTION_FAIL_AT],
+                  .order = (Order)values[OPTION_ORDER],
+                  .tree = (Tree)values[OPTION_TREE],
+                  .costs = (Costs)values[OPTION_COSTS],
+                  .listed_costs = request->costs}};
     Outcome outcome = {0};
     ws_error *error = run_trial(request, probe, &trial, &outcome.elapsed);
     const char *words = error ? error->message : request->workload->no_result;

@@ -22,6 +22,8 @@ static ExitStatus obey(const char *program, const Request *request) {
         return command_run(program, request);
     case COMMAND_WORK:
         return work(request, &problem) ? EXIT_OK : fail(EXIT_USAGE, &problem);
+    case COMMAND_COMPARE:
+        return command_compare(program, request);
     case COMMAND_SHOW:
         return command_show(program, request);
     default:

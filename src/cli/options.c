@@ -2,6 +2,7 @@
 
 #include "probe/platform.h"
 #include "ui/playback.h"
+#include "ui/scene.h"
 
 #include <string.h>
 #include <strings.h>
@@ -17,7 +18,8 @@ typedef enum {
     FOR_EXPORT = 1 << COMMAND_EXPORT,
     FOR_FRAME = 1 << COMMAND_FRAME,
     FOR_FILES = FOR_OPEN | FOR_REPORT | FOR_EXPORT | FOR_FRAME,
-    FOR_RUNS = FOR_SHOW | FOR_RUN | 1 << COMMAND_WORK,
+    FOR_COMPARE = 1 << COMMAND_COMPARE,
+    FOR_RUNS = FOR_SHOW | FOR_RUN | FOR_COMPARE | 1 << COMMAND_WORK,
     FOR_ALL = ~0,
 } Commands;
 
@@ -72,7 +74,7 @@ static const char *format_name(size_t index) {
 }
 
 static const char *view_name(size_t index) {
-    return index == 0 ? "deques" : NULL;
+    return index < VIEW_COUNT ? views[index].name : NULL;
 }
 
 static const Option options[OPTION_COUNT] = {
@@ -106,17 +108,22 @@ static const Option options[OPTION_COUNT] = {
                    FOR_OPEN | FOR_FRAME},
     [OPTION_FORMAT] = {"format", "NAME", "with export: csv or perfetto", FOR_EXPORT,
                        .names = format_name},
-    [OPTION_VIEW] = {"view", "NAME", "with frame: deques", FOR_FRAME, .names = view_name},
+    [OPTION_VIEW] = {"view", "NAME", "with frame: deques, timeline, tree, steals or report",
+                     FOR_FRAME, .names = view_name},
     [OPTION_GEOMETRY] = {"geometry", "WxH", "with frame: columns by rows; default 80x24",
                          FOR_FRAME},
+    [OPTION_VARY] = {"vary", "OPTION=A,B", "workers, size, threshold, scheduler, seed or order",
+                     FOR_COMPARE},
+    [OPTION_CSV] = {"csv", NULL, "with compare: print the table as CSV", FOR_COMPARE},
     [OPTION_JSON] = {"json", NULL, "print the report as JSON",
-                     FOR_SHOW | FOR_RUN | FOR_OPEN | FOR_REPORT},
+                     FOR_SHOW | FOR_RUN | FOR_COMPARE | FOR_OPEN | FOR_REPORT},
     [OPTION_NO_TRACE] = {"no-trace", NULL, "with run: only status, result and elapsed time",
                          FOR_RUN},
     [OPTION_ASCII] = {"ascii", NULL, "use no characters above 127", FOR_ALL},
     [OPTION_NO_MOUSE] = {"no-mouse", NULL, "leave the mouse to the terminal", FOR_ALL},
     [OPTION_HELP] = {"help", NULL, "print this help", FOR_ALL, 'h'},
     [OPTION_VERSION] = {"version", NULL, "print the version", FOR_ALL, 'V'},
+    [OPTION_SERIAL] = {"serial", NULL, NULL, 1 << COMMAND_WORK},
 };
 
 static const struct {
@@ -124,6 +131,7 @@ static const struct {
 } commands[] = {
     [COMMAND_SHOW] = {"", "[WORKLOAD] [OPTION...]", "watch it live; sum by default"},
     [COMMAND_RUN] = {"run", "[WORKLOAD] [OPTION...]", "no dashboard: print the report"},
+    [COMMAND_COMPARE] = {"compare", "[WORKLOAD] --vary ...", "a table and a chart of variants"},
     [COMMAND_OPEN] = {"open", "FILE [--at PLACE]", "replay a recording, paused"},
     [COMMAND_REPORT] = {"report", "FILE [--json]", "print a recording's report"},
     [COMMAND_EXPORT] = {"export", "FILE --format NAME", "its events as CSV, or for Perfetto"},
@@ -187,17 +195,59 @@ static bool read_figure(OptionId id, const char *text, uint64_t *number, Problem
            complain(problem, "--%s: '%.60s' %s", options[id].name, text, number_faults[reading]);
 }
 
+bool next_in_list(const char **rest, bool first, Phrase *item, Problem *problem) {
+    *rest += strspn(*rest, " ");
+    const size_t length = strcspn(*rest, ",");
+    int kept = (int)length;
+    while (kept && (*rest)[kept - 1] == ' ')
+        kept--;
+    *item = phrase("%.*s", kept, *rest);
+    *rest += length + ((*rest)[length] == ',');
+    return first || *item->text != '0' || strspn(item->text, "0123456789") != 3 ||
+           complain(problem,
+                    "in a list, commas separate the values, so write 1000 or 1k, not 1,000");
+}
+
+static const OptionId variables[] = {OPTION_WORKERS,   OPTION_SIZE, OPTION_THRESHOLD,
+                                     OPTION_SCHEDULER, OPTION_SEED, OPTION_ORDER};
+
+static const char *variable_name(size_t index) {
+    return index < COUNT_OF(variables) ? options[variables[index]].name : NULL;
+}
+
+bool request_varied(const Request *request, OptionId *id, const char **list, Problem *problem) {
+    const char *text = request->texts[OPTION_VARY];
+    const size_t length = strcspn(text, "=");
+    const Phrase name = phrase("%.*s", (int)length, text);
+    const int index = find_name(name.text, variable_name);
+    const char *near = nearest_name(name.text, variable_name);
+    if (index < 0 && near)
+        return complain(problem, "--vary cannot vary '%.60s'; did you mean %s?", name.text, near);
+    if (index < 0)
+        return complain(problem, "--vary can vary %s, not '%.60s'", list_names(variable_name).text,
+                        name.text);
+    *id = variables[index];
+    *list = text + length + (text[length] == '=');
+    if (*id == OPTION_SIZE &&
+        (request->values[OPTION_COSTS] == COSTS_LISTED || request->given[OPTION_FAIL_AT]))
+        return complain(problem, "the size cannot vary with --fail-at or a list of --costs");
+    return !request->given[*id] ||
+           complain(problem, "--%s is both set and varied", options[*id].name);
+}
+
+bool option_is_named(OptionId id) {
+    return options[id].names;
+}
+
 /* The list sets the size. */
 static bool read_costs(Request *request, const char *text, Problem *problem) {
     uint64_t count = 0;
-    for (const char *rest = text; *rest; rest += *rest == ',') {
-        const Phrase item = phrase("%.*s", (int)strcspn(rest, ","), rest);
-        rest += strcspn(rest, ",");
+    for (const char *rest = text; *rest;) {
+        Phrase item;
         if (count == LONGEST_LIST)
             return complain(problem, "--costs can list at most %d jobs", LONGEST_LIST);
-        if (count && *item.text == '0' && strspn(item.text, "0123456789") == 3)
-            return complain(problem, "--costs: in a list, commas separate the values, so write "
-                                     "1000 or 1k, not 1,000");
+        if (!next_in_list(&rest, count == 0, &item, problem))
+            return false;
         if (!read_figure(OPTION_COSTS, item.text, &request->costs[count], problem))
             return false;
         if (!request->costs[count++])
@@ -227,7 +277,7 @@ static bool read_geometry(Request *request, const char *text, Problem *problem) 
     return true;
 }
 
-static bool read_value(Request *request, OptionId id, const char *text, Problem *problem) {
+bool request_read(Request *request, OptionId id, const char *text, Problem *problem) {
     const Option *option = &options[id];
     if (option->needs && !(request->workload->has & option->needs))
         return request_set(request, id, 0, problem);
@@ -360,6 +410,10 @@ static bool check_whole(const Request *request, Problem *problem) {
     if (FOR_FILES >> request->command & 1 && (!request->file || request->workload))
         return complain(problem, "%s needs a recording, and no workload: wsviz %s FILE", name,
                         name);
+    if (request->command == COMMAND_COMPARE && !given[OPTION_VARY])
+        return complain(problem, "compare needs --vary, such as --vary workers=1,2,4");
+    if (given[OPTION_CSV] && given[OPTION_JSON])
+        return complain(problem, "choose one of --csv and --json");
     if (request->command == COMMAND_EXPORT && !given[OPTION_FORMAT])
         return complain(problem, "export needs --format csv or --format perfetto");
     return !(given[OPTION_OUTPUT] && given[OPTION_NO_TRACE]) ||
@@ -380,7 +434,7 @@ bool request_parse(Request *request, char *const *arguments, Problem *problem) {
             return complain(problem, "--%s does not go with %s", options[id].name,
                             request->command == COMMAND_SHOW ? "the dashboard"
                                                              : commands[request->command].name);
-        if (texts[id] && !read_value(request, id, texts[id], problem))
+        if (texts[id] && !request_read(request, id, texts[id], problem))
             return false;
     }
     if (!request->given[OPTION_WORKERS]) {
@@ -406,13 +460,13 @@ void print_usage(FILE *out) {
         const Phrase usage = phrase("wsviz %s%s%s", commands[i].name, i ? " " : "",
                                     commands[i].usage ? commands[i].usage : "");
         if (commands[i].usage)
-            fprintf(out, "  %-36s%s\n", usage.text, commands[i].help);
+            fprintf(out, "  %-38s%s\n", usage.text, commands[i].help);
     }
     fputs("\nWorkloads:\n", out);
     for (size_t i = 0; workloads[i]; i++)
         fprintf(out, "  %-8s%s\n", workloads[i]->name, workloads[i]->summary);
     fputs("\nOptions:\n", out);
-    for (const Option *option = options; option < options + OPTION_COUNT; option++) {
+    for (const Option *option = options; option->help; option++) {
         const Phrase letter = option->letter ? phrase("-%c,", option->letter) : phrase("%s", "");
         const Phrase usage = phrase("--%s %s", option->name, option->value ? option->value : "");
         fprintf(out, "  %-4s%-18s%s\n", letter.text, usage.text, option->help);

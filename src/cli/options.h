@@ -13,6 +13,7 @@
 typedef enum {
     COMMAND_SHOW, /* the dashboard; it has no name */
     COMMAND_RUN,
+    COMMAND_COMPARE,
     COMMAND_OPEN,
     COMMAND_REPORT,
     COMMAND_EXPORT,
@@ -38,12 +39,15 @@ typedef enum {
     OPTION_FORMAT,
     OPTION_VIEW,
     OPTION_GEOMETRY,
+    OPTION_VARY,
+    OPTION_CSV,
     OPTION_JSON,
     OPTION_NO_TRACE,
     OPTION_ASCII,
     OPTION_NO_MOUSE,
     OPTION_HELP,
     OPTION_VERSION,
+    OPTION_SERIAL, /* for the child alone */
     OPTION_COUNT
 } OptionId;
 
@@ -68,6 +72,18 @@ bool request_parse(Request *request, char *const *arguments, Problem *problem);
 
 /* Sets a number, if it is in range for the option and the workload. */
 bool request_set(Request *request, OptionId id, uint64_t value, Problem *problem);
+
+/* Sets an option from its value as typed. */
+bool request_read(Request *request, OptionId id, const char *text, Problem *problem);
+
+/* Which option --vary names, and its list of values. */
+bool request_varied(const Request *request, OptionId *id, const char **list, Problem *problem);
+
+/* Takes the next value of a list that commas separate. */
+bool next_in_list(const char **rest, bool first, Phrase *item, Problem *problem);
+
+/* Whether its values are names rather than numbers. */
+bool option_is_named(OptionId id);
 
 /* An option's name, or NULL past the last. */
 const char *option_name(size_t id);

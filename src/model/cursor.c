@@ -5,7 +5,7 @@
 Cursor *cursor_new(Tape *tape) {
     Cursor *cursor = allocate(1, sizeof *cursor);
     cursor->tape = tape;
-    state_init(&cursor->state, tape->heading.workers);
+    state_init(&cursor->state, tape->heading.workers, tape->heading.clock);
     return cursor;
 }
 

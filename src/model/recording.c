@@ -37,6 +37,7 @@ static void write_heading(const Heading *heading, Wst *file) {
     bytes_add_number(&bytes, heading->workers);
     bytes_add_number(&bytes, heading->clock);
     bytes_add_number(&bytes, heading->seed);
+    bytes_add_number(&bytes, heading->cpus);
     add_text(&bytes, heading->scheduler);
     add_text(&bytes, heading->title);
     add_text(&bytes, heading->arguments);
@@ -76,6 +77,8 @@ void recording_finish(Tape *tape) {
     add_text(&index, tape->outcome.text);
     bytes_add_number(&index, snapshot_version());
     add_texts(&index, &tape->texts, 0);
+    bytes_add_number(&index, tape->steal_count);
+    bytes_add(&index, tape->steals, tape->steal_count * sizeof(Steal));
     history_write_index(tape->history, &index);
     wst_finish(tape->file, write_record(tape->file, WST_INDEX, &index));
 }
@@ -123,11 +126,24 @@ static bool read_heading(Reader reader, Heading *heading) {
     heading->workers = (unsigned)workers;
     heading->clock = clock == CLOCK_REAL ? CLOCK_REAL : CLOCK_PACED;
     heading->seed = read_number(&reader);
+    heading->cpus = (unsigned)read_number(&reader);
     heading->traced = true;
     read_text(&reader, heading->scheduler, sizeof heading->scheduler);
     read_text(&reader, heading->title, sizeof heading->title);
     read_text(&reader, heading->arguments, sizeof heading->arguments);
     return !reader.failed && workers <= MAX_WORKERS && clock < CLOCK_COUNT;
+}
+
+static bool read_steals(Reader *reader, Tape *tape) {
+    const uint64_t count = read_number(reader);
+    for (; tape->steal_count < count && tape->steal_count < MAX_STEALS; tape->steal_count++) {
+        Steal *steal = &tape->steals[tape->steal_count];
+        read_into(reader, steal, sizeof *steal);
+        if (steal->from_piece > tape->steal_count || (unsigned)steal->thief >= MAX_WORKERS ||
+            (unsigned)steal->victim >= MAX_WORKERS)
+            return false;
+    }
+    return count <= MAX_STEALS;
 }
 
 static bool fold_last_chunks(Tape *tape) {
@@ -192,7 +208,7 @@ static bool read_finished(Tape *tape, Walk *walk, uint64_t index, bool thorough)
     tape->outcome.status = (Status)status;
 
     if (version == snapshot_version())
-        return read_texts(&reader, &tape->texts) &&
+        return read_texts(&reader, &tape->texts) && read_steals(&reader, tape) &&
                history_read_index(tape->history, walk->file, &reader) && fold_last_chunks(tape);
     walk->offset = body;
     walk->type = WST_HEADING;

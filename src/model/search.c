@@ -99,7 +99,7 @@ uint64_t find_goal(const Tape *tape, Goal goal) {
     if (!is_met(tape, &tape->latest, goal))
         return NOT_YET;
     State *state = allocate(1, sizeof *state);
-    state_init(state, 0);
+    state_init(state, 0, tape->heading.clock);
     const uint64_t position = first_meeting(tape, state, goal);
     state_free(state);
     free(state);

@@ -63,7 +63,7 @@ static bool load_task(State *state, Reader *reader) {
 }
 
 static bool is_sound(const Facts *facts) {
-    const LastSteal *steal = &facts->last_steal;
+    const Steal *steal = &facts->last_steal;
     return facts->workers <= MAX_WORKERS && facts->samples <= DEPTH_SAMPLES &&
            facts->sample_shift < 64 && facts->mark_shift < 64 &&
            (!steal->position ||
@@ -75,9 +75,10 @@ bool snapshot_load(State *state, const Bytes *bytes) {
     Facts facts;
     read_into(&reader, &facts, sizeof facts);
     make_flag(&facts.one_queue);
+    make_flag(&facts.paced);
     bool sound = is_sound(&facts);
     state_free(state);
-    state_init(state, sound ? facts.workers : 0);
+    state_init(state, sound ? facts.workers : 0, CLOCK_REAL);
     for (unsigned w = 0; w < state->facts.workers; w++) {
         WorkerFacts *worker = &state->workers[w].facts;
         read_into(&reader, worker, sizeof *worker);
@@ -91,6 +92,6 @@ bool snapshot_load(State *state, const Bytes *bytes) {
         return true;
     }
     state_free(state);
-    state_init(state, 0);
+    state_init(state, 0, CLOCK_REAL);
     return false;
 }

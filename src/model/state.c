@@ -1,12 +1,15 @@
 #include "model/state.h"
 
+#include "probe/gate.h"
+
 #include <string.h>
 
 enum { LARGE_SHARE = 10 }; /* stealing over a tenth of all the work starts a lineage */
 
-void state_init(State *state, unsigned workers) {
+void state_init(State *state, unsigned workers, Clock clock) {
     memset(&state->facts, 0, sizeof state->facts); /* padding too: it goes into files */
     state->facts.workers = workers;
+    state->facts.paced = clock == CLOCK_PACED;
     memset(state->lists, 0, sizeof state->lists);
     memset(state->workers, 0, workers * sizeof *state->workers);
     tasks_init(&state->tasks);
@@ -78,6 +81,70 @@ static void mark_steal(State *state) {
     facts->marks[advance >> facts->mark_shift] = true;
 }
 
+/* ---- Time: a worker's event closes the stretch since its last one ---- */
+
+static inline Spent way_of(const WorkerFacts *worker, const Task *task) {
+    if (!task)
+        return worker->awake ? SPENT_SEARCHING : SPENT_ASLEEP;
+    return task->awaited ? SPENT_JOINING : task->begun ? SPENT_WORKING : SPENT_SCHEDULING;
+}
+
+static bool is_idle(Spent way) {
+    return way == SPENT_SEARCHING || way == SPENT_JOINING || way == SPENT_ASLEEP;
+}
+
+static inline void add_work(Facts *facts, Task *task, uint64_t time) {
+    facts->work += time;
+    facts->stretches++;
+    facts->brief_stretches += time < BRIEF_NS;
+    task->work += time;
+    task->path += time;
+    facts->span = task->path > facts->span ? task->path : facts->span;
+    if (task->work > facts->longest_work) {
+        facts->longest_work = task->work;
+        facts->longest = task->label;
+    }
+}
+
+static inline uint64_t take_part(uint64_t *time, uint64_t part) {
+    part = part < *time ? part : *time;
+    *time -= part;
+    return part;
+}
+
+/* Under the paced clock, what a worker owes is paid as soon as its time moves. */
+static inline void pass_time(State *state, const Event *event) {
+    WorkerFacts *worker = &state->workers[event->worker].facts;
+    uint64_t time = event->time - worker->since;
+    if (!time)
+        return;
+    Task *task = state_running(state, (unsigned)event->worker);
+    const Spent way = way_of(worker, task);
+    uint64_t *spent = worker->times.spent;
+    spent[SPENT_SCHEDULING] += take_part(&time, worker->owed);
+    if (event->kind == EVENT_STALL)
+        spent[SPENT_STALLED] += take_part(&time, event->value);
+    spent[way] += time;
+    if (way == SPENT_WORKING)
+        add_work(&state->facts, task, time);
+    else if (is_idle(way))
+        worker->times.starved += take_part(&time, state->facts.queue_time - worker->queue_time);
+    worker->owed = 0;
+    worker->since = event->time;
+    worker->queue_time = state->facts.queue_time;
+}
+
+Times state_times(const State *state, unsigned worker, uint64_t time) {
+    if (worker >= state->facts.workers)
+        return (Times){.spent[SPENT_ASLEEP] = time};
+    const WorkerFacts *facts = &state->workers[worker].facts;
+    const Spent way = way_of(facts, state_running(state, worker));
+    Times times = facts->times;
+    times.spent[way] += time > facts->since ? time - facts->since : 0;
+    times.starved += is_idle(way) ? state->facts.queue_time - facts->queue_time : 0;
+    return times;
+}
+
 /* ---- One function for each kind of event. False means that it cannot have happened ---- */
 
 static inline Task *introduce(State *state, const Event *event) {
@@ -86,6 +153,7 @@ static inline Task *introduce(State *state, const Event *event) {
         return NULL;
     task->label.size = task->own_size = event->value;
     task->label.format = event->text;
+    state->facts.queued++;
     memcpy(task->label.values, event->values, sizeof event->values);
     if (event->value - 1 < state->facts.smallest_size - 1) /* 0, for unknown, wraps to the top */
         state->facts.smallest_size = event->value;
@@ -93,6 +161,8 @@ static inline Task *introduce(State *state, const Event *event) {
     Task *parent = event->worker == OUTSIDE ? NULL : state_running(state, (unsigned)event->worker);
     if (parent) {
         task->lineage = parent->lineage;
+        task->piece = parent->piece;
+        task->path = parent->path;
         parent->own_size -= event->value < parent->own_size ? event->value : parent->own_size;
     } else {
         task->detached = true;
@@ -129,6 +199,7 @@ static inline bool fold_push(State *state, const Event *event) {
     }
     WorkerState *worker = &state->workers[event->worker];
     worker->facts.counts.pushes++;
+    worker->facts.owed += state->facts.paced ? COST_PUSH : 0;
     if (worker->deque.count > worker->facts.peak_depth)
         worker->facts.peak_depth = worker->deque.count;
     return true;
@@ -141,6 +212,7 @@ static inline Task *take(State *state, const Event *event, Location from, int16_
         return NULL;
     lift(state, task);
     place(state, task, AT_STACK, event->worker);
+    state->facts.queued--;
     return task;
 }
 
@@ -149,6 +221,7 @@ static inline bool fold_pop(State *state, WorkerState *worker, const Event *even
               event->worker))
         return false;
     worker->facts.counts.pops++;
+    worker->facts.owed += state->facts.paced ? COST_POP : 0;
     return true;
 }
 
@@ -163,8 +236,9 @@ static bool fold_steal(State *state, WorkerState *thief, const Event *event) {
         task->lineage = ++facts->lineages;
     thief->facts.counts.steals++;
     state->workers[event->victim].facts.robbed++;
-    facts->last_steal =
-        (LastSteal){facts->position + 1, task->label, task->lineage, event->worker, event->victim};
+    facts->last_steal = (Steal){facts->position + 1, event->time, task->id,      task->label,
+                                task->lineage,       task->piece, event->worker, event->victim};
+    task->piece = ++facts->pieces;
     mark_steal(state);
     return true;
 }
@@ -191,8 +265,9 @@ static inline void finish(State *state, Task *task, const Event *event, Ending e
     state->facts.elapsed = event->time;
     task->ending = (uint8_t)ending;
     task->result = event->value;
+    task->message = event->text;
     lift(state, task);
-    if (task->detached) /* it may never be joined, and must not pile up */
+    if (task->detached && ending != END_FAILED) /* it may never be joined, and must not pile up */
         tasks_remove(&state->tasks, task);
     else
         place(state, task, AT_FINISHED, event->worker);
@@ -234,15 +309,16 @@ static inline bool fold_join(State *state, const Event *event) {
 }
 
 static inline bool fold_joined(State *state, const Event *event) {
-    if (event->worker != OUTSIDE) {
-        Task *joiner = state_running(state, (unsigned)event->worker);
-        if (!joiner || joiner->awaited != event->task)
-            return false;
+    Task *joiner = event->worker == OUTSIDE ? NULL : state_running(state, (unsigned)event->worker);
+    if (event->worker != OUTSIDE && (!joiner || joiner->awaited != event->task))
+        return false;
+    if (joiner)
         joiner->awaited = 0;
-    }
     /* A job may be forgotten already, and a deadlock can end a join before its task. */
     Task *task = tasks_find(&state->tasks, event->task);
     if (task && task->location == AT_FINISHED) {
+        if (joiner && task->path > joiner->path)
+            joiner->path = task->path;
         lift(state, task);
         tasks_remove(&state->tasks, task);
     }
@@ -318,9 +394,14 @@ size_t state_fold(State *state, const Event *events, size_t count) {
             meet_worker(state, event->worker);
         if (event->time >> facts->sample_shift >= facts->samples)
             sample_depths(state, event->time);
-        if (event->time < facts->time || !fold_event(state, event))
+        if (event->time < facts->time)
             return i;
+        facts->queue_time += facts->queued ? event->time - facts->time : 0;
         facts->time = event->time;
+        if (event->worker != OUTSIDE)
+            pass_time(state, event);
+        if (!fold_event(state, event))
+            return i;
         facts->position++;
     }
     return count;

@@ -7,7 +7,22 @@
 
 #include "model/tasks.h"
 
-enum { DEPTH_SAMPLES = 128, STEAL_MARKS = 512 };
+enum { DEPTH_SAMPLES = 128, STEAL_MARKS = 512, BRIEF_NS = 100 };
+
+typedef enum {
+    SPENT_WORKING,
+    SPENT_SCHEDULING, /* pushing, popping and taking; too quick for the real clock to see */
+    SPENT_SEARCHING,
+    SPENT_JOINING,
+    SPENT_ASLEEP,
+    SPENT_STALLED,
+    SPENT_WAYS
+} Spent;
+
+typedef struct {
+    uint64_t spent[SPENT_WAYS];
+    uint64_t starved; /* idle, while some task was queued */
+} Times;
 
 typedef struct {
     uint64_t tasks; /* begun */
@@ -24,6 +39,10 @@ typedef struct {
 /* What is known of a worker, besides its tasks. */
 typedef struct {
     Counts counts;
+    Times times;         /* until `since` */
+    uint64_t since;      /* its latest event */
+    uint64_t queue_time; /* the run's, at `since` */
+    uint64_t owed;       /* ticks of pushes and pops that have yet to pass */
     uint64_t robbed;
     uint32_t peak_depth;
     bool awake;
@@ -38,10 +57,13 @@ typedef struct {
 
 typedef struct {
     uint64_t position; /* the state's, just after it; 0 if there has been none */
+    uint64_t time;
+    TaskId task;
     Label label;
     uint32_t lineage;
+    uint32_t from_piece;
     int16_t thief, victim;
-} LastSteal;
+} Steal;
 
 /* What is known of the run as a whole. */
 typedef struct {
@@ -49,11 +71,17 @@ typedef struct {
     uint64_t time;
     uint64_t elapsed; /* until the latest end of a task, or deadlock */
     uint64_t total_size, done_size, smallest_size, largest_pushed;
+    uint64_t work, span;
+    uint64_t longest_work; /* of any one task */
+    Label longest;
+    uint64_t stretches, brief_stretches; /* of work between two events; those under BRIEF_NS */
+    uint64_t queued, queue_time; /* tasks waiting to be taken; for how long there have been any */
     uint64_t outside_pushes;
     uint32_t workers;
-    uint32_t lineages;
+    uint32_t lineages, pieces;
+    bool paced;
     bool one_queue; /* it has seen the shared queue in use */
-    LastSteal last_steal;
+    Steal last_steal;
     /* Depths are sampled every 2^sample_shift. When the samples run out, that doubles. */
     uint32_t samples, sample_shift;
     /* Whether there was a steal in each 2^mark_shift of state_advance. That doubles likewise. */
@@ -78,7 +106,7 @@ typedef enum {
 } Activity;
 
 /* The state before any event. More workers appear as their events do. */
-void state_init(State *state, unsigned workers);
+void state_init(State *state, unsigned workers, Clock clock);
 void state_free(State *state);
 
 /* Folds valid events, and returns how many: fewer if one cannot have happened in that state. */
@@ -86,6 +114,9 @@ size_t state_fold(State *state, const Event *events, size_t count);
 
 /* Puts a task at the newest end of the list that its location and worker name. */
 void state_place(State *state, Task *task);
+
+/* How a worker has spent its time, if nothing more happens before `time`. */
+Times state_times(const State *state, unsigned worker, uint64_t time);
 
 Counts state_counts(const State *state);
 Activity state_activity(const State *state, unsigned worker);

@@ -18,8 +18,9 @@ enum {
 Tape *tape_new(const Heading *heading, size_t history_cap) {
     Tape *tape = allocate(1, sizeof *tape);
     tape->heading = *heading;
+    tape->steals = history_cap ? allocate(MAX_STEALS, sizeof(Steal)) : NULL;
     tape->history = history_cap ? history_new(history_cap) : NULL;
-    state_init(&tape->latest, heading->workers);
+    state_init(&tape->latest, heading->workers, heading->clock);
     return tape;
 }
 
@@ -60,6 +61,7 @@ void tape_free(Tape *tape) {
     texts_free(&tape->texts);
     state_free(&tape->latest);
     bytes_free(&tape->snapshot);
+    free(tape->steals);
     free(tape);
 }
 
@@ -73,6 +75,27 @@ static void snapshot_if_due(Tape *tape) {
     }
 }
 
+/* The fold stops after each steal, for the list. */
+static size_t fold_and_list(Tape *tape, const Event *events, size_t count) {
+    size_t folded = 0;
+    for (size_t i = 0; i < count && tape->steal_count < MAX_STEALS; i++) {
+        if (events[i].kind != EVENT_STEAL)
+            continue;
+        folded += state_fold(&tape->latest, events + folded, i + 1 - folded);
+        if (folded <= i)
+            return folded;
+        tape->steals[tape->steal_count++] = tape->latest.facts.last_steal;
+    }
+    return folded + state_fold(&tape->latest, events + folded, count - folded);
+}
+
+uint32_t steals_until(const Tape *tape, uint64_t position) {
+    uint32_t count = 0;
+    while (count < tape->steal_count && tape->steals[count].position <= position)
+        count++;
+    return count;
+}
+
 bool tape_add(Tape *tape, const Event *events, size_t count) {
     if (!tape->history)
         return state_fold(&tape->latest, events, count) == count;
@@ -82,7 +105,7 @@ bool tape_add(Tape *tape, const Event *events, size_t count) {
         size_t some = 0;
         Event *room = history_room(tape->history, &some);
         some = count < some ? count : some;
-        const size_t folded = state_fold(&tape->latest, events, some);
+        const size_t folded = fold_and_list(tape, events, some);
         memcpy(room, events, folded * sizeof *events);
         history_add(tape->history, folded);
         if (folded < some)
@@ -123,7 +146,7 @@ bool tape_rewind(const Tape *tape, State *state, uint64_t base) {
     bytes_free(&snapshot);
     if (!loaded) {
         state_free(state);
-        state_init(state, tape->heading.workers);
+        state_init(state, tape->heading.workers, tape->heading.clock);
     }
     return loaded || !base;
 }

@@ -6,7 +6,7 @@
 #include "trace/history.h"
 #include "trace/run.h"
 
-enum { ARGUMENTS_SIZE = 6000 };
+enum { ARGUMENTS_SIZE = 6000, MAX_STEALS = 20000 };
 
 typedef struct {
     char title[TEXT_SIZE]; /* the workload and its parameters */
@@ -15,6 +15,7 @@ typedef struct {
     unsigned workers;
     Clock clock;
     bool traced;
+    unsigned cpus;
     char arguments[ARGUMENTS_SIZE]; /* to repeat the run with, separated by spaces */
 } Heading;
 
@@ -26,6 +27,8 @@ typedef struct {
     Outcome outcome;
     State latest;
     Bytes snapshot;
+    Steal *steals; /* the first MAX_STEALS, if it has a history */
+    uint32_t steal_count;
     Wst *file; /* that it was read from or is written to, or NULL */
     bool recording;
     unsigned recorded_texts;
@@ -55,6 +58,9 @@ void tape_stop(Tape *tape);
  * false if the recording is damaged there. */
 bool tape_rewind(const Tape *tape, State *state, uint64_t base);
 bool tape_fold(const Tape *tape, State *state, uint64_t position);
+
+/* How many of the listed steals have happened by a position. */
+uint32_t steals_until(const Tape *tape, uint64_t position);
 
 static inline uint64_t tape_end(const Tape *tape) {
     return tape->latest.facts.position;

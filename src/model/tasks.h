@@ -28,6 +28,10 @@ typedef struct {
     Label label;
     uint64_t own_size; /* its size less that of its forks so far */
     uint64_t result;
+    uint64_t work;    /* its own time so far */
+    uint64_t path;    /* the longest chain of work that leads to where it is now */
+    uint32_t piece;   /* which steal it descends from most nearly; 0 for none */
+    TextId message;   /* of its failure */
     uint32_t lineage; /* 0 for the original work; else the large steal that it descends from */
     int16_t worker;   /* whose deque or stack it is or was last in */
     uint8_t location;
@@ -64,6 +68,7 @@ static inline TaskIndex *tasks_bucket(const Tasks *tasks, TaskId id) {
 
 static inline Task *tasks_find(const Tasks *tasks, TaskId id) {
     TaskIndex index = *tasks_bucket(tasks, id);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): there are always items */
     while (index && tasks->items[index].id != id)
         index = tasks->items[index].same_bucket;
     return tasks_at(tasks, index);

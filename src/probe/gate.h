@@ -41,7 +41,7 @@ void gate_init(Gate *gate, uint64_t seed);
 /* Moves the caller's clock on, and returns when it is the earliest again. */
 void gate_spend(Gate *gate, Actor *self, uint64_t ticks);
 
-/* The same for a push or a pop, except that the ticks are put off until the next gate_spend, or
+/* The same after a push or a pop, except that the ticks are put off until the next gate_spend, or
  * until they come to as much as a miss. Passing the turn costs microseconds, and this more than
  * halves how often it passes. No tick is lost, and no event comes COST_MISS or more early. */
 void gate_owe(Gate *gate, Actor *self, Cost ticks);

@@ -27,6 +27,11 @@ const char *const event_names[EVENT_KINDS] = {
     [EVENT_STALL] = "stall",   [EVENT_DEADLOCK] = "deadlock",
 };
 
+const char *const spent_names[SPENT_WAYS] = {
+    [SPENT_WORKING] = "working", [SPENT_SCHEDULING] = "scheduling", [SPENT_SEARCHING] = "searching",
+    [SPENT_JOINING] = "joining", [SPENT_ASLEEP] = "asleep",         [SPENT_STALLED] = "stalled",
+};
+
 Phrase phrase(const char *format, ...) {
     Phrase result;
     va_list values;

@@ -3,7 +3,7 @@
 #ifndef REPORT_FORMAT_H
 #define REPORT_FORMAT_H
 
-#include "model/tasks.h"
+#include "model/state.h"
 #include "probe/channel.h"
 
 #include <wchar.h>
@@ -14,6 +14,7 @@ typedef struct {
 
 extern const char *const clock_names[CLOCK_COUNT];
 extern const char *const status_names[STATUS_COUNT];
+extern const char *const spent_names[SPENT_WAYS];
 extern const char *const event_names[EVENT_KINDS];
 
 /* As printf, cut to fit. */

@@ -1,148 +1,186 @@
 #include "report/report.h"
 
+#include "report/findings.h"
 #include "report/sentence.h"
 
-#include <jansson.h>
 #include <string.h>
 
-static Row *add(Rows *rows, const char *key, ValueType type, Phrase shown) {
-    Row *row = &rows->items[rows->count++];
-    *row = (Row){.key = key, .type = type, .shown = shown};
-    return row;
+enum { SLOT_BYTES = 64, TEXT_WIDTH = 76 };
+
+static bool is_whole(const Tape *tape, const State *state) {
+    return !tape->run && state->facts.position == tape_end(tape);
 }
 
-static Row *add_words(Rows *rows, const char *key, const char *words) {
-    Row *row = add(rows, key, VALUE_WORDS, printable(words));
-    row->words = row->shown;
-    return row;
-}
-
-static Row *add_number(Rows *rows, const char *key, uint64_t number) {
-    Row *row = add(rows, key, VALUE_NUMBER, with_commas(number));
-    row->number = number;
-    return row;
+static void add_time(Rows *rows, const char *key, uint64_t time, Clock clock) {
+    rows_add_number(rows, key, time)->shown = duration(time, clock);
 }
 
 static void add_counts(Rows *rows, const Counts *counts) {
-    add_number(rows, "tasks", counts->tasks);
-    add_number(rows, "pushes", counts->pushes);
-    add_number(rows, "pops", counts->pops);
-    add_number(rows, "steals", counts->steals);
-    add_number(rows, "misses", counts->misses);
+    rows_add_number(rows, "tasks", counts->tasks);
+    rows_add_number(rows, "pushes", counts->pushes);
+    rows_add_number(rows, "pops", counts->pops);
+    rows_add_number(rows, "steals", counts->steals);
+    rows_add_number(rows, "misses", counts->misses);
 }
 
-void report_rows(const Tape *tape, Rows *rows) {
+static void add_work_and_span(Rows *rows, const Tape *tape, const Facts *facts) {
+    const Clock clock = tape->heading.clock;
+    add_time(rows, "work", facts->work, clock);
+    add_time(rows, "span", facts->span, clock);
+    if (!facts->span || !facts->workers)
+        return;
+    rows_add_real(rows, "parallelism", (double)facts->work / (double)facts->span);
+    const uint64_t shared_out = facts->work / facts->workers;
+    const uint64_t bound = shared_out > facts->span ? shared_out : facts->span;
+    rows_add_number(rows, "bound", bound)->shown =
+        phrase("%s (%s); the run took %.2f times that", duration(bound, clock).text,
+               shared_out > facts->span ? "work / workers" : "the span",
+               (double)facts->elapsed / (double)bound);
+    const Phrase longest = label_of(tape, &facts->longest, true);
+    rows_add_words(rows, "longest_task", longest.text)->shown =
+        phrase("%s, %s", printable(longest.text).text, duration(facts->longest_work, clock).text);
+}
+
+static void add_peaks(Rows *rows, const State *state) {
+    uint64_t deepest = 0;
+    uint64_t slots = 0;
+    for (unsigned w = 0; w < state->facts.workers; w++) {
+        const uint32_t depth = state->workers[w].facts.peak_depth;
+        deepest = depth > deepest ? depth : deepest;
+        slots += depth;
+    }
+    rows_add_number(rows, "peak_depth", deepest);
+    rows_add_number(rows, "peak_bytes", slots * SLOT_BYTES)->shown =
+        phrase("%s, of tasks in all the deques", with_commas(slots * SLOT_BYTES).text);
+}
+
+void report_rows(const Tape *tape, const State *state, Rows *rows) {
     const Heading *heading = &tape->heading;
     const Outcome *outcome = &tape->outcome;
+    const bool whole = is_whole(tape, state);
     rows->count = 0;
-    add_words(rows, "status", status_names[outcome->status]);
-    if (outcome->status != STATUS_OK)
-        add(rows, "result", VALUE_NULL, phrase("none"));
-    add_words(rows, outcome->status == STATUS_OK ? "result" : "error", outcome->text);
+    rows_add_words(rows, "status",
+                   whole ? status_names[outcome->status] : "running; figures are so far");
+    if (!whole || outcome->status != STATUS_OK)
+        rows_add_null(rows, "result");
+    if (whole)
+        rows_add_words(rows, outcome->status == STATUS_OK ? "result" : "error", outcome->text);
 
-    const uint64_t elapsed = heading->traced ? tape->latest.facts.elapsed : outcome->elapsed;
-    add_number(rows, "elapsed", elapsed)->shown = duration(elapsed, heading->clock);
-    add_words(rows, "clock", clock_names[heading->clock])->shown =
+    add_time(rows, "elapsed", heading->traced ? state->facts.elapsed : outcome->elapsed,
+             heading->clock);
+    rows_add_words(rows, "clock", clock_names[heading->clock])->shown =
         phrase(heading->clock == CLOCK_PACED ? "paced (model time)" : "real (measured time)");
-    add_number(rows, "workers", tape->latest.facts.workers);
+    rows_add_number(rows, "workers", state->facts.workers);
     if (!heading->traced)
         return;
-    const Counts counts = state_counts(&tape->latest);
+    add_work_and_span(rows, tape, &state->facts);
+    const Counts counts = state_counts(state);
     add_counts(rows, &counts);
-    add_number(rows, "events", tape_end(tape));
+    rows_add_number(rows, "events", state->facts.position);
+    add_peaks(rows, state);
 }
 
-void report_worker_rows(const Tape *tape, unsigned worker, Rows *rows) {
-    const WorkerFacts *facts = &tape->latest.workers[worker].facts;
+static void worker_counts(const void *state, unsigned worker, Rows *rows) {
+    const WorkerFacts *facts = &((const State *)state)->workers[worker].facts;
     rows->count = 0;
-    add_number(rows, "worker", worker)->shown = phrase("W%u", worker);
+    rows_add_number(rows, "worker", worker)->shown = phrase("W%u", worker);
     add_counts(rows, &facts->counts);
-    add_number(rows, "robbed", facts->robbed);
-    add_number(rows, "peak_depth", facts->peak_depth);
+    rows_add_number(rows, "robbed", facts->robbed);
+    rows_add_number(rows, "peak_depth", facts->peak_depth);
+}
+
+static void worker_times(const void *source, unsigned worker, Rows *rows) {
+    const State *state = source;
+    const Times times = state_times(state, worker, state->facts.time);
+    rows->count = 0;
+    rows_add_number(rows, "worker", worker)->shown = phrase("W%u", worker);
+    for (Spent way = 0; way < SPENT_WAYS; way++)
+        rows_add_number(rows, spent_names[way], times.spent[way])->shown = phrase(
+            "%.1f%%",
+            state->facts.time ? 100 * (double)times.spent[way] / (double)state->facts.time : 0);
 }
 
 /* ---- Text ---- */
 
-static Phrase heading_of(const Row *row) {
-    Phrase heading = phrase("%s", row->key);
-    for (char *gap = heading.text; (gap = strchr(gap, '_'));)
-        *gap = ' ';
-    return heading;
+static void print_wrapped(const char *text, FILE *out) {
+    while (*text) {
+        size_t length = strnlen(text, TEXT_WIDTH + 1);
+        while (length > TEXT_WIDTH || (length && text[length] && text[length] != ' '))
+            length--;
+        length = length ? length : strcspn(text, " ");
+        fprintf(out, "  %.*s\n", (int)length, text);
+        text += length + strspn(text + length, " ");
+    }
 }
 
-static void print_workers(const Tape *tape, FILE *out) {
-    const unsigned workers = tape->latest.facts.workers;
-    Rows rows = {.count = 0};
-    int widths[MAX_ROWS] = {0};
-    for (unsigned w = 0; w < workers; w++) {
-        report_worker_rows(tape, w, &rows);
-        for (unsigned i = 0; i < rows.count; i++) {
-            const int key = (int)strlen(rows.items[i].key);
-            const int shown = (int)strlen(rows.items[i].shown.text);
-            widths[i] = widths[i] > key ? widths[i] : key;
-            widths[i] = widths[i] > shown ? widths[i] : shown;
-        }
+static void print_findings(const Tape *tape, FILE *out) {
+    const Findings findings = findings_of(tape);
+    for (unsigned i = 0; i < findings.count; i++) {
+        fprintf(out, "finding: %s\n", findings.items[i].id);
+        print_wrapped(findings.items[i].text.text, out);
     }
-    fputc('\n', out);
-    for (unsigned line = 0; workers && line <= workers; line++) {
-        report_worker_rows(tape, line ? line - 1 : 0, &rows);
-        for (unsigned i = 0; i < rows.count; i++) {
-            const Phrase cell = line ? rows.items[i].shown : heading_of(&rows.items[i]);
-            fprintf(out, "%*s", i ? widths[i] + 2 : -widths[i], cell.text);
-        }
+    for (unsigned w = 0; w < tape->latest.facts.workers; w++) {
+        if (tape->latest.workers[w].facts.stuck.is_stuck)
+            print_wrapped(printable(stuck_text(tape, &tape->latest, w).text).text, out);
+    }
+    if (findings.count)
         fputc('\n', out);
+}
+
+void report_state(const Tape *tape, const State *state, FILE *out) {
+    if (tape->heading.traced && is_whole(tape, state))
+        print_findings(tape, out);
+    Rows rows;
+    report_rows(tape, state, &rows);
+    for (const Row *row = rows.items; row < rows.items + rows.count; row++) {
+        if (row->type != VALUE_NULL)
+            fprintf(out, "%-14s%s\n", row_heading(row).text, row->shown.text);
+    }
+    for (int which = 0; tape->heading.traced && which < 2; which++) {
+        const Table table =
+            table_of(state, state->facts.workers, which ? worker_counts : worker_times);
+        fputc('\n', out);
+        table_print(&table, out);
     }
 }
 
 void report_text(const Tape *tape, FILE *out) {
-    Rows rows;
-    report_rows(tape, &rows);
     fprintf(out, "%s\n\n", printable(tape->heading.title).text);
-    for (unsigned i = 0; i < rows.count; i++) {
-        if (rows.items[i].type != VALUE_NULL)
-            fprintf(out, "%-9s%s\n", heading_of(&rows.items[i]).text, rows.items[i].shown.text);
-    }
+    report_state(tape, &tape->latest, out);
     if (tape->file)
-        fprintf(out, "%-9swsviz %s\n", "command", printable(tape->heading.arguments).text);
-    if (tape->heading.traced)
-        print_workers(tape, out);
-    const char *gap = "\n";
-    for (unsigned w = 0; w < tape->latest.facts.workers; w++) {
-        if (tape->latest.workers[w].facts.stuck.is_stuck) {
-            fprintf(out, "%s%s\n", gap, printable(stuck_text(tape, &tape->latest, w).text).text);
-            gap = "";
-        }
-    }
+        fprintf(out, "\ncommand  wsviz %s\n", printable(tape->heading.arguments).text);
 }
 
 /* ---- JSON ---- */
 
-static json_t *object_of(const Rows *rows) {
-    json_t *object = checked(json_object());
-    for (const Row *row = rows->items; row < rows->items + rows->count; row++) {
-        json_t *value = row->type == VALUE_WORDS    ? json_string(row->words.text)
-                        : row->type == VALUE_NUMBER ? json_integer((json_int_t)row->number)
-                                                    : json_null();
-        json_object_set_new(object, row->key, checked(value));
+static json_t *workers_json(const Tape *tape) {
+    json_t *workers = checked(json_array());
+    Rows rows;
+    for (unsigned w = 0; w < tape->latest.facts.workers; w++) {
+        worker_counts(&tape->latest, w, &rows);
+        json_t *worker = rows_json(&rows);
+        worker_times(&tape->latest, w, &rows);
+        if (tape->latest.workers[w].facts.stuck.is_stuck)
+            rows_add_words(&rows, "deadlock", stuck_text(tape, &tape->latest, w).text);
+        json_object_update_new(worker, rows_json(&rows));
+        json_array_append_new(workers, worker);
     }
-    return object;
+    return workers;
 }
 
 void report_json(const Tape *tape, FILE *out) {
     Rows rows;
-    report_rows(tape, &rows);
-    json_t *report = object_of(&rows);
+    report_rows(tape, &tape->latest, &rows);
+    json_t *report = rows_json(&rows);
     if (tape->heading.traced) {
-        json_t *workers = checked(json_array());
-        for (unsigned w = 0; w < tape->latest.facts.workers; w++) {
-            report_worker_rows(tape, w, &rows);
-            if (tape->latest.workers[w].facts.stuck.is_stuck)
-                add_words(&rows, "deadlock", stuck_text(tape, &tape->latest, w).text);
-            json_array_append_new(workers, object_of(&rows));
-        }
-        json_object_set_new(report, "per_worker", workers);
+        const Findings findings = findings_of(tape);
+        json_t *list = checked(json_array());
+        for (const Finding *finding = findings.items; finding < findings.items + findings.count;
+             finding++)
+            json_array_append_new(
+                list, json_pack("{ssss}", "id", finding->id, "text", finding->text.text));
+        json_object_set_new(report, "findings", list);
+        json_object_set_new(report, "per_worker", workers_json(tape));
     }
-    json_dumpf(report, out, JSON_INDENT(2));
-    fputc('\n', out);
-    json_decref(report);
+    print_json(report, out);
 }

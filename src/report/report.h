@@ -1,33 +1,15 @@
-/* The report of a run: one set of rows, for the screen, for text and for JSON. */
+/* The report of a run: the same on screen, as text and as JSON. */
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
 #include "model/tape.h"
-#include "report/format.h"
+#include "report/rows.h"
 
-#include <stdio.h>
+/* Of a state of the tape. Short of the run's end, it has no result and no findings. */
+void report_rows(const Tape *tape, const State *state, Rows *rows);
+void report_state(const Tape *tape, const State *state, FILE *out);
 
-typedef enum { VALUE_WORDS, VALUE_NUMBER, VALUE_NULL } ValueType;
-
-typedef struct {
-    const char *key; /* in JSON, and as a heading */
-    ValueType type;
-    uint64_t number;
-    Phrase words; /* the value itself, for VALUE_WORDS */
-    Phrase shown; /* the value for people */
-} Row;
-
-enum { MAX_ROWS = 24 };
-
-typedef struct {
-    Row items[MAX_ROWS];
-    unsigned count;
-} Rows;
-
-/* Of the whole run, or of one worker in it. */
-void report_rows(const Tape *tape, Rows *rows);
-void report_worker_rows(const Tape *tape, unsigned worker, Rows *rows);
-
+/* Of the tape's latest state. */
 void report_text(const Tape *tape, FILE *out);
 void report_json(const Tape *tape, FILE *out);
 

@@ -35,7 +35,6 @@ void ws_push_slowly_(Slot *slot) {
     Worker *worker = this_worker;
     const bool one_queue = worker->pool->policy.one_queue;
     thread_settle(&worker->thread);
-    thread_owe(&worker->thread, COST_PUSH);
     if (worker->thread.tracer) {
         slot->id = 0;
         slot->order = worker->unpopped++;
@@ -45,15 +44,16 @@ void ws_push_slowly_(Slot *slot) {
     task_push(worker, slot);
     if (one_queue)
         push_to_inbox(worker, slot);
+    thread_owe(&worker->thread, COST_PUSH);
 }
 
 /* Takes the newest task off the worker's deque. False if a thief has it. */
 bool task_pop(Worker *worker, Slot *slot, TaskId id) {
-    thread_owe(&worker->thread, COST_POP);
     if (!deque_pop(&worker->deque, slot))
         return false;
     worker->unpopped--;
     trace(&worker->thread, EVENT_POP, id, PLACE_HEAD);
+    thread_owe(&worker->thread, COST_POP);
     return true;
 }
 

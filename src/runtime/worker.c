@@ -57,7 +57,6 @@ bool worker_withdraw(Worker *worker, Queue *queue, Slot *slot) {
 
 static void push_job(Worker *worker, ws_job *job) {
     Thread *thread = &worker->thread;
-    thread_owe(thread, COST_PUSH);
     trace_after(thread, job->slot.id);
     job->order = worker->unpopped++;
     job->pushed = trace_task(thread, EVENT_PUSH, &job->slot, job->type, PLACE_HEAD);
@@ -65,6 +64,7 @@ static void push_job(Worker *worker, ws_job *job) {
     WS_STORE_(slot->state, (uintptr_t)job + JOB_TAG, RELAXED);
     slot->id = job->slot.id;
     task_push(worker, slot);
+    thread_owe(thread, COST_PUSH);
 }
 
 /* Moves all of a share to this worker's deque. */
@@ -108,7 +108,6 @@ static ws_job *pop_job(Worker *worker) {
         return task_pop(worker, newest, newest->id) ? job_in(WS_LOAD_(newest->state, RELAXED))
                                                     : NULL;
     }
-    thread_owe(&worker->thread, COST_POP);
     for (Sighting seen;;) {
         const Sight sight = deque_sight(deque, &seen);
         if (sight == SIGHT_EMPTY)
@@ -119,6 +118,7 @@ static ws_job *pop_job(Worker *worker) {
             if (worker->thread.tracer)
                 tracer_after_tail(worker->thread.tracer, job->pushed, job->order);
             trace(&worker->thread, EVENT_POP, job->slot.id, PLACE_TAIL);
+            thread_owe(&worker->thread, COST_POP);
             return job;
         }
     }
@@ -240,6 +240,8 @@ void worker_work(Worker *worker, Slot *awaited) {
     for (unsigned misses = 0; !is_over(worker, awaited);) {
         if (find_work(worker, awaited, misses)) {
             misses = 0;
+        } else if (worker->thread.actor.owed) {
+            thread_spend(&worker->thread, 0); /* no debt is carried into sleep */
         } else if (++misses == patience) {
             sleep_until_needed(worker, awaited);
             misses = 0;

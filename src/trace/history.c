@@ -120,6 +120,8 @@ void history_add(History *history, size_t count) {
         digest.endings |= (uint32_t)(event->kind == EVENT_END) << event->detail;
         digest.workers |= worker_bit(event->worker);
     }
+    if (count && events == history->open)
+        digest.time = events->time;
     chunk->digest = digest;
     history->end += count;
     if (!count || history->end % CHUNK_EVENTS)
@@ -192,6 +194,15 @@ Digest history_digest(const History *history, uint64_t position) {
     return chunk_at(history, position)->digest;
 }
 
+uint64_t history_chunk_at(const History *history, uint64_t time) {
+    size_t low = 0;
+    for (size_t high = history->count - (history->end % CHUNK_EVENTS == 0); low + 1 < high;) {
+        const size_t middle = low + (high - low) / 2;
+        *(history->chunks[middle].digest.time < time ? &low : &high) = middle;
+    }
+    return history->start + low * CHUNK_EVENTS;
+}
+
 /* ---- Files ---- */
 
 static void move_to_file(History *history, RecordType type, Piece *piece) {
@@ -214,9 +225,9 @@ void history_write_index(History *history, Bytes *index) {
     history->recording = false;
     bytes_add_number(index, history->end);
     for (const Chunk *chunk = history->chunks; chunk < history->chunks + history->count; chunk++) {
-        const uint64_t numbers[] = {chunk->events.offset, chunk->snapshot.offset,
-                                    chunk->digest.kinds, chunk->digest.endings,
-                                    chunk->digest.workers};
+        const uint64_t numbers[] = {chunk->events.offset,  chunk->snapshot.offset,
+                                    chunk->digest.kinds,   chunk->digest.endings,
+                                    chunk->digest.workers, chunk->digest.time};
         for (size_t i = 0; i < COUNT_OF(numbers); i++)
             bytes_add_number(index, numbers[i]);
     }
@@ -236,6 +247,7 @@ bool history_read_index(History *history, Wst *file, Reader *index) {
         chunk->digest.kinds = (uint32_t)read_number(index);
         chunk->digest.endings = (uint32_t)read_number(index);
         chunk->digest.workers = read_number(index);
+        chunk->digest.time = read_number(index);
     }
     return !index->failed && (end % CHUNK_EVENTS == 0 || unpack(history, chunk_at(history, end),
                                                                 history->open, end % CHUNK_EVENTS));

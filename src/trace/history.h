@@ -15,10 +15,12 @@
 
 typedef struct History History;
 
-/* What a chunk has in it, so that a search can skip it. Each is a set of bits. */
+/* What a chunk has in it, so that a search can skip it. */
 typedef struct {
-    uint32_t kinds, endings;
-    uint64_t workers;
+    uint32_t kinds, endings; /* sets of bits */
+    uint64_t workers;        /* likewise */
+    uint64_t time;           /* of its first event */
+
 } Digest;
 
 static inline uint64_t worker_bit(int worker) {
@@ -49,6 +51,9 @@ uint64_t history_base(const History *history, uint64_t position);
 bool history_snapshot(History *history, uint64_t base, Bytes *snapshot);
 
 Digest history_digest(const History *history, uint64_t position);
+
+/* The start of the last chunk that begins before `time`, or of the first. */
+uint64_t history_chunk_at(const History *history, uint64_t time);
 
 /* ---- Files. Each must outlive the history ---- */
 

@@ -17,7 +17,7 @@ typedef struct {
     int x, y, width, height;
 } Pane;
 
-typedef enum { SPOT_SCRUBBER, SPOT_WORKER, SPOT_TASK } SpotKind;
+typedef enum { SPOT_SCRUBBER, SPOT_WORKER, SPOT_TASK, SPOT_EVENT } SpotKind;
 
 /* Somewhere that a click means something. */
 typedef struct {

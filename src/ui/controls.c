@@ -2,8 +2,8 @@
 
 #include "model/recording.h"
 #include "report/words.h"
-#include "ui/scene.h"
 #include "ui/terminal.h"
+#include "ui/timeline.h"
 
 #include <ctype.h>
 #include <curses.h>
@@ -20,6 +20,8 @@ void controls_begin(Controls *controls, Tape *tape, bool paused, double speed) {
     controls->tape = tape;
     controls->cursor = cursor_new(tape);
     controls->saving = false;
+    controls->zoom = 0;
+    controls->row = NOBODY;
     playback_init(&controls->playback, controls->cursor, paused, speed);
     controls->selection =
         (Selection){smaller(controls->selection.worker, (int)tape->heading.workers - 1)};
@@ -86,12 +88,36 @@ static void restart(Controls *controls, Action action) {
 
 /* ---- Keys ---- */
 
+/* A list of steals starts from the latest one; the report scrolls until its end is in view. */
+static void move_row(Controls *controls, int by) {
+    const Cursor *cursor = controls->cursor;
+    const bool report = controls->view == VIEW_REPORT;
+    const int in_view = report ? larger(terminal_canvas().height - FRAME_ROWS, 1) : 1;
+    const int latest = report ? 0 : (int)steals_until(cursor->tape, cursor_position(cursor)) - 1;
+    controls->row = clamped((controls->row == NOBODY ? latest : controls->row) + by, 0,
+                            views[controls->view].rows(cursor) - in_view);
+}
+
+static void change_view(Controls *controls, int view) {
+    controls->view = (ViewId)((view + VIEW_COUNT) % VIEW_COUNT);
+    controls->row = NOBODY;
+}
+
+static void jump_to_steal(Controls *controls) {
+    if (controls->view == VIEW_STEALS && (unsigned)controls->row < controls->tape->steal_count)
+        playback_step(&controls->playback,
+                      step_to((Goal){GOAL_EVENT, controls->tape->steals[controls->row].position}));
+    controls->row = controls->view == VIEW_STEALS ? NOBODY : controls->row;
+}
+
 static void move_selection(Controls *controls, int by) {
     const int workers = (int)controls->cursor->state.facts.workers;
     const int worker = controls->selection.worker;
     if (controls->help)
         controls->help_scroll =
             clamped(controls->help_scroll + by, 0, help_most_scroll(terminal_canvas()));
+    else if (views[controls->view].rows)
+        move_row(controls, by);
     else if (worker == NOBODY)
         controls->selection = (Selection){by > 0 ? smaller(0, workers - 1) : workers - 1};
     else
@@ -121,6 +147,21 @@ static void act(Controls *controls, Action action) {
     case ACTION_CLOSE:
         controls->selection = in_help ? controls->selection : (Selection){NOBODY};
         controls->playback.notice = NULL;
+        break;
+    case ACTION_NEXT_VIEW:
+    case ACTION_LAST_VIEW:
+        change_view(controls, (int)controls->view + (action == ACTION_NEXT_VIEW ? 1 : -1));
+        break;
+    case ACTION_ZOOM_IN:
+    case ACTION_ZOOM_OUT:
+        controls->zoom = clamped(controls->zoom + (action == ACTION_ZOOM_IN ? 1 : -1), 0,
+                                 most_zoom(controls->tape));
+        change_view(controls, VIEW_TIMELINE);
+        break;
+    case ACTION_ENTER:
+        jump_to_steal(controls);
+        break;
+    case ACTION_VIEW:
         break;
     case ACTION_GO_TO:
         controls->prompting = true;
@@ -157,7 +198,7 @@ static void go_to_typed(Controls *controls) {
 
 static void type(Controls *controls, int key) {
     const size_t length = strlen(controls->typed);
-    const bool enter = key == '\n' || key == '\r' || key == KEY_ENTER;
+    const bool enter = key_action(key) == ACTION_ENTER;
     controls->prompting = !enter && key_action(key) != ACTION_CLOSE;
     if (enter && length) {
         go_to_typed(controls);
@@ -189,6 +230,8 @@ static void click(Controls *controls, const Spot *spot) {
     controls->dragging = spot && spot->kind == SPOT_SCRUBBER;
     if (spot && spot->kind == SPOT_WORKER)
         controls->selection = (Selection){(int)spot->value};
+    if (spot && spot->kind == SPOT_EVENT)
+        playback_step(&controls->playback, step_to((Goal){GOAL_EVENT, spot->value}));
     if (spot && spot->kind == SPOT_TASK)
         select_task(&controls->selection, controls->cursor, spot->value);
 }
@@ -211,6 +254,8 @@ static void use_mouse(Controls *controls) {
 }
 
 void controls_key(Controls *controls, int key) {
+    if (!controls->prompting && key_action(key) == ACTION_VIEW)
+        change_view(controls, key - '1');
     if (key == KEY_MOUSE)
         use_mouse(controls);
     else if (controls->prompting)

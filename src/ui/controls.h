@@ -5,6 +5,7 @@
 #include "report/format.h"
 #include "ui/dashboard.h"
 #include "ui/playback.h"
+#include "ui/scene.h"
 
 typedef struct {
     const DashboardOptions *options;
@@ -12,6 +13,8 @@ typedef struct {
     Cursor *cursor;
     Playback playback;
     Selection selection;
+    ViewId view;
+    int zoom, row;
     bool help;
     int help_scroll;
     bool prompting;

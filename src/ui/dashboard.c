@@ -42,6 +42,9 @@ static void draw(const Controls *controls) {
         scene.followed = playback->auto_speed.followed;
     scene.notice = *controls->notice.text ? controls->notice.text : playback->notice;
     scene.typed = controls->prompting ? controls->typed : NULL;
+    scene.view = controls->view;
+    scene.zoom = controls->zoom;
+    scene.row = controls->row;
     scene.help = controls->help;
     scene.help_scroll = controls->help_scroll;
     draw_screen(terminal_canvas(), &scene);

@@ -217,7 +217,7 @@ static void draw_path(Pane lane, int from, int to, Style style, wchar_t line) {
 }
 
 static void draw_steal(Pane lane, const Scene *scene, const Layout *layout, bool fresh) {
-    const LastSteal *steal = &scene->cursor->state.facts.last_steal;
+    const Steal *steal = &scene->cursor->state.facts.last_steal;
     const int from = middle_of(layout, steal->victim);
     const int to = middle_of(layout, steal->thief);
     const Style style = fresh ? bold(COLOUR_STEAL) : plain(COLOUR_BORDER);

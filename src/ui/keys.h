@@ -28,6 +28,12 @@ typedef enum {
     ACTION_TASK_BEGIN,
     ACTION_TASK_END,
     ACTION_SAVE,
+    ACTION_NEXT_VIEW,
+    ACTION_LAST_VIEW,
+    ACTION_VIEW, /* the one that the key numbers */
+    ACTION_ZOOM_IN,
+    ACTION_ZOOM_OUT,
+    ACTION_ENTER,
     ACTION_START,
     ACTION_END,
     ACTION_FASTER,
@@ -52,7 +58,7 @@ typedef struct {
     const char *hint_keys, *hint; /* for the bottom line, if it belongs there */
     struct {
         Action action;
-        int codes[4]; /* from getch */
+        int codes[5]; /* from getch */
     } bound[2];
 } KeyLine;
 

@@ -1,7 +1,10 @@
 /* The words on the screen: the latest event, the log of those before it, and the summary. */
+#include "report/findings.h"
 #include "report/report.h"
 #include "report/sentence.h"
 #include "ui/pieces.h"
+
+#include <string.h>
 
 static Style style_of(const Event *event) {
     switch (event->kind) {
@@ -30,7 +33,7 @@ static void put_two(Pane pane, Style style, const char *first, const char *secon
 
 static void tell_blur(Pane pane, const Scene *scene) {
     const State *state = &scene->cursor->state;
-    const LastSteal *steal = &state->facts.last_steal;
+    const Steal *steal = &state->facts.last_steal;
     unsigned busy = 0;
     for (unsigned w = 0; w < state->facts.workers; w++)
         busy += doing_of(scene, w).style.colour == COLOUR_GOOD;
@@ -120,14 +123,15 @@ void draw_summary(Pane pane, const Scene *scene) {
     const Tape *tape = scene->cursor->tape;
     const bool ok = tape->outcome.status == STATUS_OK;
     Rows rows;
-    report_rows(tape, &rows);
+    report_rows(tape, &tape->latest, &rows);
     const Pane inside =
         put_dialog(pane, WIDTH, 7, ok ? COLOUR_GOOD : COLOUR_STEAL, ok ? "Done" : "Ended");
 
     /* The status is in the title. The result and the time have a row each; counts share rows. */
     int shown = 0;
     for (const Row *row = rows.items + 1; row < rows.items + rows.count; row++) {
-        if (row->type == VALUE_NULL)
+        const char *keys = " result error elapsed clock workers tasks pushes pops steals misses ";
+        if (row->type == VALUE_NULL || !strstr(keys, phrase(" %s ", row->key).text))
             continue;
         const int count = shown++ - WIDE_ROWS;
         const int x = count < 0 ? 0 : count % COLUMNS * (inside.width / COLUMNS);
@@ -137,6 +141,11 @@ void draw_summary(Pane pane, const Scene *scene) {
                  shown == 1 ? bold(ok ? COLOUR_GOOD : COLOUR_STEAL) : plain(COLOUR_PLAIN),
                  row->shown.text);
     }
+    const Findings findings = findings_of(tape);
+    put_text(inside, 0, inside.height - 2, bold(findings.count ? COLOUR_WARN : COLOUR_GOOD),
+             findings.count
+                 ? phrase("Finding: %s. Press 5 for the report.", findings.items[0].id).text
+                 : "No findings. Press 5 for the report.");
     const Counts counts = state_counts(&tape->latest);
     if (counts.steals && counts.tasks / counts.steals >= 2)
         put_text(inside, 0, inside.height - 1, bold(COLOUR_PLAIN),

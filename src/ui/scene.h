@@ -5,6 +5,8 @@
 #include "ui/canvas.h"
 #include "ui/steps.h"
 
+enum { FRAME_ROWS = 6 }; /* of a screen that are not its view, at most */
+
 typedef enum {
     BADGE_PAUSED,
     BADGE_LIVE,
@@ -14,8 +16,13 @@ typedef enum {
     BADGE_DONE
 } Badge;
 
+typedef enum { VIEW_DEQUES, VIEW_TIMELINE, VIEW_TREE, VIEW_STEALS, VIEW_REPORT, VIEW_COUNT } ViewId;
+
 typedef struct {
     const Cursor *cursor;
+    ViewId view;
+    int zoom; /* of the timeline: how many times the whole run is halved */
+    int row;  /* chosen in a list, or NOBODY to follow the cursor */
     Badge badge;
     double speed; /* events a second, or 0 for auto */
     double rate;  /* events a second while they are a blur, else 0 */
@@ -27,6 +34,15 @@ typedef struct {
     bool help;
     int help_scroll;
 } Scene;
+
+typedef struct {
+    const char *name;
+    void (*draw)(Pane pane, const Scene *scene);
+    int (*rows)(
+        const Cursor *cursor); /* that Up and Down move through; NULL if they choose a worker */
+} View;
+
+extern const View views[VIEW_COUNT];
 
 /* A paused scene. */
 Scene scene_at(const Cursor *cursor);
@@ -40,6 +56,12 @@ void draw_screen(Pane pane, const Scene *scene);
 /* deques.c: a card for each worker if that fits, else table.c: a row for each. */
 void draw_deques(Pane pane, const Scene *scene);
 void draw_table(Pane pane, const Scene *scene);
+
+/* timeline.c, tree.c and steals.c */
+void draw_timeline(Pane pane, const Scene *scene);
+void draw_tree(Pane pane, const Scene *scene);
+void draw_steals(Pane pane, const Scene *scene);
+int listed_steals(const Cursor *cursor);
 
 /* queue.c */
 bool has_one_queue(const Cursor *cursor);

@@ -7,6 +7,7 @@
 Scene scene_at(const Cursor *cursor) {
     return (Scene){.cursor = cursor,
                    .badge = cursor_at_end(cursor) ? BADGE_DONE : BADGE_PAUSED,
+                   .row = NOBODY,
                    .phase = 1,
                    .selection.worker = NOBODY,
                    .followed = NOBODY};
@@ -75,14 +76,27 @@ static void draw_selected_task(Pane row, const Scene *scene) {
     put_text(row, x + 2, 0, plain(COLOUR_MUTED), "p push  x steal  b begin  e end");
 }
 
+static void draw_tabs(Pane row, const Scene *scene) {
+    int x = 0;
+    for (ViewId view = 0; view < VIEW_COUNT; view++) {
+        const Phrase name =
+            phrase(view == scene->view ? "[%d %s]" : " %d %s ", (int)view + 1, views[view].name);
+        x = put_text(row, x, 0, view == scene->view ? bold(COLOUR_KEY) : plain(COLOUR_BORDER),
+                     name.text) +
+            1;
+    }
+}
+
 static void draw_selection(Pane row, const Scene *scene) {
     const State *state = &scene->cursor->state;
     if (scene->selection.task.id) {
         draw_selected_task(row, scene);
         return;
     }
-    if (scene->selection.worker == NOBODY || scene->selection.worker >= (int)state->facts.workers)
+    if (scene->selection.worker == NOBODY || scene->selection.worker >= (int)state->facts.workers) {
+        draw_tabs(row, scene);
         return;
+    }
     const WorkerFacts *facts = &state->workers[scene->selection.worker].facts;
     const Task *task = state_running(state, (unsigned)scene->selection.worker);
     const Phrase doing =
@@ -107,7 +121,7 @@ void draw_screen(Pane pane, const Scene *scene) {
     draw_scrubber(inset(take_bottom(&pane, 1)), scene);
     draw_sentence(inset(take_bottom(&pane, whole.height >= 8 ? 2 : 1)), scene);
     draw_selection(inset(take_bottom(&pane, whole.height >= 16)), scene);
-    draw_deques(pane, scene);
+    views[scene->view].draw(pane, scene);
     if (scene->help)
         draw_help(whole, scene->help_scroll);
 }

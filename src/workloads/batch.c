@@ -45,6 +45,8 @@ static void *prepare(const Parameters *given) {
 
 static ws_error *run(ws_pool *pool, Trial *trial) {
     const size_t count = trial->given.size;
+    if (trial->given.threshold == NEVER && count)
+        return ws_invoke(pool, job, &trial->result, 1, 1, NUMBERS);
     ws_arguments(job) *arguments = trial->data;
     ws_job **jobs = (ws_job **)(arguments + count);
     ws_submit_all(pool, job, jobs, arguments, count);

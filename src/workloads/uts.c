@@ -49,6 +49,17 @@ static int count_children(const Node *node, int depth, const Shape *shape) {
     return count < MOST_CHILDREN ? count : MOST_CHILDREN;
 }
 
+static uint64_t count_alone(Node node, int depth, const Shape *shape) {
+    uint64_t nodes = 1;
+    for (int i = count_children(&node, depth, shape); i-- > 0;)
+        nodes += count_alone(derive(&node, 5, (uint32_t)i), depth + 1, shape);
+    return nodes;
+}
+
+WS_TASK(uint64_t, alone, (Node, root), (const Shape *, shape)) {
+    return count_alone(root, 0, shape);
+}
+
 WS_TASK(uint64_t, visit, (Node, node), (int, depth), (const Shape *, shape)) {
     const int children = count_children(&node, depth, shape);
     ws_cost(NODE_COST);
@@ -69,7 +80,10 @@ WS_LABEL(visit, task) {
 
 static ws_error *run(ws_pool *pool, Trial *trial) {
     const Shape *shape = &shapes[trial->given.tree];
-    return ws_invoke(pool, visit, &trial->result, derive(&(Node){{0}}, 4, shape->seed), 0, shape);
+    const Node root = derive(&(Node){{0}}, 4, shape->seed);
+    if (trial->given.threshold == NEVER)
+        return ws_invoke(pool, alone, &trial->result, root, shape);
+    return ws_invoke(pool, visit, &trial->result, root, 0, shape);
 }
 
 static bool is_right(const Trial *trial) {

@@ -13,8 +13,8 @@ typedef enum { COSTS_EVEN, COSTS_SKEWED, COSTS_LISTED } Costs;
 
 typedef struct {
     uint64_t size;
-    uint64_t threshold;
-    uint64_t fail_at; /* or NEVER */
+    uint64_t threshold; /* NEVER asks any workload for its plain serial code */
+    uint64_t fail_at;   /* or NEVER */
     Order order;
     Tree tree;
     Costs costs;

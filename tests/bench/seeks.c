@@ -4,7 +4,9 @@
 #include "probe/platform.h"
 #include "probe/random.h"
 #include "ui/scene.h"
+#include "ui/timeline.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -38,6 +40,23 @@ static double ms_since(uint64_t start) {
     return (double)(platform_nanoseconds() - start) / NS_PER_MS;
 }
 
+/* The timeline is tried at every zoom. */
+static void time_views(Cursor *cursor, Canvas *canvas, Random *random) {
+    for (ViewId view = 0; view < VIEW_COUNT; view++) {
+        double worst = 0;
+        for (int i = 0; i < TRIES; i++) {
+            cursor_seek(cursor, random_next(random) % tape_end(cursor->tape));
+            Scene scene = scene_at(cursor);
+            scene.view = view;
+            scene.zoom = i % (most_zoom(cursor->tape) + 1);
+            const uint64_t start = platform_nanoseconds();
+            draw_screen(canvas_reset(canvas, 160, 48), &scene);
+            worst = fmax(worst, ms_since(start));
+        }
+        printf("  the %-52s %.1f ms worst\n", phrase("%s view", views[view].name).text, worst);
+    }
+}
+
 int main(int count, char **arguments) {
     static const char *const names[MOVES] = {"to an event", "a step back",       "to a percentage",
                                              "to a time",   "to the next steal", "to a task's end"};
@@ -64,10 +83,11 @@ int main(int count, char **arguments) {
             draw_screen(canvas_reset(&canvas, 160, 48), &scene);
             const double ms = ms_since(start);
             total += ms;
-            worst = ms > worst ? ms : worst;
+            worst = fmax(worst, ms);
         }
         printf("  %-56s %.1f ms mean, %.1f worst\n", names[move], total / TRIES, worst);
     }
+    time_views(cursor, &canvas, &random);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     printf("  %-56s %ld MB\n", "peak memory, viewing", usage.ru_maxrss / 1024);

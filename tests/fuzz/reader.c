@@ -73,8 +73,9 @@ static void use(Tape *tape, FILE *sink) {
                                find_goal(tape, (Goal){GOAL_SHARE, WHOLE_SHARE - 9})};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         cursor_seek(cursor, places[i]);
-        const Scene scene = scene_at(cursor);
-        draw_screen(canvas_reset(&canvas, i % 2 ? 120 : 50, i % 2 ? 40 : 14), &scene);
+        Scene scene = scene_at(cursor);
+        for (; scene.view < (i == 1 ? VIEW_COUNT : 1); scene.view++)
+            draw_screen(canvas_reset(&canvas, i % 2 ? 120 : 50, i % 2 ? 40 : 14), &scene);
     }
     canvas_free(&canvas);
     cursor_free(cursor);

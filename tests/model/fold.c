@@ -23,7 +23,7 @@ static void require_same_worker(const StoryWorker *model, const WorkerState *wor
 
 START_TEST(the_fold_agrees_with_the_model_after_every_event) {
     Story story = story_new((uint64_t)_i, false);
-    state_init(&state, 0);
+    state_init(&state, 0, CLOCK_REAL);
     for (int i = 0; i < 20000; i++) {
         const Event event = story_next(&story);
         REQUIRE(state_fold(&state, &event, 1) == 1);
@@ -39,8 +39,8 @@ END_TEST
 START_TEST(a_snapshot_carries_on_as_its_state_would) {
     Story story = story_new((uint64_t)_i, false);
     Bytes bytes = {0};
-    state_init(&state, 0);
-    state_init(&copy, 0);
+    state_init(&state, 0, CLOCK_REAL);
+    state_init(&copy, 0, CLOCK_REAL);
     for (int i = 0; i < 5000; i++) {
         const Event event = story_next(&story);
         REQUIRE(state_fold(&state, &event, 1) && state_fold(&copy, &event, 1));
@@ -82,7 +82,7 @@ static const Event impossible[] = {
 };
 
 START_TEST(an_event_that_cannot_have_happened_is_refused) {
-    state_init(&state, 3);
+    state_init(&state, 3, CLOCK_REAL);
     ck_assert_uint_eq(state_fold(&state, opening, COUNT_OF(opening)), COUNT_OF(opening));
     ck_assert_uint_eq(state_fold(&state, &impossible[_i], 1), 0);
     state_free(&state);
@@ -98,7 +98,7 @@ START_TEST(progress_counts_each_size_once) {
         {20, 2, EVENT_JOINED},
         {30, 1, EVENT_END},
     };
-    state_init(&state, 2);
+    state_init(&state, 2, CLOCK_REAL);
     state_fold(&state, opening, COUNT_OF(opening));
     ck_assert_uint_eq(state_fold(&state, rest, 3), 3);
     ck_assert_uint_eq(state_advance(&state), 4);

@@ -89,7 +89,7 @@ START_TEST(a_recording_is_the_live_run_at_every_event) {
 END_TEST
 
 START_TEST(a_run_may_end_at_the_edge_of_a_chunk) {
-    Tape *live = recorded_story(1, (size_t)(CHUNK_EVENTS - 1 + _i));
+    Tape *live = recorded_story(1, CHUNK_EVENTS - 1 + (size_t)_i);
     Tape *recorded = opened();
     ck_assert_uint_eq(tape_end(recorded), tape_end(live));
     assert_same_run(live, recorded, 4999);

@@ -78,7 +78,7 @@ static uint64_t digest(const char *arguments) {
 
 /* The figure pins the run across machines and compilers. It changes only with the scheduler. */
 START_TEST(a_seed_fixes_a_paced_run) {
-    ck_assert_uint_eq(digest("-n 1M -w 7 --seed 5"), UINT64_C(14849896259231020100));
+    ck_assert_uint_eq(digest("-n 1M -w 7 --seed 5"), UINT64_C(3007166010729544846));
     ck_assert_uint_ne(digest("-n 1M -w 7 --seed 5"), digest("-n 1M -w 7 --seed 6"));
 }
 END_TEST

@@ -16,6 +16,7 @@ void chunk_tests(TCase *tests);
 void fold_tests(TCase *tests);
 void cursor_tests(TCase *tests);
 void recording_tests(TCase *tests);
+void span_tests(TCase *tests);
 void runs_tests(TCase *tests);
 void format_tests(TCase *tests);
 void screen_tests(TCase *tests);

@@ -31,7 +31,7 @@ static unsigned occurrences(const char *text, const char *part) {
 
 START_TEST(every_size_can_be_drawn) {
     static const char *const runs[] = {
-        "-n 1M",         "fib -n 18 -t 2 -w 1", "-n 1M -w 64",
+        "-n 1M",         "fib -n 20 -t 1 -w 2", "-n 1M -w 64",
         "-n 1M -w 256",  "--scheduler shared",  "batch -n 300 -w 30 --scheduler shared",
         "search -n 100k"};
     Tape *tape = _i % 8 < 7 ? live_tape(runs[_i % 8]) : story_tape((uint64_t)_i, 5000, HISTORY_CAP);
@@ -43,6 +43,9 @@ START_TEST(every_size_can_be_drawn) {
             cursor_seek(cursor, (cursor_position(cursor) + random_below(&random, 30)) %
                                     (tape_end(tape) + 30));
             Scene scene = scene_at(cursor);
+            scene.view = (ViewId)(random_below(&random, 2) ? 0 : random_below(&random, VIEW_COUNT));
+            scene.zoom = (int)random_below(&random, 12);
+            scene.row = (int)random_below(&random, 30) - 1;
             scene.help = random_below(&random, 8) == 0;
             scene.help_scroll = (int)random_below(&random, 9);
             scene.phase = random_below(&random, 5) / 4.0;

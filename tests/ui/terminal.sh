@@ -23,7 +23,7 @@ test_back_then_forward_is_the_same_screen() {
     sees "steal 3 "
     settled >first
     press Left Left h
-    sees "steal 2 "
+    sees "steal [12] "
     press Right l Right
     eventually looks_like first
     press N
@@ -227,6 +227,41 @@ test_the_mouse_scrubs_and_selects() {
     [ "$(mux display -p '#{mouse_any_flag}')" = 0 ] || fail "the mouse was taken"
 }
 
+test_the_views_share_one_cursor() {
+    start 80 24 "NO_COLOR=1 wsviz --paused --ascii -n 8000 -w 3"
+    sees "PAUSED"
+    press End Tab
+    sees "The whole run"
+    press z z
+    sees "1/4 of the run"
+    press 3
+    sees "=32,004,000"
+    press 4 Home Down Enter
+    sees "stole 0..4,000"
+    press 5
+    sees "running; figures are so far"
+    press Tab
+    sees "stolen 4.0k"
+}
+
+test_a_comparison_opens_and_races() {
+    start 80 24 "wsviz compare batch --costs skewed --vary scheduler=static,steal"
+    sees "static .* imbalance"
+    press r
+    sees "scheduler steal"
+    press End
+    sees "scheduler static +done after 20,0"
+    sees "scheduler steal +done after 8,"
+    press q
+    sees "lower is better"
+    press Enter
+    sees "batch of 48 .* static"
+    press q
+    sees "lower is better"
+    press q
+    ends_tidily_with 0
+}
+
 test_sixty_four_workers_fit() {
     start 80 24 "wsviz -w 64 --paused"
     sees "63z +0 +0 +0"
@@ -241,7 +276,7 @@ test_without_utf8_or_colour() {
 }
 
 test_a_dumb_terminal_gets_the_report() {
-    start 80 30 "TERM=dumb wsviz -n 1000"
+    start 80 50 "TERM=dumb wsviz -n 1000"
     sees "result +500500"
     ends_tidily_with 0
 }

@@ -1,0 +1,160 @@
+/* `wsviz compare`: runs each variant in turn, and shows them side by side. */
+#include "ui/compare.h"
+
+#include "cli/commands.h"
+#include "cli/launch.h"
+#include "ui/terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { TIMINGS = 5 };
+
+typedef struct {
+    const char *program;
+    Request requests[MAX_VARIANTS];
+    Comparison comparison;
+} Plan;
+
+/* Reads "threshold=10,100,1k". */
+static bool plan_variants(Plan *plan, const Request *base, Problem *problem) {
+    Comparison *comparison = &plan->comparison;
+    const char *rest = NULL;
+    OptionId id = OPTION_COUNT;
+    if (!request_varied(base, &id, &rest, problem))
+        return false;
+    comparison->option = option_name(id);
+    comparison->clock = (Clock)base->values[OPTION_CLOCK];
+    for (; *rest; comparison->count++) {
+        Phrase item;
+        if (comparison->count == MAX_VARIANTS)
+            return complain(problem, "--vary can list at most %d values", MAX_VARIANTS);
+        Request *request = memcpy(&plan->requests[comparison->count], base, sizeof *base);
+        if (!next_in_list(&rest, comparison->count == 0, &item, problem) ||
+            !request_read(request, id, item.text, problem))
+            return false;
+        Variant *variant = &comparison->variants[comparison->count];
+        variant->is_number = !option_is_named(id);
+        variant->number = request->values[id];
+        FILE *out = checked(fmemopen(variant->value, sizeof variant->value - 1, "w"));
+        request_print(request, id, out);
+        fclose(out);
+    }
+    FILE *title = checked(fmemopen(comparison->title, sizeof comparison->title - 1, "w"));
+    fprintf(title, "%s by %s", base->workload->name, comparison->option);
+    for (OptionId other = 0; other < OPTION_COUNT; other++) {
+        if (base->given[other])
+            print_option(base, other, "  ", title);
+    }
+    fclose(title);
+    return comparison->count ||
+           complain(problem, "--vary needs values, as in %s=A,B", comparison->option);
+}
+
+static Tape *finished(const Plan *plan, const Request *request, Problem *problem) {
+    Tape *tape = launch(plan->program, request, 0, problem);
+    if (tape && !run_to_end(tape)) {
+        tape_free(tape);
+        die_of_interruption();
+        return NULL;
+    }
+    return tape;
+}
+
+static int by_value(const void *a, const void *b) {
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+/* The median of several untraced runs. If one goes wrong, so has the variant. */
+static bool time_untraced(const Plan *plan, Request request, Variant *variant, uint64_t *median,
+                          Problem *problem) {
+    uint64_t times[TIMINGS];
+    request.given[OPTION_NO_TRACE] = true;
+    for (int i = 0; i < TIMINGS; i++) {
+        Tape *tape = finished(plan, &request, problem);
+        if (!tape)
+            return false;
+        times[i] = tape->outcome.elapsed;
+        if (tape->outcome.status != STATUS_OK)
+            variant->outcome = tape->outcome;
+        tape_free(tape);
+    }
+    qsort(times, TIMINGS, sizeof *times, by_value);
+    *median = times[TIMINGS / 2];
+    return true;
+}
+
+static Request plain_serial(Request request) {
+    request.values[OPTION_WORKERS] = 1;
+    request.values[OPTION_SCHEDULER] = WS_STEAL;
+    request.given[OPTION_SERIAL] = true;
+    return request;
+}
+
+static bool measure(Plan *plan, unsigned index, Problem *problem) {
+    const Request *request = &plan->requests[index];
+    Variant *variant = &plan->comparison.variants[index];
+    Tape *tape = finished(plan, request, problem);
+    if (!tape)
+        return false;
+    variant_read(variant, tape);
+    tape_free(tape);
+    if (plan->comparison.clock == CLOCK_PACED || variant->outcome.status != STATUS_OK)
+        return true;
+    if (!time_untraced(plan, *request, variant, &variant->elapsed, problem))
+        return false;
+    const bool known = index && variant[-1].outcome.status == STATUS_OK &&
+                       request[-1].values[OPTION_SIZE] == request->values[OPTION_SIZE];
+    if (known)
+        variant->serial = variant[-1].serial;
+    return known || time_untraced(plan, plain_serial(*request), variant, &variant->serial, problem);
+}
+
+static Tape *start_variant(void *context, unsigned variant, Problem *problem) {
+    const Plan *plan = context;
+    return launch(plan->program, &plan->requests[variant], HISTORY_CAP, problem);
+}
+
+static void show_variant(void *context, Tape *tape) {
+    const Plan *plan = context;
+    Problem problem;
+    show_dashboard(plan->program, plan->requests, &tape, 0, &problem);
+    tape_free(tape);
+}
+
+static ExitStatus compare(Plan *plan, const Request *request, Problem *problem) {
+    const Comparison *comparison = &plan->comparison;
+    if (!plan_variants(plan, request, problem))
+        return EXIT_USAGE;
+    for (unsigned i = 0; i < comparison->count; i++) {
+        if (isatty(STDERR_FILENO))
+            fprintf(stderr, "\r%s %-24s\r", comparison->option, comparison->variants[i].value);
+        if (!measure(plan, i, problem))
+            return EXIT_FAILED;
+    }
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "%40s\r", "");
+
+    if (request->given[OPTION_CSV] || !can_show(request)) {
+        (request->given[OPTION_CSV]    ? comparison_csv
+         : request->given[OPTION_JSON] ? comparison_json
+                                       : comparison_text)(comparison, stdout);
+        return EXIT_OK;
+    }
+    const bool shown =
+        comparison_show(comparison, &(Variants){start_variant, show_variant, plan}, problem);
+    terminal_close();
+    die_of_interruption();
+    return shown ? EXIT_OK : EXIT_FAILED;
+}
+
+ExitStatus command_compare(const char *program, const Request *request) {
+    Plan *plan = allocate(1, sizeof *plan);
+    plan->program = program;
+    Problem problem;
+    const ExitStatus status = compare(plan, request, &problem);
+    free(plan);
+    return status == EXIT_OK ? status : fail(status, &problem);
+}

@@ -1,0 +1,166 @@
+#include "report/findings.h"
+
+#include "report/sentence.h"
+
+#include <string.h>
+
+/* The figures that findings are drawn from. */
+typedef struct {
+    const Tape *tape;
+    const Facts *facts;
+    Clock clock;
+    uint64_t tasks;
+    double spent[SPENT_WAYS], total, starved; /* by all workers together */
+    uint32_t deepest;
+    unsigned idlest;
+    double idlest_busy;
+} Evidence;
+
+static double busy_time(const Times *times) {
+    return (double)(times->spent[SPENT_WORKING] + times->spent[SPENT_SCHEDULING] +
+                    times->spent[SPENT_STALLED]);
+}
+
+static Evidence gather(const Tape *tape) {
+    const State *state = &tape->latest;
+    Evidence seen = {tape, &state->facts, tape->heading.clock, state_counts(state).tasks};
+    for (unsigned w = 0; w < state->facts.workers; w++) {
+        const Times times = state_times(state, w, state->facts.time);
+        for (Spent way = 0; way < SPENT_WAYS; way++) {
+            seen.spent[way] += (double)times.spent[way];
+            seen.total += (double)times.spent[way];
+        }
+        seen.starved += (double)times.starved;
+        if (state->workers[w].facts.peak_depth > seen.deepest)
+            seen.deepest = state->workers[w].facts.peak_depth;
+        if (w == 0 || busy_time(&times) < seen.idlest_busy) {
+            seen.idlest = w;
+            seen.idlest_busy = busy_time(&times);
+        }
+    }
+    return seen;
+}
+
+static Phrase time_of(const Evidence *seen, double time) {
+    return duration((uint64_t)time, seen->clock);
+}
+
+static bool deadlock(const Evidence *seen, Phrase *text) {
+    const State *state = &seen->tape->latest;
+    unsigned stuck = 0;
+    unsigned example = 0;
+    for (unsigned w = 0; w < state->facts.workers; w++) {
+        const Stuck *wait = &state->workers[w].facts.stuck;
+        example = wait->is_stuck && (!stuck || wait->taker == OUTSIDE) ? w : example;
+        stuck += wait->is_stuck;
+    }
+    if (stuck)
+        *text = phrase("%s waited in joins, and nothing could run. %s Let joiners help, as "
+                       "--scheduler steal does.",
+                       count_of(stuck, "worker").text, stuck_text(seen->tape, state, example).text);
+    return stuck;
+}
+
+/* One long task also makes for a long span, so the deques must agree. */
+static bool serial(const Evidence *seen, Phrase *text) {
+    const double parallelism = (double)seen->facts->work / (double)seen->facts->span;
+    *text = phrase("%s have a parallelism of only %.2f: each is joined as soon as it is forked. "
+                   "Compute the other half before joining.",
+                   count_of(seen->tasks, "task").text, parallelism);
+    return seen->tasks >= 8 && parallelism < 1.25 && seen->deepest <= 1;
+}
+
+static bool imbalance(const Evidence *seen, Phrase *text) {
+    const char *scheduler = seen->tape->heading.scheduler;
+    *text = phrase("Workers sat idle for %.0f%% of their time, %s in all, while tasks waited in a "
+                   "queue. Stealing would recover it: try --scheduler steal.",
+                   100 * seen->starved / seen->total, time_of(seen, seen->starved).text);
+    return seen->starved > 0.2 * seen->total && strcmp(scheduler, "steal") != 0 &&
+           strcmp(scheduler, "fifo") != 0;
+}
+
+/* Under the real clock, tracing hides the scheduler's own cost and adds its own. What can be seen
+ * is that there is next to nothing between one event and the next. */
+static bool too_fine(const Evidence *seen, Phrase *text) {
+    const double work = seen->spent[SPENT_WORKING];
+    const Phrase each = time_of(seen, work / (double)seen->tasks);
+    if (seen->clock == CLOCK_PACED) {
+        const double share = seen->spent[SPENT_SCHEDULING] / (work + seen->spent[SPENT_SCHEDULING]);
+        *text =
+            phrase("%.0f%% of the busy time is the scheduler's overhead: the average task works "
+                   "for only %s. Raise the threshold.",
+                   100 * share, each.text);
+        return share > 0.25 && seen->tasks > 1;
+    }
+    const double brief = (double)seen->facts->brief_stretches / (double)seen->facts->stretches;
+    *text =
+        phrase("%.0f%% of the stretches between forks and joins are under %d ns, and the average "
+               "task takes %s, tracing included. Raise the threshold.",
+               100 * brief, BRIEF_NS, each.text);
+    return seen->tasks >= 1000 && brief > 0.95 && work / (double)seen->tasks < 10 * BRIEF_NS;
+}
+
+static bool too_coarse(const Evidence *seen, Phrase *text) {
+    const Facts *facts = seen->facts;
+    const double busy =
+        (seen->spent[SPENT_WORKING] + seen->spent[SPENT_SCHEDULING] + seen->spent[SPENT_STALLED]) /
+        seen->total;
+    *text = phrase(
+        "Workers were busy for only %.0f%% of the time, and W%u for %.0f%%. The longest task, "
+        "%s, took %s of %s. Split the work finer, or use fewer workers.",
+        100 * busy, seen->idlest, 100 * seen->idlest_busy / (double)facts->time,
+        label_of(seen->tape, &facts->longest, true).text,
+        time_of(seen, (double)facts->longest_work).text,
+        time_of(seen, (double)facts->elapsed).text);
+    return busy < 0.75 && facts->workers > 1 && facts->span >= facts->elapsed / 10;
+}
+
+static bool lost_failure(const Evidence *seen, Phrase *text) {
+    const State *state = &seen->tape->latest;
+    const Task *task = tasks_at(&state->tasks, state->lists[AT_FINISHED].oldest);
+    while (task && !(task->detached && task->ending == END_FAILED))
+        task = tasks_at(&state->tasks, task->newer);
+    if (task)
+        *text = phrase(
+            "%s failed, and nobody waited for it: %s. Wait for each job, and check its error.",
+            label_of(seen->tape, &task->label, true).text,
+            texts_get(&seen->tape->texts, task->message));
+    return task;
+}
+
+static bool oversubscribed(const Evidence *seen, Phrase *text) {
+    const unsigned cpus = seen->tape->heading.cpus;
+    *text = phrase("%s shared %s, so the times include waiting for one. The viewer needs some too. "
+                   "Use fewer workers, or --clock paced.",
+                   count_of(seen->facts->workers, "worker").text, count_of(cpus, "CPU").text);
+    return seen->clock == CLOCK_REAL && cpus && seen->facts->workers > cpus;
+}
+
+/* Of those that are about the run's shape, only the first that applies is reported. */
+static const struct {
+    const char *id;
+    bool (*applies)(const Evidence *seen, Phrase *text);
+    bool of_shape;
+} kinds[] = {
+    {"deadlock", deadlock, true},       {"serial", serial, true},
+    {"imbalance", imbalance, true},     {"too-fine", too_fine, true},
+    {"too-coarse", too_coarse, true},   {"lost-failure", lost_failure},
+    {"oversubscribed", oversubscribed},
+};
+
+Findings findings_of(const Tape *tape) {
+    Findings findings = {.count = 0};
+    const Evidence seen = gather(tape);
+    bool shape_is_told = false;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const bool measurable =
+            kinds[i].applies == deadlock || (seen.tasks && seen.total > 0 && seen.facts->span);
+        Phrase text;
+        if ((kinds[i].of_shape && (shape_is_told || !measurable)) ||
+            !kinds[i].applies(&seen, &text))
+            continue;
+        findings.items[findings.count++] = (Finding){kinds[i].id, printable(text.text)};
+        shape_is_told |= kinds[i].of_shape;
+    }
+    return findings;
+}

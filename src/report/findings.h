@@ -1,0 +1,23 @@
+/* What is wrong with a run, and what to change. A healthy run has no findings. */
+#ifndef REPORT_FINDINGS_H
+#define REPORT_FINDINGS_H
+
+#include "model/tape.h"
+#include "report/format.h"
+
+enum { MAX_FINDINGS = 3 };
+
+typedef struct {
+    const char *id;
+    Phrase text;
+} Finding;
+
+typedef struct {
+    Finding items[MAX_FINDINGS];
+    unsigned count;
+} Findings;
+
+/* Of the whole run so far. */
+Findings findings_of(const Tape *tape);
+
+#endif

@@ -1,0 +1,99 @@
+/* The keys of `wsviz compare`. */
+#include "ui/compare.h"
+
+#include "probe/platform.h"
+#include "ui/playback.h"
+#include "ui/terminal.h"
+
+#include <math.h>
+
+static const double race_seconds = 12;
+
+/* Waits for the next action, or for `seconds`. A signal counts as quitting. */
+static Action next_action(double seconds) {
+    int key = terminal_key();
+    if (!key) {
+        terminal_wait(seconds, -1);
+        key = terminal_key();
+    }
+    return terminal_stop_signal() ? ACTION_QUIT : key_action(key);
+}
+
+static void play_race(const Comparison *comparison, Race *race) {
+    for (bool paused = false;;) {
+        draw_race(terminal_canvas(), comparison, race);
+        terminal_show();
+        const bool moves = !paused && race->share < 1;
+        const Action action = next_action(moves ? FRAME_SECONDS : -1);
+        if (action == ACTION_QUIT || action == ACTION_CLOSE)
+            return;
+        const bool steps = action == ACTION_FORWARD || action == ACTION_BACK;
+        paused = action == ACTION_PAUSE ? !paused : steps || (paused && action != ACTION_RESTART);
+        race->share = action == ACTION_START || action == ACTION_RESTART ? 0
+                      : action == ACTION_END                             ? 1
+                      : steps ? race->share + (action == ACTION_FORWARD ? 0.02 : -0.02)
+                              : race->share + moves * FRAME_SECONDS / race_seconds;
+        race->share = fmax(0, fmin(race->share, 1));
+    }
+}
+
+/* False if the user would rather not wait. */
+static bool run_through(Tape *tape) {
+    const uint64_t patience = NS_PER_SECOND / 2; /* keys pressed before then are for the race */
+    for (uint64_t asked = platform_nanoseconds(); tape->run;) {
+        if (!tape_pump(tape, SIZE_MAX))
+            tape_wait(tape);
+        if (platform_nanoseconds() - asked < patience)
+            continue;
+        if (next_action(0) == ACTION_QUIT)
+            return false;
+        asked = platform_nanoseconds();
+    }
+    return true;
+}
+
+/* The chosen variant races its neighbours. */
+static bool race(const Comparison *comparison, const Variants *variants, int chosen,
+                 Problem *problem) {
+    const int count = smaller((int)comparison->count, MAX_RACERS);
+    Race race = {.first = (unsigned)clamped(chosen - 1, 0, (int)comparison->count - count)};
+    const Pane screen = terminal_canvas();
+    put_centred(screen, screen.height / 2, bold(COLOUR_PLAIN), "Running the variants...");
+    terminal_show();
+    bool ready = true;
+    bool started = true;
+    for (; ready && (int)race.count < count; race.count++) {
+        Tape *tape = race.tapes[race.count] =
+            variants->start(variants->context, race.first + race.count, problem);
+        started = tape;
+        ready = tape && run_through(tape);
+    }
+    if (ready)
+        play_race(comparison, &race);
+    while (race.count)
+        tape_free(race.tapes[--race.count]);
+    return started;
+}
+
+bool comparison_show(const Comparison *comparison, const Variants *variants, Problem *problem) {
+    const int last = (int)comparison->count - 1;
+    for (int chosen = 0; !terminal_stop_signal();) {
+        draw_comparison(terminal_canvas(), comparison, chosen);
+        terminal_show();
+        const Action action = next_action(-1);
+        if (action == ACTION_QUIT)
+            break;
+        chosen += (action == ACTION_SELECT_DOWN || action == ACTION_FORWARD) -
+                  (action == ACTION_SELECT_UP || action == ACTION_BACK);
+        chosen = clamped(chosen, 0, last);
+        if (action == ACTION_RESTART && !race(comparison, variants, chosen, problem))
+            return false;
+        if (action != ACTION_ENTER)
+            continue;
+        Tape *tape = variants->start(variants->context, (unsigned)chosen, problem);
+        if (!tape)
+            return false;
+        variants->show(variants->context, tape);
+    }
+    return true;
+}
