@@ -26,11 +26,11 @@ libviewer_a_SOURCES = \
 	src/trace/history.c src/trace/history.h src/trace/merge.c src/trace/merge.h \
 	src/trace/problem.c src/trace/problem.h src/trace/run.c src/trace/run.h \
 	src/trace/texts.c src/trace/texts.h src/trace/wst.c src/trace/wst.h \
-	src/model/cursor.c src/model/cursor.h src/model/lanes.c src/model/lanes.h \
-	src/model/recording.c src/model/recording.h src/model/search.c src/model/search.h \
-	src/model/snapshot.c src/model/snapshot.h src/model/state.c src/model/state.h \
-	src/model/tape.c src/model/tape.h src/model/tasks.c src/model/tasks.h src/model/tree.c \
-	src/model/tree.h \
+	src/model/accounts.c src/model/accounts.h src/model/cursor.c src/model/cursor.h \
+	src/model/lanes.c src/model/lanes.h src/model/recording.c src/model/recording.h \
+	src/model/search.c src/model/search.h src/model/snapshot.c src/model/snapshot.h \
+	src/model/state.c src/model/state.h src/model/tape.c src/model/tape.h src/model/tasks.c \
+	src/model/tasks.h src/model/tree.c src/model/tree.h \
 	src/report/comparison.c src/report/comparison.h src/report/csv.c src/report/export.h \
 	src/report/findings.c src/report/findings.h src/report/format.c src/report/format.h \
 	src/report/perfetto.c src/report/report.c src/report/report.h src/report/rows.c \
@@ -45,7 +45,7 @@ libviewer_a_SOURCES = \
 	src/ui/theme.c src/ui/theme.h src/ui/timeline.c src/ui/timeline.h src/ui/tree.c \
 	src/ui/views.c \
 	src/cli/commands.c src/cli/commands.h src/cli/compare.c src/cli/files.c src/cli/launch.c \
-	src/cli/launch.h src/cli/options.c src/cli/options.h
+	src/cli/launch.h src/cli/options.c src/cli/options.h src/cli/table.c src/cli/table.h
 
 wsviz_SOURCES = src/cli/main.c
 wsviz_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS)

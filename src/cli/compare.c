@@ -112,6 +112,19 @@ static bool measure(Plan *plan, unsigned index, Problem *problem) {
     return known || time_untraced(plan, plain_serial(*request), variant, &variant->serial, problem);
 }
 
+/* Work that only some variants do, as a search's workers do past its target, is no speed-up. */
+static void use_least_work(Plan *plan) {
+    Variant *variants = plan->comparison.variants;
+    for (unsigned i = 0; i < plan->comparison.count; i++) {
+        for (unsigned other = 0; other < plan->comparison.count; other++) {
+            if (variants[other].outcome.status == STATUS_OK &&
+                variants[other].work < variants[i].serial &&
+                plan->requests[other].values[OPTION_SIZE] == plan->requests[i].values[OPTION_SIZE])
+                variants[i].serial = variants[other].work;
+        }
+    }
+}
+
 static Tape *start_variant(void *context, unsigned variant, Problem *problem) {
     const Plan *plan = context;
     return launch(plan->program, &plan->requests[variant], HISTORY_CAP, problem);
@@ -136,6 +149,8 @@ static ExitStatus compare(Plan *plan, const Request *request, Problem *problem) 
     }
     if (isatty(STDERR_FILENO))
         fprintf(stderr, "%40s\r", "");
+    if (comparison->clock == CLOCK_PACED)
+        use_least_work(plan);
 
     if (request->given[OPTION_CSV] || !can_show(request)) {
         (request->given[OPTION_CSV]    ? comparison_csv

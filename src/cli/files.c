@@ -22,7 +22,8 @@ static bool find_position(const Tape *tape, const Request *request, uint64_t *po
         return complain(problem, "--at: %s", why.text);
     *position = find_goal(tape, goal);
     return *position != NOT_YET ||
-           complain(problem, "--at %.60s is past the end: the recording has %s, over %s", text,
+           complain(problem, "--at %.60s is past the end: the %srecording has %s, the last at %s",
+                    text, tape->outcome.status == STATUS_INCOMPLETE ? "incomplete " : "",
                     count_of(tape_end(tape), "event").text,
                     duration(tape->latest.facts.time, tape->heading.clock).text);
 }

@@ -1,4 +1,4 @@
-/* The command line. One table holds every option, and the help is made from it. */
+/* Reads the command line into a Request. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 

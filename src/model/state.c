@@ -1,5 +1,6 @@
 #include "model/state.h"
 
+#include "model/accounts.h"
 #include "probe/gate.h"
 
 #include <string.h>
@@ -49,102 +50,6 @@ static inline void lift(State *state, const Task *task) {
     list_remove(&state->tasks, list_of(state, task), task);
 }
 
-/* ---- Summaries that keep a fixed size however long the run ---- */
-
-static void sample_depths(State *state, uint64_t time) {
-    Facts *facts = &state->facts;
-    while (time >> facts->sample_shift >= facts->samples) {
-        if (facts->samples == DEPTH_SAMPLES) {
-            facts->samples /= 2;
-            facts->sample_shift++;
-            for (unsigned w = 0; w < facts->workers; w++) {
-                uint32_t *depths = state->workers[w].facts.depths;
-                for (size_t i = 0; i < DEPTH_SAMPLES; i++)
-                    depths[i] = i < facts->samples ? depths[2 * i] : 0;
-            }
-            continue;
-        }
-        for (unsigned w = 0; w < facts->workers; w++)
-            state->workers[w].facts.depths[facts->samples] = state->workers[w].deque.count;
-        facts->samples++;
-    }
-}
-
-static void mark_steal(State *state) {
-    Facts *facts = &state->facts;
-    const uint64_t advance = state_advance(state);
-    for (; advance >> facts->mark_shift >= STEAL_MARKS; facts->mark_shift++) {
-        for (size_t i = 0; i < STEAL_MARKS; i++)
-            facts->marks[i] =
-                i < STEAL_MARKS / 2 ? facts->marks[2 * i] | facts->marks[2 * i + 1] : 0;
-    }
-    facts->marks[advance >> facts->mark_shift] = true;
-}
-
-/* ---- Time: a worker's event closes the stretch since its last one ---- */
-
-static inline Spent way_of(const WorkerFacts *worker, const Task *task) {
-    if (!task)
-        return worker->awake ? SPENT_SEARCHING : SPENT_ASLEEP;
-    return task->awaited ? SPENT_JOINING : task->begun ? SPENT_WORKING : SPENT_SCHEDULING;
-}
-
-static bool is_idle(Spent way) {
-    return way == SPENT_SEARCHING || way == SPENT_JOINING || way == SPENT_ASLEEP;
-}
-
-static inline void add_work(Facts *facts, Task *task, uint64_t time) {
-    facts->work += time;
-    facts->stretches++;
-    facts->brief_stretches += time < BRIEF_NS;
-    task->work += time;
-    task->path += time;
-    facts->span = task->path > facts->span ? task->path : facts->span;
-    if (task->work > facts->longest_work) {
-        facts->longest_work = task->work;
-        facts->longest = task->label;
-    }
-}
-
-static inline uint64_t take_part(uint64_t *time, uint64_t part) {
-    part = part < *time ? part : *time;
-    *time -= part;
-    return part;
-}
-
-/* Under the paced clock, what a worker owes is paid as soon as its time moves. */
-static inline void pass_time(State *state, const Event *event) {
-    WorkerFacts *worker = &state->workers[event->worker].facts;
-    uint64_t time = event->time - worker->since;
-    if (!time)
-        return;
-    Task *task = state_running(state, (unsigned)event->worker);
-    const Spent way = way_of(worker, task);
-    uint64_t *spent = worker->times.spent;
-    spent[SPENT_SCHEDULING] += take_part(&time, worker->owed);
-    if (event->kind == EVENT_STALL)
-        spent[SPENT_STALLED] += take_part(&time, event->value);
-    spent[way] += time;
-    if (way == SPENT_WORKING)
-        add_work(&state->facts, task, time);
-    else if (is_idle(way))
-        worker->times.starved += take_part(&time, state->facts.queue_time - worker->queue_time);
-    worker->owed = 0;
-    worker->since = event->time;
-    worker->queue_time = state->facts.queue_time;
-}
-
-Times state_times(const State *state, unsigned worker, uint64_t time) {
-    if (worker >= state->facts.workers)
-        return (Times){.spent[SPENT_ASLEEP] = time};
-    const WorkerFacts *facts = &state->workers[worker].facts;
-    const Spent way = way_of(facts, state_running(state, worker));
-    Times times = facts->times;
-    times.spent[way] += time > facts->since ? time - facts->since : 0;
-    times.starved += is_idle(way) ? state->facts.queue_time - facts->queue_time : 0;
-    return times;
-}
-
 /* ---- One function for each kind of event. False means that it cannot have happened ---- */
 
 static inline Task *introduce(State *state, const Event *event) {
@@ -191,6 +96,8 @@ static inline bool fold_push(State *state, const Event *event) {
     }
     place(state, task, shared ? AT_SHARED_QUEUE : AT_DEQUE, event->worker);
     state->facts.one_queue |= shared;
+    if (state->lists[AT_SHARED_QUEUE].count > state->facts.peak_shared)
+        state->facts.peak_shared = state->lists[AT_SHARED_QUEUE].count;
     if (task->label.size > state->facts.largest_pushed)
         state->facts.largest_pushed = task->label.size;
     if (event->worker == OUTSIDE) {

@@ -79,6 +79,7 @@ typedef struct {
     uint64_t outside_pushes;
     uint32_t workers;
     uint32_t lineages, pieces;
+    uint32_t peak_shared; /* the depth of the shared queue */
     bool paced;
     bool one_queue; /* it has seen the shared queue in use */
     Steal last_steal;

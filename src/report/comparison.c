@@ -13,7 +13,9 @@ void variant_read(Variant *variant, const Tape *tape) {
     variant->serial = variant->work = facts->work;
     variant->span = facts->span;
     variant->counts = state_counts(&tape->latest);
-    variant->finding = findings.count ? findings.items[0].id : "";
+    for (size_t i = 0, used = 0; i < findings.count; i++)
+        used += (size_t)snprintf(variant->findings + used, sizeof variant->findings - used, "%s%s",
+                                 i ? " " : "", findings.items[i].id);
 }
 
 double variant_speedup(const Variant *variant) {
@@ -43,7 +45,7 @@ void comparison_rows(const Comparison *comparison, unsigned index, Rows *rows) {
         rows->items[i] = (Row){rows->items[i].key, VALUE_NULL, .shown = {"-"}};
     rows_add_number(rows, "tasks", variant->counts.tasks);
     rows_add_number(rows, "steals", variant->counts.steals);
-    rows_add_words(rows, "finding", variant->finding);
+    rows_add_words(rows, "finding", variant->findings);
 }
 
 static void line_of(const void *comparison, unsigned line, Rows *rows) {
@@ -56,8 +58,8 @@ Table comparison_table(const Comparison *comparison) {
 
 const char *comparison_note(const Comparison *comparison) {
     return comparison->clock == CLOCK_PACED
-               ? "Paced clock: model time, in ticks. Speed-up is against the work alone."
-               : "Real clock: medians of untraced runs. Speed-up is against plain serial code.";
+               ? "Paced clock: model time, in ticks. Speed-up is against the least work."
+               : "Real clock: noisy medians of untraced runs. Speed-up is against serial code.";
 }
 
 void comparison_text(const Comparison *comparison, FILE *out) {

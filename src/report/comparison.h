@@ -13,10 +13,10 @@ typedef struct {
     Outcome outcome;
     unsigned workers;
     uint64_t elapsed;
-    uint64_t serial; /* the time of plain serial code: in model time, the work */
+    uint64_t serial; /* the time of plain serial code: in model time, the least work */
     uint64_t work, span;
     Counts counts;
-    const char *finding; /* the first one's id, or "" */
+    char findings[48]; /* their ids */
 } Variant;
 
 typedef struct {

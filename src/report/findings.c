@@ -1,5 +1,6 @@
 #include "report/findings.h"
 
+#include "probe/platform.h"
 #include "report/sentence.h"
 
 #include <string.h>
@@ -100,19 +101,24 @@ static bool too_fine(const Evidence *seen, Phrase *text) {
     return seen->tasks >= 1000 && brief > 0.95 && work / (double)seen->tasks < 10 * BRIEF_NS;
 }
 
+/* A real run of a few milliseconds is over before its workers have all woken. */
 static bool too_coarse(const Evidence *seen, Phrase *text) {
     const Facts *facts = seen->facts;
     const double busy =
         (seen->spent[SPENT_WORKING] + seen->spent[SPENT_SCHEDULING] + seen->spent[SPENT_STALLED]) /
         seen->total;
-    *text = phrase(
-        "Workers were busy for only %.0f%% of the time, and W%u for %.0f%%. The longest task, "
-        "%s, took %s of %s. Split the work finer, or use fewer workers.",
-        100 * busy, seen->idlest, 100 * seen->idlest_busy / (double)facts->time,
-        label_of(seen->tape, &facts->longest, true).text,
-        time_of(seen, (double)facts->longest_work).text,
-        time_of(seen, (double)facts->elapsed).text);
-    return busy < 0.75 && facts->workers > 1 && facts->span >= facts->elapsed / 10;
+    const char *advice = seen->tasks < 16 * (uint64_t)facts->workers
+                             ? "Split the work finer, or use fewer workers."
+                             : "There are tasks enough, so a lower threshold will not help: make "
+                               "that task's own work parallel, or use fewer workers.";
+    *text = phrase("Workers were busy for only %.0f%% of the time, and W%u for %.0f%%. The longest "
+                   "task, %s, took %s of %s. %s",
+                   100 * busy, seen->idlest, 100 * seen->idlest_busy / (double)facts->time,
+                   label_of(seen->tape, &facts->longest, true).text,
+                   time_of(seen, (double)facts->longest_work).text,
+                   time_of(seen, (double)facts->elapsed).text, advice);
+    return busy < 0.75 && facts->workers > 1 && facts->span >= facts->elapsed / 10 &&
+           (seen->clock == CLOCK_PACED || facts->elapsed >= 10 * NS_PER_MS);
 }
 
 static bool lost_failure(const Evidence *seen, Phrase *text) {

@@ -27,8 +27,12 @@ static void add_work_and_span(Rows *rows, const Tape *tape, const Facts *facts) 
     const Clock clock = tape->heading.clock;
     add_time(rows, "work", facts->work, clock);
     add_time(rows, "span", facts->span, clock);
-    if (!facts->span || !facts->workers)
+    if (!facts->span || !facts->workers) {
+        rows_add_null(rows, "parallelism");
+        rows_add_null(rows, "bound");
+        rows_add_null(rows, "longest_task");
         return;
+    }
     rows_add_real(rows, "parallelism", (double)facts->work / (double)facts->span);
     const uint64_t shared_out = facts->work / facts->workers;
     const uint64_t bound = shared_out > facts->span ? shared_out : facts->span;
@@ -42,8 +46,8 @@ static void add_work_and_span(Rows *rows, const Tape *tape, const Facts *facts) 
 }
 
 static void add_peaks(Rows *rows, const State *state) {
-    uint64_t deepest = 0;
-    uint64_t slots = 0;
+    uint64_t deepest = state->facts.peak_shared;
+    uint64_t slots = deepest;
     for (unsigned w = 0; w < state->facts.workers; w++) {
         const uint32_t depth = state->workers[w].facts.peak_depth;
         deepest = depth > deepest ? depth : deepest;
@@ -51,7 +55,7 @@ static void add_peaks(Rows *rows, const State *state) {
     }
     rows_add_number(rows, "peak_depth", deepest);
     rows_add_number(rows, "peak_bytes", slots * SLOT_BYTES)->shown =
-        phrase("%s, of tasks in all the deques", with_commas(slots * SLOT_BYTES).text);
+        phrase("%s, of tasks in all the queues", with_commas(slots * SLOT_BYTES).text);
 }
 
 void report_rows(const Tape *tape, const State *state, Rows *rows) {
@@ -65,6 +69,8 @@ void report_rows(const Tape *tape, const State *state, Rows *rows) {
         rows_add_null(rows, "result");
     if (whole)
         rows_add_words(rows, outcome->status == STATUS_OK ? "result" : "error", outcome->text);
+    if (!whole || outcome->status == STATUS_OK)
+        rows_add_null(rows, "error");
 
     add_time(rows, "elapsed", heading->traced ? state->facts.elapsed : outcome->elapsed,
              heading->clock);
@@ -113,23 +119,26 @@ static void print_wrapped(const char *text, FILE *out) {
     }
 }
 
-static void print_findings(const Tape *tape, FILE *out) {
-    const Findings findings = findings_of(tape);
+/* A deadlock is told as soon as it has happened; the rest wait for the end of the run. */
+static void print_findings(const Tape *tape, const State *state, FILE *out) {
+    const Findings findings = is_whole(tape, state) ? findings_of(tape) : (Findings){.count = 0};
+    bool any = findings.count;
     for (unsigned i = 0; i < findings.count; i++) {
         fprintf(out, "finding: %s\n", findings.items[i].id);
         print_wrapped(findings.items[i].text.text, out);
     }
-    for (unsigned w = 0; w < tape->latest.facts.workers; w++) {
-        if (tape->latest.workers[w].facts.stuck.is_stuck)
-            print_wrapped(printable(stuck_text(tape, &tape->latest, w).text).text, out);
+    for (unsigned w = 0; w < state->facts.workers; w++) {
+        if (!state->workers[w].facts.stuck.is_stuck)
+            continue;
+        fputs(any ? "" : "finding: deadlock\n", out);
+        print_wrapped(printable(stuck_text(tape, state, w).text).text, out);
+        any = true;
     }
-    if (findings.count)
-        fputc('\n', out);
+    fputs(any ? "\n" : "", out);
 }
 
 void report_state(const Tape *tape, const State *state, FILE *out) {
-    if (tape->heading.traced && is_whole(tape, state))
-        print_findings(tape, out);
+    print_findings(tape, state, out);
     Rows rows;
     report_rows(tape, state, &rows);
     for (const Row *row = rows.items; row < rows.items + rows.count; row++) {

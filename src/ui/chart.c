@@ -12,8 +12,6 @@ static Pane frame(Pane pane, const Comparison *comparison, const char *hints) {
     put_text(heading, put_text(heading, 0, 0, bold(COLOUR_KEY), "wsviz") + 2, 0, bold(COLOUR_PLAIN),
              comparison->title);
     put_text(take_bottom(&pane, 1), 0, 0, plain(COLOUR_KEY), hints);
-    put_text(take_bottom(&pane, pane.height > 10), 0, 0, plain(COLOUR_MUTED),
-             comparison_note(comparison));
     return pane;
 }
 
@@ -81,6 +79,8 @@ static void draw_column(Pane pane, const Comparison *comparison, const Scale *sc
 
 void draw_comparison(Pane pane, const Comparison *comparison, int chosen) {
     pane = frame(pane, comparison, "↑↓ choose  Enter open that run  r race it  q quit");
+    put_text(take_bottom(&pane, pane.height > 10), 0, 0, plain(COLOUR_MUTED),
+             comparison_note(comparison));
     const int count = (int)comparison->count;
     const Table table = comparison_table(comparison);
     Pane list = take_top(&pane, smaller(count + 1, larger(pane.height / 2, 2)));
@@ -134,6 +134,9 @@ void draw_race(Pane pane, const Comparison *comparison, const Race *race) {
                             duration(elapsed, comparison->clock).text,
                             comparison->clock == CLOCK_REAL ? ", traced" : "")
                          .text);
+        if (part.height < (int)tape->latest.facts.workers)
+            put_right(name, name.width, 0, plain(COLOUR_MUTED),
+                      phrase("%d of %u workers", part.height, tape->latest.facts.workers).text);
         draw_lanes(part, tape, (Lanes){0, end, now, 0, NOBODY});
     }
 }

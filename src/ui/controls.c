@@ -43,6 +43,10 @@ bool controls_watch_recording(Controls *controls) {
 
 static void save(Controls *controls) {
     Tape *tape = controls->tape;
+    if (tape->file && !tape->recording && !tape->file->failure) {
+        tell(controls, phrase("This run is already in %s.", tape->file->path));
+        return;
+    }
     if (!tape->file && history_start(tape->history)) {
         tell(controls,
              phrase("The oldest events are gone, so this run cannot be saved. Use -o FILE."));
@@ -71,7 +75,7 @@ static void restart(Controls *controls, Action action) {
     Problem problem;
     Tape *tape = options->restart(options->context, action, &problem);
     if (!tape) {
-        tell(controls, phrase("%s", problem.text));
+        tell(controls, phrase("Cannot restart that way: %s.", problem.text));
         return;
     }
     const bool paused = controls->playback.play == PLAY_PAUSED && !cursor_at_end(controls->cursor);

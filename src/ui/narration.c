@@ -61,10 +61,29 @@ static void tell_ending(Pane pane, const Tape *tape) {
     if (outcome->status == STATUS_OK)
         put_two(pane, bold(COLOUR_GOOD), phrase("Done: the result is %s.", outcome->text).text,
                 totals.text);
+    else if (outcome->status == STATUS_DEADLOCK)
+        put_two(pane, bold(COLOUR_STEAL),
+                "Ended in a deadlock: its joins failed, and the rest was cancelled.",
+                "The report (5) says who waited for what.");
     else
         put_two(pane, bold(COLOUR_STEAL),
                 phrase("Ended (%s): %s", status_names[outcome->status], outcome->text).text,
                 totals.text);
+}
+
+static void tell_opening(Pane pane, const Cursor *cursor) {
+    const char *scheduler = cursor->tape->heading.scheduler;
+    if (has_one_queue(cursor))
+        put_two(pane, bold(COLOUR_PLAIN),
+                "All the workers share one queue, as in an ordinary pool.",
+                "A worker in a join only waits, and takes nothing meanwhile.");
+    else
+        put_two(pane, bold(COLOUR_PLAIN), "Each worker has a deque: its own queue of tasks.",
+                strcmp(scheduler, "static") == 0
+                    ? "It pushes and pops at the head. Here nobody steals."
+                : strcmp(scheduler, "fifo") == 0
+                    ? "Outside a join it takes its oldest task, as thieves do."
+                    : "It pushes and pops at the head. Idle workers steal from the tail.");
 }
 
 void draw_sentence(Pane pane, const Scene *scene) {
@@ -94,8 +113,7 @@ void draw_sentence(Pane pane, const Scene *scene) {
         put_wrapped(pane, bold(COLOUR_WARN),
                     phrase("Incomplete: %s.", cursor->tape->outcome.text).text);
     } else {
-        put_two(pane, bold(COLOUR_PLAIN), "Each worker has a deque: its own queue of tasks.",
-                "It pushes and pops at the head. Idle workers steal from the tail.");
+        tell_opening(pane, cursor);
     }
 }
 
@@ -147,7 +165,7 @@ void draw_summary(Pane pane, const Scene *scene) {
                  ? phrase("Finding: %s. Press 5 for the report.", findings.items[0].id).text
                  : "No findings. Press 5 for the report.");
     const Counts counts = state_counts(&tape->latest);
-    if (counts.steals && counts.tasks / counts.steals >= 2)
+    if (ok && counts.steals && counts.tasks / counts.steals >= 2)
         put_text(inside, 0, inside.height - 1, bold(COLOUR_PLAIN),
                  phrase("One task in %s was stolen. Their owners popped the rest.",
                         with_commas(counts.tasks / counts.steals).text)

@@ -46,7 +46,9 @@ void draw_scrubber(Pane pane, const Scene *scene) {
     draw_line(pane_part(pane, 0, 0, x, 1), cursor);
 
     const double share = (double)state_advance(&cursor->state) / extent(tape);
-    const int percent = cursor_at_end(cursor) ? 100 : (int)fmin(100 * share, 99);
+    const int percent = cursor_at_end(cursor) && tape->outcome.status != STATUS_INCOMPLETE
+                            ? 100
+                            : (int)fmin(100 * share, 99);
     const bool known = tape->latest.facts.total_size || !tape->run || !tape_end(tape);
     x += 5;
     put_right(pane, x, 0, bold(COLOUR_PLAIN), known ? phrase("%d%%", percent).text : "");

@@ -30,7 +30,7 @@ static void draw_thief(Pane row, const Scene *scene, unsigned thief, const uint3
 static void draw_thieves(Pane pane, const Scene *scene, uint32_t so_far) {
     const Tape *tape = scene->cursor->tape;
     const Pane titles = take_top(&pane, 1);
-    put_text(titles, 0, 0, plain(COLOUR_MUTED), "thief  hits  misses  hit rate           robbed");
+    put_text(titles, 0, 0, plain(COLOUR_MUTED), "thief  hits  misses  hit rate            from:");
     for (int victim = 0; victim < (int)scene->cursor->state.facts.workers; victim++) {
         const int end = MATRIX_LEFT + 8 + (victim + 1) * MATRIX_CELL;
         if (end <= titles.width)

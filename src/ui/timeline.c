@@ -29,7 +29,7 @@ static void label_tasks(Pane row, const Tape *tape, const LaneCell *cells, int c
             continue;
         const Style style = {(uint8_t)lineage_colour(task->lineage), LOOK_FILLED, pale = !pale};
         const Pane stretch = pane_part(row, start, 0, end - start, 1);
-        const Phrase text = task_text(tape, &task->label, stretch.width);
+        const Phrase text = task_text(tape, &task->label, stretch.width - 1);
         put_run(stretch, 0, 0, stretch.width, (Style){style.colour, LOOK_SOLID, pale}, L'█');
         if (text_width(text.text) < stretch.width)
             put_text(stretch, 0, 0, style, text.text);
@@ -107,7 +107,7 @@ void draw_axis(Pane row, Clock clock, uint64_t start, uint64_t end, uint64_t now
     put_text(plot, x < text_width(left.text) ? x + 1 : 0, 0, plain(COLOUR_MUTED), left.text);
     put_right(plot, x >= plot.width - text_width(right.text) ? x : plot.width, 0,
               plain(COLOUR_MUTED), right.text);
-    put_glyph(plot, x, 0, bold(COLOUR_KEY), L'▼');
+    put_glyph(plot, x, 0, bold(COLOUR_KEY), L'●');
 }
 
 void draw_legend(Pane row) {
@@ -118,8 +118,8 @@ void draw_legend(Pane row) {
         put_glyph(row, x, 0, plain(looks[way].colour), looks[way].glyph);
         x = put_text(row, x + 2, 0, plain(COLOUR_MUTED), spent_names[way]) + 2;
     }
-    put_glyph(row, x, 0, plain(COLOUR_STEAL), L'▼');
-    put_text(row, x + 2, 0, plain(COLOUR_MUTED), "steal");
+    put_text(row, put_text(row, x, 0, plain(COLOUR_STEAL), "▲▼") + 1, 0, plain(COLOUR_MUTED),
+             "to the thief");
 }
 
 int most_zoom(const Tape *tape) {

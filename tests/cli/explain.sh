@@ -19,7 +19,10 @@ test_each_finding_has_its_run() {
     finds '"imbalance"' batch --costs skewed --scheduler static
     finds '' batch --costs skewed
     finds '' batch --scheduler static
+    finds '"too-coarse"' sort
+    has out "a lower threshold will not help"
     finds '"deadlock"' -n 8000 --scheduler shared
+    json '.peak_depth > 0 and has("bound") and has("result")'
     expect 0 run --json -n 1M -w 256
     json '.findings[-1].id == "oversubscribed"'
 }
@@ -34,6 +37,11 @@ test_thresholds_make_a_u() {
 test_speedup_stays_within_its_bound() {
     expect 0 compare -n 1M --vary workers=1,4,64 --json
     json '.variants | all(.speedup <= .bound) and .[1].speedup > 3.5'
+}
+
+test_wasted_work_is_no_speedup() {
+    expect 0 compare search -n 1M --vary workers=1,3 --json
+    json '.variants[1] | .work > 2 * .serial and .speedup < 1.1'
 }
 
 test_a_deadlock_is_a_row() {
@@ -63,6 +71,7 @@ test_bad_comparisons_are_refused() {
     done
     expect 2 compare
     expect 2 compare --vary seed=1,2 -o file
+    expect 2 compare --vary seed=1,2 --vary workers=1,2
     expect 2 compare fib --vary order=one
 }
 

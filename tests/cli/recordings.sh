@@ -95,6 +95,8 @@ test_a_killed_or_interrupted_recorder_leaves_a_recording() {
         json '.status == "incomplete" and .events >= 65536'
         expect 0 frame run.wst --at 0
         has out "Incomplete"
+        expect 0 frame run.wst
+        has out " 0% "
     done
 }
 

@@ -127,6 +127,8 @@ test_a_deadlock_stops_the_dashboard() {
         sees "0..8,000 waits for 0..4,000, on W"
         sees "PAUSED"
         sees "shared queue, oldest first: depth 4"
+        press 5
+        sees "finding: deadlock"
         press q
         ends_tidily_with 3
     done
@@ -187,7 +189,7 @@ test_stepping_like_a_debugger() {
     sees "began 0..10,000,000"
     press .
     sees "forked 0..5,000,000"
-    press ]
+    press ']'
     sees "0..5,000,000  in W.'s deque"
     press f
     sees "0..610 failed"

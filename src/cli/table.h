@@ -1,0 +1,45 @@
+/* Every command and option, once. Parsing and the help are both made from these. */
+#ifndef CLI_TABLE_H
+#define CLI_TABLE_H
+
+#include "cli/options.h"
+
+/* The commands that take an option, a bit each. Those of COMMAND_WORK shape the run. */
+typedef enum {
+    FOR_SHOW = 1 << COMMAND_SHOW,
+    FOR_RUN = 1 << COMMAND_RUN,
+    FOR_OPEN = 1 << COMMAND_OPEN,
+    FOR_REPORT = 1 << COMMAND_REPORT,
+    FOR_EXPORT = 1 << COMMAND_EXPORT,
+    FOR_FRAME = 1 << COMMAND_FRAME,
+    FOR_FILES = FOR_OPEN | FOR_REPORT | FOR_EXPORT | FOR_FRAME,
+    FOR_COMPARE = 1 << COMMAND_COMPARE,
+    FOR_RUNS = FOR_SHOW | FOR_RUN | FOR_COMPARE | 1 << COMMAND_WORK,
+    FOR_ALL = ~0,
+} Commands;
+
+typedef struct {
+    const char *name;
+    const char *value; /* as the help calls it; NULL for a flag */
+    const char *help;
+    Commands commands;
+    char letter;
+    Has needs;            /* of the workload */
+    NameOf names;         /* if the value is a name */
+    uint64_t least, most; /* if it is a number; with neither, it is any text */
+    const char *zero;     /* a word that stands for 0 */
+} Option;
+
+typedef struct {
+    const char *name, *usage, *help;
+} CommandInfo;
+
+extern const Option options[OPTION_COUNT];
+extern const CommandInfo commands[];
+
+const char *workload_name(size_t index);
+
+/* From the first command that has a name. */
+const char *command_name(size_t index);
+
+#endif

@@ -1,0 +1,63 @@
+/* The fold's bookkeeping: where time went, and summaries that keep a fixed size however long the
+ * run. A worker's event closes the stretch of time since its last one. For state.c alone. */
+#ifndef MODEL_ACCOUNTS_H
+#define MODEL_ACCOUNTS_H
+
+#include "model/state.h"
+
+/* Takes the samples that are due by `time`. */
+void sample_depths(State *state, uint64_t time);
+void mark_steal(State *state);
+
+static inline Spent way_of(const WorkerFacts *worker, const Task *task) {
+    if (!task)
+        return worker->awake ? SPENT_SEARCHING : SPENT_ASLEEP;
+    return task->awaited ? SPENT_JOINING : task->begun ? SPENT_WORKING : SPENT_SCHEDULING;
+}
+
+static inline bool is_idle(Spent way) {
+    return way == SPENT_SEARCHING || way == SPENT_JOINING || way == SPENT_ASLEEP;
+}
+
+static inline void add_work(Facts *facts, Task *task, uint64_t time) {
+    facts->work += time;
+    facts->stretches++;
+    facts->brief_stretches += time < BRIEF_NS;
+    task->work += time;
+    task->path += time;
+    facts->span = task->path > facts->span ? task->path : facts->span;
+    if (task->work > facts->longest_work) {
+        facts->longest_work = task->work;
+        facts->longest = task->label;
+    }
+}
+
+static inline uint64_t take_part(uint64_t *time, uint64_t part) {
+    part = part < *time ? part : *time;
+    *time -= part;
+    return part;
+}
+
+/* Under the paced clock, what a worker owes is paid as soon as its time moves. */
+static inline void pass_time(State *state, const Event *event) {
+    WorkerFacts *worker = &state->workers[event->worker].facts;
+    uint64_t time = event->time - worker->since;
+    if (!time)
+        return;
+    Task *task = state_running(state, (unsigned)event->worker);
+    const Spent way = way_of(worker, task);
+    uint64_t *spent = worker->times.spent;
+    spent[SPENT_SCHEDULING] += take_part(&time, worker->owed);
+    if (event->kind == EVENT_STALL)
+        spent[SPENT_STALLED] += take_part(&time, event->value);
+    spent[way] += time;
+    if (way == SPENT_WORKING)
+        add_work(&state->facts, task, time);
+    else if (is_idle(way))
+        worker->times.starved += take_part(&time, state->facts.queue_time - worker->queue_time);
+    worker->owed = 0;
+    worker->since = event->time;
+    worker->queue_time = state->facts.queue_time;
+}
+
+#endif
