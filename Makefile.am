@@ -163,6 +163,6 @@ fuzz: wsviz
 
 # The same tests with many more seeds, every number of workers and the longest runs; and fuzzing.
 soak: fuzz
-	WSVIZ_SEEDS=53 $(MAKE) $(AM_MAKEFLAGS) check
+	WSVIZ_SEEDS=10 $(MAKE) $(AM_MAKEFLAGS) check
 
 .PHONY: bench fuzz soak

@@ -7,8 +7,8 @@ enum { HELP_WIDTH = 76, KEYS_WIDTH = 17 };
 static const char *const legend[] = {
     "Each worker pushes and pops at the head of its own deque: newest first.",
     "An idle worker steals from the tail of another's: the oldest task.",
-    "A bar is a task; a longer bar is a larger one. A large steal starts a new colour, which that "
-    "work keeps as it splits and is stolen again.",
+    ("A bar is a task; a longer bar is a larger one. A large steal starts a new colour, which that "
+     "work keeps as it splits and is stolen again."),
     "▶ running  … in a join  z asleep  ? idle  j joining  w waiting  × miss",
 };
 

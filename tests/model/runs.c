@@ -29,8 +29,7 @@ static const int worker_counts[] = {1, 2, 6, 64, 256};
 /* A soak tries every number of workers. */
 START_TEST(the_default_sum_is_exact) {
     const int round = _i / 2;
-    const int workers =
-        round < (int)COUNT_OF(worker_counts) ? worker_counts[round] : 1 + round % MAX_WORKERS;
+    const int workers = seeds(1) > 1 ? 1 + round : worker_counts[round];
     Tape *tape = finished(phrase("-w %d --clock %s", workers, clock_names[_i % 2]).text);
     ck_assert_int_eq(tape->outcome.status, STATUS_OK);
     ck_assert_str_eq(tape->outcome.text, "5000000050000000");
@@ -94,7 +93,8 @@ START_TEST(a_run_that_is_stopped_says_so) {
 END_TEST
 
 void runs_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_default_sum_is_exact, 0, seeds(2 * COUNT_OF(worker_counts)));
+    tcase_add_loop_test(tests, the_default_sum_is_exact, 0,
+                        2 * (seeds(1) > 1 ? MAX_WORKERS : (int)COUNT_OF(worker_counts)));
     tcase_add_loop_test(tests, any_sum_is_exact, 0, seeds(30));
     tcase_add_test(tests, a_seed_fixes_a_paced_run);
     tcase_add_test(tests, a_run_that_is_stopped_says_so);
