@@ -166,8 +166,10 @@ ExitStatus show_tape(const char *program, const Request *request, Tape *tape, ui
     const bool written = show_dashboard(program, request, &tape, start, &problem);
     terminal_close();
 
-    /* To quit part of the way through is no failure. */
+    /* To quit part of the way through is no failure, but a deadlock counts from when it happens. */
     ExitStatus status = tape->run || replay ? EXIT_OK : exit_status_of(tape);
+    for (unsigned w = 0; !replay && w < tape->latest.facts.workers; w++)
+        status = tape->latest.workers[w].facts.stuck.is_stuck ? EXIT_DEADLOCK : status;
     const bool cut = tape->recording;
     tape_stop(tape);
     if (!written || (tape->file && !wst_is_sound(tape->file, &problem)))
