@@ -69,7 +69,9 @@ static bool is_alive(const Story *story, TaskId id) {
 static void run_task(Story *story, StoryWorker *worker, StoryFrame *frame, Event *event) {
     TaskId *fork = &frame->forks[roll(story, 2)];
     TaskId *other = &frame->forks[fork == frame->forks];
-    if (!*fork && worker->height < STORY_DEPTH / 2 && roll(story, 100) < 55) {
+    /* Trees must die out, or no worker would ever be idle and steal. */
+    const unsigned percent = worker->height < 3 ? 55 : worker->height < STORY_DEPTH / 2 ? 22 : 0;
+    if (!*fork && roll(story, 100) < percent) {
         introduce(story, worker, EVENT_PUSH, event);
         *fork = worker->deque[worker->depth++] = event->task;
         worker->counts.pushes++;

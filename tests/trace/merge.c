@@ -63,7 +63,7 @@ START_TEST(late_rings_and_skewed_clocks_still_merge_by_cause) {
         }
     }
     ck_assert(!merge_holds_back(all->rig.merge));
-    ck_assert_uint_gt(state_counts(&tape->latest).steals, 0);
+    ck_assert_uint_gt(state_counts(&tape->latest).steals, 3);
     for (unsigned w = 0; w < STORY_WORKERS; w++)
         ck_assert_uint_eq(tape->latest.workers[w].deque.count, all->story.workers[w].depth);
     tape_free(tape);
