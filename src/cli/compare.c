@@ -37,11 +37,11 @@ static bool plan_variants(Plan *plan, const Request *base, Problem *problem) {
         Variant *variant = &comparison->variants[comparison->count];
         variant->is_number = !option_is_named(id);
         variant->number = request->values[id];
-        FILE *out = checked(fmemopen(variant->value, sizeof variant->value - 1, "w"));
+        FILE *out = writer_of(variant->value, sizeof variant->value);
         request_print(request, id, out);
         fclose(out);
     }
-    FILE *title = checked(fmemopen(comparison->title, sizeof comparison->title - 1, "w"));
+    FILE *title = writer_of(comparison->title, sizeof comparison->title);
     fprintf(title, "%s by %s", base->workload->name, comparison->option);
     for (OptionId other = 0; other < OPTION_COUNT; other++) {
         if (base->given[other])

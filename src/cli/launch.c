@@ -7,8 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A stream that fills a zeroed array, and leaves it terminated. */
-static FILE *writer_of(char *text, size_t size) {
+FILE *writer_of(char *text, size_t size) {
     return checked(fmemopen(text, size - 1, "w"));
 }
 

@@ -8,6 +8,9 @@
 /* In the viewer: starts `program`, which is wsviz, on the request's workload. */
 Tape *launch(const char *program, const Request *request, size_t history_cap, Problem *problem);
 
+/* A stream that fills a zeroed array, and leaves it terminated. */
+FILE *writer_of(char *text, size_t size);
+
 /* Writes an option's name and value, after `before`, if the request uses it. */
 void print_option(const Request *request, OptionId id, const char *before, FILE *out);
 

@@ -98,8 +98,8 @@ static Reading next_record(Walk *walk) {
 
 /* A reader of the record just read. It has failed already unless that is of this type. */
 static Reader contents(Walk *walk, RecordType type) {
-    const size_t limit = type == WST_EVENTS ? MAX_CHUNK_BYTES : MAX_UNPACKED_BYTES;
-    if (walk->type == type && bytes_unpack(&walk->packed, &walk->plain, limit))
+
+    if (walk->type == type && bytes_unpack(&walk->packed, &walk->plain, unpacked_limit(type)))
         return reader_of(&walk->plain);
     return (Reader){.failed = true};
 }

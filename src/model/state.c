@@ -314,6 +314,15 @@ size_t state_fold(State *state, const Event *events, size_t count) {
     return count;
 }
 
+uint32_t state_peak_depth(const State *state) {
+    uint32_t peak = 0;
+    for (unsigned w = 0; w < state->facts.workers; w++) {
+        if (state->workers[w].facts.peak_depth > peak)
+            peak = state->workers[w].facts.peak_depth;
+    }
+    return peak;
+}
+
 Counts state_counts(const State *state) {
     Counts sum = {.pushes = state->facts.outside_pushes};
     for (unsigned w = 0; w < state->facts.workers; w++) {

@@ -119,6 +119,9 @@ void state_place(State *state, Task *task);
 /* How a worker has spent its time, if nothing more happens before `time`. */
 Times state_times(const State *state, unsigned worker, uint64_t time);
 
+/* The greatest depth that any deque has had. */
+uint32_t state_peak_depth(const State *state);
+
 Counts state_counts(const State *state);
 Activity state_activity(const State *state, unsigned worker);
 

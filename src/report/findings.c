@@ -11,8 +11,8 @@ typedef struct {
     const Facts *facts;
     Clock clock;
     uint64_t tasks;
-    double spent[SPENT_WAYS], total, starved; /* by all workers together */
-    uint32_t deepest;
+    double spent[SPENT_WAYS], total, busy, starved; /* by all workers together */
+
     unsigned idlest;
     double idlest_busy;
 } Evidence;
@@ -32,8 +32,7 @@ static Evidence gather(const Tape *tape) {
             seen.total += (double)times.spent[way];
         }
         seen.starved += (double)times.starved;
-        if (state->workers[w].facts.peak_depth > seen.deepest)
-            seen.deepest = state->workers[w].facts.peak_depth;
+        seen.busy += busy_time(&times);
         if (w == 0 || busy_time(&times) < seen.idlest_busy) {
             seen.idlest = w;
             seen.idlest_busy = busy_time(&times);
@@ -68,7 +67,7 @@ static bool serial(const Evidence *seen, Phrase *text) {
     *text = phrase("%s have a parallelism of only %.2f: each is joined as soon as it is forked. "
                    "Compute the other half before joining.",
                    count_of(seen->tasks, "task").text, parallelism);
-    return seen->tasks >= 8 && parallelism < 1.25 && seen->deepest <= 1;
+    return seen->tasks >= 8 && parallelism < 1.25 && state_peak_depth(&seen->tape->latest) <= 1;
 }
 
 static bool imbalance(const Evidence *seen, Phrase *text) {
@@ -104,9 +103,7 @@ static bool too_fine(const Evidence *seen, Phrase *text) {
 /* A real run of a few milliseconds is over before its workers have all woken. */
 static bool too_coarse(const Evidence *seen, Phrase *text) {
     const Facts *facts = seen->facts;
-    const double busy =
-        (seen->spent[SPENT_WORKING] + seen->spent[SPENT_SCHEDULING] + seen->spent[SPENT_STALLED]) /
-        seen->total;
+    const double busy = seen->busy / seen->total;
     const char *advice = seen->tasks < 16 * (uint64_t)facts->workers
                              ? "Split the work finer, or use fewer workers."
                              : "There are tasks enough, so a lower threshold will not help: make "

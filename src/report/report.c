@@ -46,14 +46,12 @@ static void add_work_and_span(Rows *rows, const Tape *tape, const Facts *facts) 
 }
 
 static void add_peaks(Rows *rows, const State *state) {
-    uint64_t deepest = state->facts.peak_shared;
-    uint64_t slots = deepest;
-    for (unsigned w = 0; w < state->facts.workers; w++) {
-        const uint32_t depth = state->workers[w].facts.peak_depth;
-        deepest = depth > deepest ? depth : deepest;
-        slots += depth;
-    }
-    rows_add_number(rows, "peak_depth", deepest);
+    const uint32_t shared = state->facts.peak_shared;
+    const uint32_t deepest = state_peak_depth(state);
+    uint64_t slots = shared;
+    for (unsigned w = 0; w < state->facts.workers; w++)
+        slots += state->workers[w].facts.peak_depth;
+    rows_add_number(rows, "peak_depth", deepest > shared ? deepest : shared);
     rows_add_number(rows, "peak_bytes", slots * SLOT_BYTES)->shown =
         phrase("%s, of tasks in all the queues", with_commas(slots * SLOT_BYTES).text);
 }

@@ -57,7 +57,7 @@ static void keep(History *history, RecordType type, const Bytes *plain, Piece *p
 }
 
 static bool fetch(History *history, RecordType type, const Piece *piece, Bytes *plain) {
-    const size_t limit = type == WST_EVENTS ? MAX_CHUNK_BYTES : MAX_UNPACKED_BYTES;
+    const size_t limit = unpacked_limit(type);
     if (!piece->offset)
         return bytes_unpack(&piece->bytes, plain, limit);
     uint64_t offset = piece->offset;

@@ -27,6 +27,11 @@ static inline uint64_t worker_bit(int worker) {
     return UINT64_C(1) << (unsigned)(worker - OUTSIDE) % 64;
 }
 
+/* The most bytes that a record of this type may unpack to. */
+static inline size_t unpacked_limit(RecordType type) {
+    return type == WST_EVENTS ? MAX_CHUNK_BYTES : MAX_UNPACKED_BYTES;
+}
+
 History *history_new(size_t cap);
 void history_free(History *history);
 

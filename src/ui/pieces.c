@@ -113,20 +113,11 @@ Colour worker_colour(const State *state, unsigned worker) {
     return task ? lineage_colour(task->lineage) : COLOUR_MUTED;
 }
 
-uint32_t deepest_ever(const State *state) {
-    uint32_t deepest = 1;
-    for (unsigned w = 0; w < state->facts.workers; w++) {
-        if (state->workers[w].facts.peak_depth > deepest)
-            deepest = state->workers[w].facts.peak_depth;
-    }
-    return deepest;
-}
-
 void draw_depth_history(Pane pane, const State *state, unsigned worker) {
     const uint32_t *depths = state->workers[worker].facts.depths;
     const int samples = (int)state->facts.samples;
     const int columns = smaller(pane.width, samples);
-    const double eighths_each = 8.0 * pane.height / deepest_ever(state);
+    const double eighths_each = 8.0 * pane.height / fmax(state_peak_depth(state), 1);
     for (int x = 0; x < pane.width; x++) {
         double mean = 0;
         for (int i = x < columns ? x * samples / columns : 0, count = 1;

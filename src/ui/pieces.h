@@ -37,6 +37,4 @@ void draw_depth_history(Pane pane, const State *state, unsigned worker);
 /* The colour of what a worker is running. */
 Colour worker_colour(const State *state, unsigned worker);
 
-uint32_t deepest_ever(const State *state);
-
 #endif

@@ -62,8 +62,8 @@ static void draw_cell(Pane pane, int x, int width, const Scene *scene, const Tas
 /* On its side, tail first. A cell is its size if all would fit, else a block of that height. */
 static void draw_deque(Pane pane, const Scene *scene, const TaskList *deque) {
     const State *state = &scene->cursor->state;
-    const bool roomy =
-        state->facts.total_size && deepest_ever(state) <= (uint32_t)(pane.width + 1) / SIZED_CELL;
+    const bool roomy = state->facts.total_size && pane.width + 1 >= SIZED_CELL &&
+                       state_peak_depth(state) <= (uint32_t)(pane.width + 1) / SIZED_CELL;
     const int width = roomy ? SIZED_CELL : 1;
     const bool all = roomy || deque->count <= (uint32_t)pane.width;
     const int oldest = all ? (int)deque->count : (pane.width - 1) / 2;
