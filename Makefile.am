@@ -9,12 +9,13 @@ noinst_LIBRARIES = libruntime.a libviewer.a
 libruntime_a_SOURCES = \
 	src/probe/channel.h src/probe/event.h src/probe/gate.c src/probe/gate.h src/probe/heap.h \
 	src/probe/platform.c src/probe/platform.h src/probe/probe.c src/probe/probe.h \
-	src/probe/random.h \
+	src/probe/random.h src/probe/steering.h \
 	src/runtime/deadlock.c src/runtime/deque.c src/runtime/deque.h src/runtime/error.c \
 	src/runtime/error.h src/runtime/job.c src/runtime/overflow.c src/runtime/plain.c \
 	src/runtime/pool.c src/runtime/pool.h src/runtime/queue.c src/runtime/queue.h \
-	src/runtime/scope.c src/runtime/sleep.c src/runtime/task.c src/runtime/thread.c \
-	src/runtime/thread.h src/runtime/worker.c src/runtime/wsviz-inline.h src/runtime/wsviz.h
+	src/runtime/scope.c src/runtime/sleep.c src/runtime/steer.c src/runtime/steer.h \
+	src/runtime/stepped.c src/runtime/task.c src/runtime/thread.c src/runtime/thread.h \
+	src/runtime/worker.c src/runtime/wsviz-inline.h src/runtime/wsviz.h
 
 libruntime_a_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-semantic-interposition
 
@@ -29,23 +30,35 @@ libviewer_a_SOURCES = \
 	src/model/accounts.c src/model/accounts.h src/model/cursor.c src/model/cursor.h \
 	src/model/lanes.c src/model/lanes.h src/model/recording.c src/model/recording.h \
 	src/model/search.c src/model/search.h src/model/snapshot.c src/model/snapshot.h \
-	src/model/state.c src/model/state.h src/model/tape.c src/model/tape.h src/model/tasks.c \
-	src/model/tasks.h src/model/tree.c src/model/tree.h \
+	src/model/state.c src/model/state.h src/model/steering.c src/model/steering.h \
+	src/model/tape.c src/model/tape.h src/model/tasks.c src/model/tasks.h src/model/tree.c \
+	src/model/tree.h \
+	src/report/access.c src/report/access.h src/report/choices.c src/report/choices.h \
 	src/report/comparison.c src/report/comparison.h src/report/csv.c src/report/export.h \
 	src/report/findings.c src/report/findings.h src/report/format.c src/report/format.h \
 	src/report/perfetto.c src/report/report.c src/report/report.h src/report/rows.c \
 	src/report/rows.h src/report/sentence.c src/report/sentence.h src/report/words.c \
 	src/report/words.h \
 	src/ui/autospeed.c src/ui/autospeed.h src/ui/canvas.c src/ui/canvas.h src/ui/chart.c \
-	src/ui/compare.c src/ui/compare.h src/ui/controls.c src/ui/controls.h src/ui/dashboard.c \
-	src/ui/dashboard.h src/ui/deques.c src/ui/help.c src/ui/keys.c src/ui/keys.h \
-	src/ui/narration.c src/ui/pieces.c src/ui/pieces.h src/ui/playback.c src/ui/playback.h \
-	src/ui/queue.c src/ui/scene.h src/ui/screen.c src/ui/scrubber.c src/ui/steals.c \
-	src/ui/steps.c src/ui/steps.h src/ui/table.c src/ui/terminal.c src/ui/terminal.h \
-	src/ui/theme.c src/ui/theme.h src/ui/timeline.c src/ui/timeline.h src/ui/tree.c \
+	src/ui/code.c src/ui/compare.c src/ui/compare.h src/ui/controls.c src/ui/controls.h \
+	src/ui/dashboard.c src/ui/dashboard.h src/ui/deques.c src/ui/help.c src/ui/inside.c \
+	src/ui/keys.c src/ui/keys.h src/ui/launcher.c src/ui/launcher.h src/ui/menu.c \
+	src/ui/menu.h src/ui/mouse.c src/ui/narration.c src/ui/pieces.c src/ui/pieces.h \
+	src/ui/playback.c src/ui/playback.h src/ui/queue.c src/ui/restarts.c src/ui/scene.h \
+	src/ui/screen.c src/ui/scrubber.c src/ui/steals.c src/ui/steer.c src/ui/steps.c \
+	src/ui/steps.h src/ui/table.c src/ui/terminal.c src/ui/terminal.h src/ui/theme.c \
+	src/ui/theme.h src/ui/timeline.c src/ui/timeline.h src/ui/tree.c src/ui/view.h \
 	src/ui/views.c \
+	src/ui/lessons/catalogue.c src/ui/lessons/course.c src/ui/lessons/course.h \
+	src/ui/lessons/deadlock.c src/ui/lessons/failure.c src/ui/lessons/figures.c \
+	src/ui/lessons/figures.h src/ui/lessons/forkjoin.c src/ui/lessons/handout.c \
+	src/ui/lessons/join.c src/ui/lessons/lesson.h src/ui/lessons/order.c \
+	src/ui/lessons/panel.c src/ui/lessons/race.c src/ui/lessons/slides.c \
+	src/ui/lessons/slides.h src/ui/lessons/span.c src/ui/lessons/steal.c \
+	src/ui/lessons/threshold.c src/ui/lessons/turning.c src/ui/lessons/uneven.c \
 	src/cli/commands.c src/cli/commands.h src/cli/compare.c src/cli/files.c src/cli/launch.c \
-	src/cli/launch.h src/cli/options.c src/cli/options.h src/cli/table.c src/cli/table.h
+	src/cli/launch.h src/cli/lesson.c src/cli/options.c src/cli/options.h src/cli/table.c \
+	src/cli/table.h
 
 wsviz_SOURCES = src/cli/main.c
 wsviz_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS)
@@ -83,7 +96,7 @@ EXTRA_DIST = bootstrap README.md NEWS.md src/README.md tests/bench/README.md $(t
 # ---- Tests ----
 
 test_scripts = tests/runtime/installed.sh tests/workloads/answers.sh tests/cli/commands.sh \
-	tests/cli/recordings.sh tests/cli/explain.sh tests/ui/terminal.sh
+	tests/cli/recordings.sh tests/cli/explain.sh tests/ui/terminal.sh tests/ui/teaching.sh
 TESTS_ENVIRONMENT = WSVIZ=$(abs_builddir)/wsviz SOURCE=$(abs_srcdir) CC="$(CC)" CXX="$(CXX)"
 
 if HAVE_CHECK
@@ -110,13 +123,13 @@ tests_no_membarrier_LDADD = libruntime.a
 tests_viewer_SOURCES = \
 	tests/viewer.c \
 	tests/support/suite.c tests/support/suite.h tests/support/story.c tests/support/story.h \
-	tests/support/rig.h \
+	tests/support/rig.h tests/support/picture.h \
 	tests/probe/ring.c \
 	tests/trace/chunk.c tests/trace/merge.c \
 	tests/model/cursor.c tests/model/fold.c tests/model/recording.c tests/model/runs.c \
-	tests/model/span.c \
+	tests/model/span.c tests/model/steering.c \
 	tests/report/format.c tests/report/words.c \
-	tests/ui/playback.c tests/ui/screen.c
+	tests/ui/lessons.c tests/ui/playback.c tests/ui/screen.c
 tests_viewer_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS) $(CHECK_LIBS)
 
 
@@ -139,7 +152,8 @@ libhooked_a_SOURCES = \
 proof_sources = \
 	tests/proofs/cases.c tests/proofs/cases.h tests/proofs/deque.c tests/proofs/hooks.c \
 	tests/proofs/hooks.h tests/proofs/model.h tests/proofs/sleep.c tests/support/suite.c \
-	src/probe/gate.c src/probe/platform.c src/probe/probe.c src/runtime/error.c
+	src/probe/gate.c src/probe/platform.c src/probe/probe.c src/runtime/error.c \
+	src/runtime/steer.c src/runtime/stepped.c
 
 tests_proofs_interleavings_SOURCES = \
 	tests/proofs/interleavings.c tests/proofs/gate.c $(proof_sources)

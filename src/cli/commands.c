@@ -104,59 +104,22 @@ ExitStatus command_run(const char *program, const Request *request) {
 
 /* ---- The dashboard ---- */
 
-typedef struct {
-    const char *program;
-    char arguments[ARGUMENTS_SIZE]; /* of the run on screen */
-} Restarter;
-
-static bool change(Request *request, Action action, Problem *problem) {
-    const uint64_t workers = request->values[OPTION_WORKERS];
-    const uint64_t threshold = request->values[OPTION_THRESHOLD];
-    switch (action) {
-    case ACTION_MORE_WORKERS:
-        return request_set(request, OPTION_WORKERS, workers + 1, problem);
-    case ACTION_FEWER_WORKERS:
-        return request_set(request, OPTION_WORKERS, workers - 1, problem);
-    case ACTION_DOUBLE_THRESHOLD:
-        return request_set(request, OPTION_THRESHOLD, threshold ? 2 * threshold : 1, problem);
-    case ACTION_HALVE_THRESHOLD:
-        return request_set(request, OPTION_THRESHOLD, threshold / 2, problem);
-    default:
-        return true;
-    }
-}
-
-/* A recording's arguments are anyone's, so they are read as the child reads its own. */
-static Tape *restart(void *context, Action action, Problem *problem) {
-    Restarter *restarter = context;
-    char line[sizeof WORK_COMMAND + ARGUMENTS_SIZE];
-    snprintf(line, sizeof line, "%s %s", WORK_COMMAND, restarter->arguments);
-    Request request;
-    Tape *tape = request_parse_line(&request, line, problem) && change(&request, action, problem)
-                     ? launch(restarter->program, &request, HISTORY_CAP, problem)
-                     : NULL;
-    if (tape)
-        memcpy(restarter->arguments, tape->heading.arguments, ARGUMENTS_SIZE);
-    return tape;
-}
-
 bool can_show(const Request *request) {
     Problem problem;
     if (!isatty(STDOUT_FILENO) || request->given[OPTION_JSON])
         return false;
     if (terminal_open(request->given[OPTION_ASCII], !request->given[OPTION_NO_MOUSE], &problem))
         return true;
-    fprintf(stderr, "wsviz: %s, so here is the report instead\n", printable(problem.text).text);
+    fprintf(stderr, "wsviz: %s, so here is plain text instead\n", printable(problem.text).text);
     return false;
 }
 
 bool show_dashboard(const char *program, const Request *request, Tape **tape, uint64_t start,
                     Problem *problem) {
-    Restarter restarter = {program};
-    memcpy(restarter.arguments, (*tape)->heading.arguments, ARGUMENTS_SIZE);
+    const Launcher launcher = launcher_of(program);
     const DashboardOptions options = {
-        request->command == COMMAND_OPEN || request->given[OPTION_PAUSED], start,
-        (double)request->values[OPTION_SPEED], restart, &restarter};
+        &launcher, request->command == COMMAND_OPEN || request->given[OPTION_PAUSED], start,
+        (double)request->values[OPTION_SPEED]};
     return dashboard_show(tape, &options, problem);
 }
 

@@ -33,6 +33,9 @@ void die_of_interruption(void);
 /* compare.c */
 ExitStatus command_compare(const char *program, const Request *request);
 
+/* lesson.c */
+ExitStatus command_lesson(const char *program, const Request *request);
+
 /* files.c: open, report, export and frame. */
 ExitStatus command_on_file(const char *program, const Request *request);
 

@@ -37,7 +37,7 @@ static bool print_frame(Tape *tape, const Request *request, uint64_t position, P
     cursor_seek(cursor, position);
     const bool sound = !cursor->damaged;
     Scene scene = scene_at(cursor);
-    scene.view = (ViewId)request->values[OPTION_VIEW];
+    scene.settings.view = (ViewId)request->values[OPTION_VIEW];
     Canvas canvas = {0};
     draw_screen(canvas_reset(&canvas, request->columns, request->rows), &scene);
     for (int y = 0; sound && y < canvas.height; y++) {

@@ -1,5 +1,7 @@
 #include "cli/launch.h"
 
+#include "cli/table.h"
+
 #include "probe/probe.h"
 
 #include <errno.h>
@@ -24,15 +26,16 @@ static void describe(const Request *request, Heading *heading) {
                          .workers = (unsigned)values[OPTION_WORKERS],
                          .clock = (Clock)values[OPTION_CLOCK],
                          .traced = !request->given[OPTION_NO_TRACE],
-                         .cpus = platform_cpus()};
-    FILE *out = writer_of(heading->scheduler, sizeof heading->scheduler);
-    request_print(request, OPTION_SCHEDULER, out);
-    fclose(out);
+                         .scheduler = (Scheduler)values[OPTION_SCHEDULER],
+                         .cpus = platform_cpus(),
+                         .steering = request->steering};
+    snprintf(heading->code, sizeof heading->code, "%s",
+             request->workload->code[values[OPTION_ORDER]]);
 
     /* The workload's own title, then its other options unless they go without saying. */
     const int64_t figures[LABEL_VALUES] = {(int64_t)values[OPTION_SIZE],
                                            (int64_t)values[OPTION_THRESHOLD]};
-    out = writer_of(heading->title, sizeof heading->title);
+    FILE *out = writer_of(heading->title, sizeof heading->title);
     fputs(label_text(request->workload->title, figures, true).text, out);
     for (OptionId id = OPTION_ORDER + (values[OPTION_ORDER] == ORDER_BOTH); id <= OPTION_COSTS;
          id++)
@@ -60,6 +63,56 @@ Tape *launch(const char *program, const Request *request, size_t history_cap, Pr
     return tape_start(&heading, arguments, history_cap, problem);
 }
 
+/* Another workload keeps only what all of them have. */
+static bool change_workload(Request *request, const char *name, Problem *problem) {
+    if (!name || strcmp(name, request->workload->name) == 0)
+        return true;
+    Request fresh;
+    if (!request_parse(&fresh, (char *[]){(char *)name, NULL}, problem))
+        return false;
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        fresh.values[id] = options[id].needs ? fresh.values[id] : request->values[id];
+    *request = fresh;
+    return true;
+}
+
+static bool apply(Request *request, Change change, Problem *problem) {
+    const uint64_t *values = request->values;
+    const uint64_t threshold = values[OPTION_THRESHOLD];
+    const bool usual_pool = values[OPTION_WORKERS] == default_workers((Clock)values[OPTION_CLOCK]);
+    if (change.steering)
+        request->steering = *change.steering;
+    return change_workload(request, change.workload, problem) &&
+           (!change.scheduler ||
+            request_read(request, OPTION_SCHEDULER, change.scheduler, problem)) &&
+           (!change.clock || request_read(request, OPTION_CLOCK, change.clock, problem)) &&
+           request_set(request, OPTION_WORKERS,
+                       usual_pool && change.clock
+                           ? default_workers((Clock)values[OPTION_CLOCK])
+                           : values[OPTION_WORKERS] + (uint64_t)change.workers,
+                       problem) &&
+           (!change.threshold || request_set(request, OPTION_THRESHOLD,
+                                             change.threshold < 0 ? threshold / 2
+                                             : threshold          ? 2 * threshold
+                                                                  : 1,
+                                             problem));
+}
+
+/* A recording's arguments are anyone's, so they are read as the child reads its own. */
+static Tape *start_again(const void *program, const char *arguments, Change change,
+                         Problem *problem) {
+    char line[sizeof WORK_COMMAND + ARGUMENTS_SIZE];
+    snprintf(line, sizeof line, "%s %s", WORK_COMMAND, arguments);
+    Request request;
+    return request_parse_line(&request, line, problem) && apply(&request, change, problem)
+               ? launch(program, &request, HISTORY_CAP, problem)
+               : NULL;
+}
+
+Launcher launcher_of(const char *program) {
+    return (Launcher){start_again, program, workload_name, workload_summary};
+}
+
 /* The program is woken when its last job ends, and that is no part of the run. */
 static uint64_t time_since(const Probe *probe, uint64_t start) {
     if (!probe->gate)
@@ -80,10 +133,10 @@ static ws_error *run_trial(const Request *request, const Probe *probe, Trial *tr
     const Workload *workload = request->workload;
     if (workload->prepare && !(trial->data = workload->prepare(&trial->given)))
         return ws_error_new(ENOMEM, "out of memory for the data of %s", workload->name);
-    const ws_options options = {.workers = (unsigned)request->values[OPTION_WORKERS],
-                                .scheduler = (ws_scheduler)request->values[OPTION_SCHEDULER]};
+    const ws_options pool_options = {.workers = (unsigned)request->values[OPTION_WORKERS],
+                                     .scheduler = (ws_scheduler)request->values[OPTION_SCHEDULER]};
     ws_pool *pool = NULL;
-    ws_error *error = ws_pool_create(&pool, &options);
+    ws_error *error = ws_pool_create(&pool, &pool_options);
     if (error)
         return error;
     const uint64_t start = platform_nanoseconds();

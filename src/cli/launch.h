@@ -3,10 +3,13 @@
 #define CLI_LAUNCH_H
 
 #include "cli/options.h"
-#include "model/tape.h"
+#include "ui/launcher.h"
 
 /* In the viewer: starts `program`, which is wsviz, on the request's workload. */
 Tape *launch(const char *program, const Request *request, size_t history_cap, Problem *problem);
+
+/* The same for the screens, which start runs of their own. */
+Launcher launcher_of(const char *program);
 
 /* A stream that fills a zeroed array, and leaves it terminated. */
 FILE *writer_of(char *text, size_t size);

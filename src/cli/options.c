@@ -2,6 +2,8 @@
 
 #include "cli/table.h"
 #include "probe/platform.h"
+#include "report/choices.h"
+#include "ui/lessons/lesson.h"
 
 #include <string.h>
 #include <strings.h>
@@ -195,6 +197,17 @@ static int find_option(const char *argument, const char **value, Problem *proble
     return -1;
 }
 
+static bool take_lesson(Request *request, const char *word, Problem *problem) {
+    if (request->lesson >= 0)
+        return complain(problem, "'%.60s' is one word too many", word);
+    request->lesson = find_name(word, lesson_name);
+    const char *near = nearest_name(word, lesson_name);
+    if (request->lesson < 0 && near)
+        return complain(problem, "there is no lesson '%.60s'; did you mean %s?", word, near);
+    return request->lesson >= 0 || complain(problem, "there is no lesson '%.60s'; try %s", word,
+                                            list_names(lesson_name).text);
+}
+
 static bool take_word(Request *request, const char *word, Problem *problem) {
     const int command = find_name(word, command_name);
     const int workload = find_name(word, workload_name);
@@ -202,6 +215,8 @@ static bool take_word(Request *request, const char *word, Problem *problem) {
         if (request->file)
             return complain(problem, "'%.60s' is one file too many", word);
         request->file = word;
+    } else if (request->command == COMMAND_LESSON) {
+        return take_lesson(request, word, problem);
     } else if (strcasecmp(word, "help") == 0) {
         request->given[OPTION_HELP] = true;
     } else if (command >= 0 && request->command == COMMAND_SHOW) {
@@ -268,6 +283,8 @@ static bool check_whole(const Request *request, Problem *problem) {
     if (FOR_FILES >> request->command & 1 && (!request->file || request->workload))
         return complain(problem, "%s needs a recording, and no workload: wsviz %s FILE", name,
                         name);
+    if (request->command == COMMAND_LESSON && request->workload)
+        return complain(problem, "a lesson has its own workload");
     if (request->command == COMMAND_COMPARE && !given[OPTION_VARY])
         return complain(problem, "compare needs --vary, such as --vary workers=1,2,4");
     if (given[OPTION_CSV] && given[OPTION_JSON])
@@ -278,9 +295,21 @@ static bool check_whole(const Request *request, Problem *problem) {
            complain(problem, "--no-trace leaves nothing for --output to record");
 }
 
+unsigned default_workers(Clock clock) {
+    const unsigned workers = clock == CLOCK_PACED ? PACED_WORKERS : platform_cpus();
+    return workers < MAX_WORKERS ? workers : MAX_WORKERS;
+}
+
+static bool read_steer(Request *request, Problem *problem) {
+    if (request->values[OPTION_CLOCK] != CLOCK_PACED || request->given[OPTION_NO_TRACE])
+        return complain(problem, "--steer needs --clock paced, and a run that is traced");
+    return read_steering(request->texts[OPTION_STEER], (unsigned)request->values[OPTION_WORKERS],
+                         &request->steering, problem);
+}
+
 bool request_parse(Request *request, char *const *arguments, Problem *problem) {
     const char *const *texts = request->texts;
-    *request = (Request){.command = COMMAND_SHOW, .columns = 80, .rows = 24};
+    *request = (Request){.command = COMMAND_SHOW, .lesson = -1, .columns = 80, .rows = 24};
     if (!scan(request, arguments, problem) || !check_whole(request, problem))
         return false;
     if (!request->workload)
@@ -295,12 +324,9 @@ bool request_parse(Request *request, char *const *arguments, Problem *problem) {
         if (texts[id] && !request_read(request, id, texts[id], problem))
             return false;
     }
-    if (!request->given[OPTION_WORKERS]) {
-        const unsigned workers =
-            request->values[OPTION_CLOCK] == CLOCK_PACED ? PACED_WORKERS : platform_cpus();
-        request->values[OPTION_WORKERS] = workers < MAX_WORKERS ? workers : MAX_WORKERS;
-    }
-    return true;
+    if (!request->given[OPTION_WORKERS])
+        request->values[OPTION_WORKERS] = default_workers((Clock)request->values[OPTION_CLOCK]);
+    return !texts[OPTION_STEER] || read_steer(request, problem);
 }
 
 bool request_parse_line(Request *request, char *line, Problem *problem) {

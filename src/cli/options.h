@@ -14,6 +14,7 @@ typedef enum {
     COMMAND_SHOW, /* the dashboard; it has no name */
     COMMAND_RUN,
     COMMAND_COMPARE,
+    COMMAND_LESSON,
     COMMAND_OPEN,
     COMMAND_REPORT,
     COMMAND_EXPORT,
@@ -32,6 +33,7 @@ typedef enum {
     OPTION_SCHEDULER,
     OPTION_CLOCK,
     OPTION_SEED,
+    OPTION_STEER,
     OPTION_PAUSED,
     OPTION_SPEED,
     OPTION_OUTPUT,
@@ -63,7 +65,9 @@ typedef struct {
     uint64_t values[OPTION_COUNT];   /* a number, or the index of a name */
     uint64_t costs[LONGEST_LIST];    /* as many as the size, if they were listed */
     const char *texts[OPTION_COUNT]; /* as typed */
+    Steering steering;
     const char *file;
+    int lesson; /* or -1 */
     int columns, rows;
 } Request;
 
@@ -72,6 +76,8 @@ bool request_parse(Request *request, char *const *arguments, Problem *problem);
 
 /* Sets a number, if it is in range for the option and the workload. */
 bool request_set(Request *request, OptionId id, uint64_t value, Problem *problem);
+
+unsigned default_workers(Clock clock);
 
 /* Sets an option from its value as typed. */
 bool request_read(Request *request, OptionId id, const char *text, Problem *problem);

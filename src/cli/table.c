@@ -3,19 +3,6 @@
 #include "ui/playback.h"
 #include "ui/scene.h"
 
-static const char *clock_name(size_t index) {
-    return index < CLOCK_COUNT ? clock_names[index] : NULL;
-}
-
-static const char *scheduler_name(size_t index) {
-    static const char *const names[] = {[WS_STEAL] = "steal",
-                                        [WS_FIFO] = "fifo",
-                                        [WS_SHARED] = "shared",
-                                        [WS_STATIC] = "static",
-                                        NULL};
-    return names[index];
-}
-
 static const char *order_name(size_t index) {
     static const char *const names[ORDER_COUNT + 1] = {
         [ORDER_BOTH] = "both", [ORDER_ONE] = "one", [ORDER_SERIAL] = "serial"};
@@ -67,6 +54,9 @@ const Option options[OPTION_COUNT] = {
                       FOR_RUNS, .names = clock_name},
     [OPTION_SEED] = {"seed", "N", "picks victims and breaks ties; default 1", FOR_RUNS,
                      .most = UINT64_MAX},
+    [OPTION_STEER] = {"steer", "CHOICES",
+                      "paced: who moves after which event, as in 12:W1,15:W2:W0",
+                      FOR_SHOW | FOR_RUN},
     [OPTION_PAUSED] = {"paused", NULL, "start held at event 0", FOR_SHOW | FOR_OPEN},
     [OPTION_SPEED] = {"speed", "N|auto", "events a second; default auto", FOR_SHOW | FOR_OPEN,
                       .least = 1, .most = FASTEST_SPEED, .zero = "auto"},
@@ -98,6 +88,7 @@ const CommandInfo commands[] = {
     [COMMAND_SHOW] = {"", "[WORKLOAD] [OPTION...]", "watch it live; sum by default"},
     [COMMAND_RUN] = {"run", "[WORKLOAD] [OPTION...]", "no dashboard: print the report"},
     [COMMAND_COMPARE] = {"compare", "[WORKLOAD] --vary ...", "a table and a chart of variants"},
+    [COMMAND_LESSON] = {"lesson", "[NAME]", "learn work stealing, step by step"},
     [COMMAND_OPEN] = {"open", "FILE [--at PLACE]", "replay a recording, paused"},
     [COMMAND_REPORT] = {"report", "FILE [--json]", "print a recording's report"},
     [COMMAND_EXPORT] = {"export", "FILE --format NAME", "its events as CSV, or for Perfetto"},
@@ -111,6 +102,10 @@ const char *option_name(size_t id) {
 
 const char *workload_name(size_t index) {
     return workloads[index] ? workloads[index]->name : NULL;
+}
+
+const char *workload_summary(size_t index) {
+    return workloads[index]->summary;
 }
 
 const char *command_name(size_t index) {

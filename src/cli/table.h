@@ -38,6 +38,7 @@ extern const Option options[OPTION_COUNT];
 extern const CommandInfo commands[];
 
 const char *workload_name(size_t index);
+const char *workload_summary(size_t index);
 
 /* From the first command that has a name. */
 const char *command_name(size_t index);

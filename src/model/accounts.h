@@ -47,15 +47,16 @@ static inline void pass_time(State *state, const Event *event) {
     Task *task = state_running(state, (unsigned)event->worker);
     const Spent way = way_of(worker, task);
     uint64_t *spent = worker->times.spent;
-    spent[SPENT_SCHEDULING] += take_part(&time, worker->owed);
     if (event->kind == EVENT_STALL)
         spent[SPENT_STALLED] += take_part(&time, event->value);
+    const uint64_t paid = take_part(&time, worker->owed);
+    spent[SPENT_SCHEDULING] += paid;
     spent[way] += time;
     if (way == SPENT_WORKING)
         add_work(&state->facts, task, time);
     else if (is_idle(way))
         worker->times.starved += take_part(&time, state->facts.queue_time - worker->queue_time);
-    worker->owed = 0;
+    worker->owed -= paid;
     worker->since = event->time;
     worker->queue_time = state->facts.queue_time;
 }

@@ -38,9 +38,18 @@ static void write_heading(const Heading *heading, Wst *file) {
     bytes_add_number(&bytes, heading->clock);
     bytes_add_number(&bytes, heading->seed);
     bytes_add_number(&bytes, heading->cpus);
-    add_text(&bytes, heading->scheduler);
+    bytes_add_number(&bytes, heading->scheduler);
     add_text(&bytes, heading->title);
     add_text(&bytes, heading->arguments);
+    add_text(&bytes, heading->code);
+    bytes_add_number(&bytes, heading->steering.count);
+    for (uint32_t i = 0; i < heading->steering.count; i++) {
+        const Choice *choice = &heading->steering.choices[i];
+        bytes_add_number(&bytes, choice->after);
+        bytes_add_number(&bytes, choice->kind);
+        bytes_add_number(&bytes, (uint64_t)choice->worker);
+        bytes_add_number(&bytes, (uint64_t)(choice->victim - ANY_VICTIM));
+    }
     write_record(file, WST_HEADING, &bytes);
 }
 
@@ -120,6 +129,21 @@ static bool read_texts(Reader *reader, Texts *texts) {
     return !reader->failed;
 }
 
+static bool read_choices(Reader *reader, Steering *steering) {
+    for (uint64_t count = read_number(reader); count; count--) {
+        const uint64_t after = read_number(reader);
+        const uint64_t kind = read_number(reader);
+        const uint64_t worker = read_number(reader);
+        const uint64_t victim = read_number(reader);
+        if (steering->count == MAX_CHOICES || kind >= CHOICE_KINDS || worker >= MAX_WORKERS ||
+            victim > MAX_WORKERS)
+            return false;
+        steering->choices[steering->count++] =
+            (Choice){after, (ChoiceKind)kind, (int16_t)worker, (int16_t)((int)victim + ANY_VICTIM)};
+    }
+    return true;
+}
+
 static bool read_heading(Reader reader, Heading *heading) {
     const uint64_t workers = read_number(&reader);
     const uint64_t clock = read_number(&reader);
@@ -128,10 +152,13 @@ static bool read_heading(Reader reader, Heading *heading) {
     heading->seed = read_number(&reader);
     heading->cpus = (unsigned)read_number(&reader);
     heading->traced = true;
-    read_text(&reader, heading->scheduler, sizeof heading->scheduler);
+    const uint64_t scheduler = read_number(&reader);
+    heading->scheduler = (Scheduler)(scheduler % SCHEDULER_COUNT);
     read_text(&reader, heading->title, sizeof heading->title);
     read_text(&reader, heading->arguments, sizeof heading->arguments);
-    return !reader.failed && workers <= MAX_WORKERS && clock < CLOCK_COUNT;
+    read_text(&reader, heading->code, sizeof heading->code);
+    return read_choices(&reader, &heading->steering) && !reader.failed && workers <= MAX_WORKERS &&
+           clock < CLOCK_COUNT && scheduler < SCHEDULER_COUNT;
 }
 
 static bool read_steals(Reader *reader, Tape *tape) {

@@ -2,7 +2,7 @@
  * links the tasks anew, so no index is ever taken on trust. */
 #include "model/snapshot.h"
 
-enum { MEANING = 1 }; /* raise it whenever the fold works out anything differently */
+enum { MEANING = 2 }; /* raise it whenever the fold works out anything differently */
 
 uint64_t snapshot_version(void) {
     return (uint64_t)MEANING << 48 | (uint64_t)(__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) << 47 |
@@ -83,6 +83,7 @@ bool snapshot_load(State *state, const Bytes *bytes) {
         WorkerFacts *worker = &state->workers[w].facts;
         read_into(&reader, worker, sizeof *worker);
         make_flag(&worker->awake);
+        make_flag(&worker->ended_leaf);
         make_flag(&worker->stuck.is_stuck);
     }
     while (sound && reader.at != reader.end)

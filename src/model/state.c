@@ -52,6 +52,10 @@ static inline void lift(State *state, const Task *task) {
 
 /* ---- One function for each kind of event. False means that it cannot have happened ---- */
 
+static inline void count_up(uint8_t *count) {
+    *count = (uint8_t)(*count == UINT8_MAX ? UINT8_MAX - 1 : *count + 1);
+}
+
 static inline Task *introduce(State *state, const Event *event) {
     Task *task = tasks_add(&state->tasks, event->task);
     if (!task)
@@ -68,6 +72,7 @@ static inline Task *introduce(State *state, const Event *event) {
         task->lineage = parent->lineage;
         task->piece = parent->piece;
         task->path = parent->path;
+        count_up(&parent->forks);
         parent->own_size -= event->value < parent->own_size ? event->value : parent->own_size;
     } else {
         task->detached = true;
@@ -184,6 +189,7 @@ static inline bool fold_end(State *state, const Event *event) {
     Task *task = state_running(state, (unsigned)event->worker);
     if (!task || task->id != event->task || !task->begun)
         return false;
+    state->workers[event->worker].facts.ended_leaf = !task->forks;
     finish(state, task, event, event->detail);
     return true;
 }
@@ -212,6 +218,7 @@ static inline bool fold_join(State *state, const Event *event) {
     if (!joiner || !joiner->begun || joiner->awaited)
         return false;
     joiner->awaited = event->task;
+    count_up(&joiner->joins);
     return true;
 }
 
@@ -285,6 +292,9 @@ static inline bool fold_event(State *state, const Event *event) {
     case EVENT_DEADLOCK:
         fold_deadlock(state, event);
         return true;
+    case EVENT_ACCESS:
+        meet_worker(state, event->victim);
+        return true;
     case EVENT_STALL:
         return true;
     case EVENT_KINDS:
@@ -305,8 +315,10 @@ size_t state_fold(State *state, const Event *events, size_t count) {
             return i;
         facts->queue_time += facts->queued ? event->time - facts->time : 0;
         facts->time = event->time;
-        if (event->worker != OUTSIDE)
+        if (event->worker != OUTSIDE) {
             pass_time(state, event);
+            state->workers[event->worker].facts.last_kind = event->kind;
+        }
         if (!fold_event(state, event))
             return i;
         facts->position++;

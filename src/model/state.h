@@ -46,6 +46,8 @@ typedef struct {
     uint64_t robbed;
     uint32_t peak_depth;
     bool awake;
+    uint8_t last_kind; /* of its latest event */
+    bool ended_leaf;   /* the task that it ended last had not forked */
     Stuck stuck;
     uint32_t depths[DEPTH_SAMPLES]; /* sampled through the whole run so far */
 } WorkerFacts;

@@ -26,7 +26,8 @@ Tape *tape_new(const Heading *heading, size_t history_cap) {
 
 Tape *tape_start(const Heading *heading, char *const *arguments, size_t history_cap,
                  Problem *problem) {
-    const Launch launch = {arguments, heading->clock, heading->seed, heading->traced};
+    const Launch launch = {arguments, heading->clock, heading->seed, heading->traced,
+                           &heading->steering};
     Run *run = run_start(&launch, problem);
     if (!run)
         return NULL;
@@ -137,6 +138,13 @@ size_t tape_pump(Tape *tape, size_t most) {
 void tape_wait(Tape *tape) {
     if (tape->run)
         poll(&(struct pollfd){.fd = run_bell(tape->run), .events = POLLIN}, 1, WAIT_MS);
+}
+
+void tape_pump_until(Tape *tape, uint64_t events) {
+    while (tape->run && tape_end(tape) < events) {
+        if (!tape_pump(tape, events - tape_end(tape)))
+            tape_wait(tape);
+    }
 }
 
 bool tape_rewind(const Tape *tape, State *state, uint64_t base) {

@@ -6,17 +6,19 @@
 #include "trace/history.h"
 #include "trace/run.h"
 
-enum { ARGUMENTS_SIZE = 6000, MAX_STEALS = 20000 };
+enum { ARGUMENTS_SIZE = 6000, CODE_SIZE = 2 * TEXT_SIZE, MAX_STEALS = 20000 };
 
 typedef struct {
     char title[TEXT_SIZE]; /* the workload and its parameters */
-    char scheduler[16];
+    Scheduler scheduler;
     uint64_t seed;
     unsigned workers;
     Clock clock;
     bool traced;
     unsigned cpus;
     char arguments[ARGUMENTS_SIZE]; /* to repeat the run with, separated by spaces */
+    char code[CODE_SIZE];           /* the workload in a few lines, or nothing */
+    Steering steering;
 } Heading;
 
 typedef struct {
@@ -34,6 +36,10 @@ typedef struct {
     unsigned recorded_texts;
 } Tape;
 
+static inline bool has_thieves(const Heading *heading) {
+    return heading->scheduler == SCHEDULER_STEAL || heading->scheduler == SCHEDULER_FIFO;
+}
+
 /* Starts a run. With a `history_cap` of 0, events are folded and then forgotten. */
 Tape *tape_start(const Heading *heading, char *const *arguments, size_t history_cap,
                  Problem *problem);
@@ -50,6 +56,9 @@ size_t tape_pump(Tape *tape, size_t most);
 
 /* Waits a moment for the run to write more. */
 void tape_wait(Tape *tape);
+
+/* Pumps and waits, until the tape has so many events or the run is over. */
+void tape_pump_until(Tape *tape, uint64_t events);
 
 /* Ends the run now, if it is still going. */
 void tape_stop(Tape *tape);

@@ -28,12 +28,13 @@ typedef struct {
     Label label;
     uint64_t own_size; /* its size less that of its forks so far */
     uint64_t result;
-    uint64_t work;    /* its own time so far */
-    uint64_t path;    /* the longest chain of work that leads to where it is now */
-    uint32_t piece;   /* which steal it descends from most nearly; 0 for none */
-    TextId message;   /* of its failure */
-    uint32_t lineage; /* 0 for the original work; else the large steal that it descends from */
-    int16_t worker;   /* whose deque or stack it is or was last in */
+    uint64_t work;        /* its own time so far */
+    uint64_t path;        /* the longest chain of work that leads to where it is now */
+    uint32_t piece;       /* which steal it descends from most nearly; 0 for none */
+    TextId message;       /* of its failure */
+    uint8_t forks, joins; /* so far; past 255 they keep only whether they are odd */
+    uint32_t lineage;     /* 0 for the original work; else the large steal that it descends from */
+    int16_t worker;       /* whose deque or stack it is or was last in */
     uint8_t location;
     uint8_t ending;
     bool begun, stolen, cancelled;

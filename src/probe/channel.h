@@ -20,6 +20,7 @@
 #define PROBE_CHANNEL_H
 
 #include "probe/event.h"
+#include "probe/steering.h"
 
 #include <semaphore.h>
 #include <stdalign.h>
@@ -98,6 +99,7 @@ typedef struct {
     uint64_t seed;
     Clock clock;
     bool traced;
+    Steering steering;
 
     atomic_bool viewer_waits; /* it wants a byte on the socket when a ring fills up */
 

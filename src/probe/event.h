@@ -15,20 +15,30 @@ enum {
 typedef enum { CLOCK_PACED, CLOCK_REAL, CLOCK_COUNT } Clock;
 
 typedef enum {
-    EVENT_SUBMIT,   /* a job entered the inbox */
-    EVENT_PUSH,     /* a task entered a queue: `detail` is a Place */
-    EVENT_POP,      /* a task left the worker's own deque or the shared queue: likewise */
-    EVENT_STEAL,    /* a task left the deque of `victim` */
-    EVENT_MISS,     /* nothing to steal from `victim`: `detail` is a Miss */
-    EVENT_BEGIN,    /* a task began to run */
-    EVENT_END,      /* it stopped: `detail` is an Ending */
-    EVENT_JOIN,     /* the running task needs the result of `task` */
-    EVENT_JOINED,   /* it has that result, and carries on */
-    EVENT_SLEEP,    /* the worker gave up its CPU */
-    EVENT_WAKE,     /* and has it again */
-    EVENT_CANCEL,   /* `detail` is a Cancel */
-    EVENT_STALL,    /* the worker has just waited `value` for room in its ring */
+    SCHEDULER_STEAL,
+    SCHEDULER_FIFO,
+    SCHEDULER_SHARED,
+    SCHEDULER_STATIC,
+    SCHEDULER_COUNT
+} Scheduler;
+
+typedef enum {
+    EVENT_SUBMIT, /* a job entered the inbox */
+    EVENT_PUSH,   /* a task entered a queue: `detail` is a Place */
+    EVENT_POP,    /* a task left the worker's own deque or the shared queue: likewise */
+    EVENT_STEAL,  /* a task left the deque of `victim` */
+    EVENT_MISS,   /* nothing to steal from `victim`: `detail` is a Miss */
+    EVENT_BEGIN,  /* a task began to run */
+    EVENT_END,    /* it stopped: `detail` is an Ending */
+    EVENT_JOIN,   /* the running task needs the result of `task` */
+    EVENT_JOINED, /* it has that result, and carries on */
+    EVENT_SLEEP,  /* the worker gave up its CPU */
+    EVENT_WAKE,   /* and has it again */
+    EVENT_CANCEL, /* `detail` is a Cancel */
+    EVENT_STALL,  /* the worker has just waited `value`: for room in its ring, or if paced, for the
+                     user */
     EVENT_DEADLOCK, /* every open join waits for something that cannot run */
+    EVENT_ACCESS,   /* one step inside the deque of `victim`: `detail` is an AccessKind */
     EVENT_KINDS
 } EventKind;
 
@@ -57,6 +67,23 @@ typedef enum {
     CANCEL_COUNT
 } Cancel;
 
+typedef enum {
+    ACCESS_RAISE_HEAD, /* a push */
+    ACCESS_LOWER_HEAD, /* the start of a pop */
+    ACCESS_LOAD_HEAD,
+    ACCESS_LOAD_TAIL,
+    ACCESS_LOAD_TASK, /* a thief reads a slot */
+    ACCESS_LOAD_HOLE,
+    ACCESS_WIN, /* these three are a compare-and-swap of the tail */
+    ACCESS_LOSE,
+    ACCESS_SKIP, /* past a hole */
+    ACCESS_COUNT
+} AccessKind;
+
+/* An access's `values` are the deque just after it. Its `value` has a bit for each of SEEN_SLOTS
+ * slots from the tail, set if that is below the head and holds a task. */
+enum { SEEN_HEAD, SEEN_TAIL, SEEN_STAMP, SEEN_SLOTS = 64 };
+
 /* Unique in a run, and never 0. */
 typedef uint64_t TaskId;
 
@@ -79,10 +106,10 @@ typedef struct {
 /* How much of an Event this kind uses, in bytes. */
 static inline size_t event_size(EventKind kind) {
     enum {
-        LABELLED = 1 << EVENT_SUBMIT | 1 << EVENT_PUSH,
+        WHOLE = 1 << EVENT_SUBMIT | 1 << EVENT_PUSH | 1 << EVENT_ACCESS,
         VALUED = 1 << EVENT_END | 1 << EVENT_STALL,
     };
-    if (LABELLED >> kind & 1)
+    if (WHOLE >> kind & 1)
         return sizeof(Event);
     return VALUED >> kind & 1 ? offsetof(Event, values) : offsetof(Event, value);
 }
@@ -100,6 +127,7 @@ static inline bool event_is_valid(const Event *event) {
         [EVENT_MISS] = {.last_detail = MISS_COUNT - 1, .last_victim = MAX_WORKERS - 1},
         [EVENT_END] = {.last_detail = END_COUNT - 1, .last_text = UINT16_MAX},
         [EVENT_CANCEL] = {.last_detail = CANCEL_COUNT - 1},
+        [EVENT_ACCESS] = {.last_detail = ACCESS_COUNT - 1, .last_victim = MAX_WORKERS - 1},
     };
     return event->kind < EVENT_KINDS && event->detail <= limits[event->kind].last_detail &&
            (uint16_t)event->victim <= limits[event->kind].last_victim &&

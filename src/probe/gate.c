@@ -2,10 +2,17 @@
 
 #include "probe/platform.h"
 
-void gate_init(Gate *gate, uint64_t seed) {
-    gate->now = 0;
-    gate->random = (Random){seed};
-    gate->ready = (Heap){gate->entries, 0};
+void gate_init(Gate *gate, uint64_t seed, const Steering *steering) {
+    *gate = (Gate){.random = {seed},
+                   .ready = {gate->entries, 0},
+                   .choices = steering->choices,
+                   .choices_end = steering->choices + steering->count};
+}
+
+void gate_count(Gate *gate, EventKind kind) {
+    gate->events++;
+    if (kind != EVENT_STALL && (kind != EVENT_WAKE || gate->victim == ANY_VICTIM))
+        gate->chosen = NULL;
 }
 
 static void make_ready(Gate *gate, Actor *actor, uint64_t delay) {
@@ -14,8 +21,13 @@ static void make_ready(Gate *gate, Actor *actor, uint64_t delay) {
 }
 
 static Actor *next_actor(Gate *gate) {
+    if (gate->chosen && !heap_promote(&gate->ready, gate->chosen))
+        gate->chosen = NULL;
     Actor *next = heap_take(&gate->ready);
-    gate->now = next->time;
+    if (next->time < gate->now)
+        next->held += gate->now - next->time;
+    else
+        gate->now = next->time;
     return next;
 }
 

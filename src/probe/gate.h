@@ -1,6 +1,7 @@
 /*
  * The gate of the paced clock. Real threads take turns: the one with the earliest model time goes
- * next, and the seed breaks ties. So a run depends on its seed and never on the machine.
+ * next, and the seed breaks ties. So a run depends on its seed and never on the machine. The user
+ * may choose who goes next instead, and the others are then held back.
  *
  * Only the thread that holds the turn may call, and it must hold no lock when it may lose the
  * turn. The semaphores that pass the turn order everything else.
@@ -26,6 +27,7 @@ typedef struct {
     sem_t go;
     uint64_t time;
     uint32_t owed; /* ticks that it has yet to spend */
+    uint64_t held; /* ticks that it has lost to the user's choices, and has yet to tell of */
 } Actor;
 
 typedef struct {
@@ -33,10 +35,24 @@ typedef struct {
     Random random;
     Heap ready;
     HeapEntry entries[MAX_RINGS];
+
+    uint64_t events;                     /* so far */
+    const Choice *choices, *choices_end; /* those still to come */
+    Actor *workers[MAX_WORKERS];         /* by their numbers; NULL once gone */
+    Actor *chosen;                       /* keeps the turn until it has moved */
+    int16_t victim;                      /* for the chosen one to rob */
+    bool inside;                         /* accesses to a deque are events */
 } Gate;
 
 /* The caller holds the first turn. */
-void gate_init(Gate *gate, uint64_t seed);
+void gate_init(Gate *gate, uint64_t seed, const Steering *steering);
+
+/* Counts an event of the caller's. */
+void gate_count(Gate *gate, EventKind kind);
+
+static inline bool gate_has_choice(const Gate *gate) {
+    return gate->choices < gate->choices_end && gate->choices->after <= gate->events;
+}
 
 /* Moves the caller's clock on, and returns when it is the earliest again. */
 void gate_spend(Gate *gate, Actor *self, uint64_t ticks);

@@ -43,4 +43,18 @@ static inline void *heap_take(Heap *heap) {
     return earliest;
 }
 
+/* Makes an item the next to be taken, whatever its time. False if the heap lacks it. */
+static inline bool heap_promote(Heap *heap, const void *item) {
+    unsigned at = 0;
+    while (at < heap->count && heap->entries[at].item != item)
+        at++;
+    if (at == heap->count)
+        return false;
+    const HeapEntry entry = heap->entries[at];
+    for (; at > 0; at = (at - 1) / 2)
+        heap->entries[at] = heap->entries[(at - 1) / 2];
+    heap->entries[0] = entry;
+    return true;
+}
+
 #endif

@@ -67,7 +67,7 @@ static void attach(void) {
 
     const bool paced = channel->clock == CLOCK_PACED;
     if (paced) {
-        gate_init(&gate, channel->seed);
+        gate_init(&gate, channel->seed, &channel->steering);
         platform_take_turns();
     } else {
         platform_can_fence_all(); /* registers, which takes milliseconds once threads exist */
@@ -165,7 +165,8 @@ void tracer_after_tail(Tracer *tracer, Mark push, uint32_t order) {
 }
 
 /* Each turn's first event follows the last of the turn before, which orders a paced run fully. */
-void tracer_take_turn(Tracer *tracer) {
+void tracer_take_turn(Tracer *tracer, EventKind kind) {
+    gate_count(tracer->gate, kind);
     const Tracer *last = tracer->probe->last_speaker;
     tracer->now = tracer->gate->now;
     if (last && last != tracer)

@@ -86,13 +86,13 @@ void tracer_after(Tracer *tracer, Mark cause);
 /* Likewise, and after the `order` tasks that left the tail of that deque before. */
 void tracer_after_tail(Tracer *tracer, Mark push, uint32_t order);
 
-void tracer_take_turn(Tracer *tracer);
+void tracer_take_turn(Tracer *tracer, EventKind kind);
 void tracer_make_room(Tracer *tracer);
 
 /* Starts an event in the ring. Fill in what else its kind uses, then call tracer_publish. */
 static inline Event *tracer_start(Tracer *tracer, EventKind kind, TaskId task) {
     if (tracer->gate)
-        tracer_take_turn(tracer);
+        tracer_take_turn(tracer, kind);
     Event *event = (Event *)(void *)(tracer->bytes + (tracer->written & tracer->mask));
     event->time = tracer->now;
     event->task = task;

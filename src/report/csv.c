@@ -3,18 +3,6 @@
 
 #include <string.h>
 
-static const char *detail_name(const Event *event) {
-    static const char *const names[EVENT_KINDS][END_COUNT] = {
-        [EVENT_PUSH] = {"head", "tail", "shared"},
-        [EVENT_POP] = {"head", "tail", "shared"},
-        [EVENT_MISS] = {"empty", "lost", "unrelated"},
-        [EVENT_END] = {"ok", "ok", "ok", "ok", "failed", "cancelled"},
-        [EVENT_CANCEL] = {"asked", "dropped"},
-    };
-    const char *name = names[event->kind][event->detail];
-    return name ? name : "";
-}
-
 /* A spreadsheet would run text that starts as a formula does, so an apostrophe goes first. */
 static char *put_field(char *at, const char *raw) {
     const Phrase safe = printable(raw);
@@ -48,8 +36,9 @@ static void write_row(const Tape *tape, const Moment *moment, FILE *out) {
     at = event->worker == OUTSIDE ? stpcpy(at, "-1,") : put_cell(at, true, (uint64_t)event->worker);
     at = stpcpy(stpcpy(at, event_names[event->kind]), ",");
     at = put_cell(at, event->task, event->task);
-    at = put_cell(at, event->kind == EVENT_STEAL || event->kind == EVENT_MISS,
-                  (uint64_t)event->victim);
+    at = put_cell(
+        at, event->kind == EVENT_STEAL || event->kind == EVENT_MISS || event->kind == EVENT_ACCESS,
+        (uint64_t)event->victim);
     if (moment->task.id)
         at = put_field(at, label_of(tape, &moment->task.label, false).text);
     *at++ = ',';
@@ -57,6 +46,8 @@ static void write_row(const Tape *tape, const Moment *moment, FILE *out) {
     at = stpcpy(stpcpy(at, detail_name(event)), ",");
     if (event->kind == EVENT_STALL)
         at = put_decimal(at, event->value);
+    else if (event->kind == EVENT_ACCESS)
+        at = stpcpy(at, label_text("head={} tail={} stamp={}", event->values, false).text);
     else if (event->kind == EVENT_END && event->detail == END_FAILED)
         at = put_field(at, texts_get(&tape->texts, event->text));
     else if (event->kind == EVENT_END && event->detail != END_PLAIN &&

@@ -71,12 +71,11 @@ static bool serial(const Evidence *seen, Phrase *text) {
 }
 
 static bool imbalance(const Evidence *seen, Phrase *text) {
-    const char *scheduler = seen->tape->heading.scheduler;
+
     *text = phrase("Workers sat idle for %.0f%% of their time, %s in all, while tasks waited in a "
                    "queue. Stealing would recover it: try --scheduler steal.",
                    100 * seen->starved / seen->total, time_of(seen, seen->starved).text);
-    return seen->starved > 0.2 * seen->total && strcmp(scheduler, "steal") != 0 &&
-           strcmp(scheduler, "fifo") != 0;
+    return seen->starved > 0.2 * seen->total && !has_thieves(&seen->tape->heading);
 }
 
 /* Under the real clock, tracing hides the scheduler's own cost and adds its own. What can be seen

@@ -13,6 +13,11 @@ enum { REPLACEMENT = 0xfffd };
 
 const char *const clock_names[CLOCK_COUNT] = {[CLOCK_PACED] = "paced", [CLOCK_REAL] = "real"};
 
+const char *const scheduler_names[SCHEDULER_COUNT] = {[SCHEDULER_STEAL] = "steal",
+                                                      [SCHEDULER_FIFO] = "fifo",
+                                                      [SCHEDULER_SHARED] = "shared",
+                                                      [SCHEDULER_STATIC] = "static"};
+
 const char *const status_names[STATUS_COUNT] = {
     [STATUS_INCOMPLETE] = "incomplete", [STATUS_OK] = "ok",
     [STATUS_FAILED] = "failed",         [STATUS_CANCELLED] = "cancelled",
@@ -24,13 +29,35 @@ const char *const event_names[EVENT_KINDS] = {
     [EVENT_STEAL] = "steal",   [EVENT_MISS] = "miss",         [EVENT_BEGIN] = "begin",
     [EVENT_END] = "end",       [EVENT_JOIN] = "join",         [EVENT_JOINED] = "joined",
     [EVENT_SLEEP] = "sleep",   [EVENT_WAKE] = "wake",         [EVENT_CANCEL] = "cancel",
-    [EVENT_STALL] = "stall",   [EVENT_DEADLOCK] = "deadlock",
+    [EVENT_STALL] = "stall",   [EVENT_DEADLOCK] = "deadlock", [EVENT_ACCESS] = "access",
 };
 
 const char *const spent_names[SPENT_WAYS] = {
     [SPENT_WORKING] = "working", [SPENT_SCHEDULING] = "scheduling", [SPENT_SEARCHING] = "searching",
     [SPENT_JOINING] = "joining", [SPENT_ASLEEP] = "asleep",         [SPENT_STALLED] = "stalled",
 };
+
+const char *detail_name(const Event *event) {
+    static const char *const names[EVENT_KINDS][ACCESS_COUNT] = {
+        [EVENT_PUSH] = {"head", "tail", "shared"},
+        [EVENT_POP] = {"head", "tail", "shared"},
+        [EVENT_MISS] = {"empty", "lost", "unrelated"},
+        [EVENT_END] = {"ok", "ok", "ok", "ok", "failed", "cancelled"},
+        [EVENT_CANCEL] = {"asked", "dropped"},
+        [EVENT_ACCESS] = {"raise-head", "lower-head", "load-head", "load-tail", "load-task",
+                          "load-hole", "win", "lose", "skip"},
+    };
+    const char *name = names[event->kind][event->detail];
+    return name ? name : "";
+}
+
+const char *clock_name(size_t index) {
+    return index < CLOCK_COUNT ? clock_names[index] : NULL;
+}
+
+const char *scheduler_name(size_t index) {
+    return index < SCHEDULER_COUNT ? scheduler_names[index] : NULL;
+}
 
 Phrase phrase(const char *format, ...) {
     Phrase result;

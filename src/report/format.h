@@ -13,9 +13,17 @@ typedef struct {
 } Phrase;
 
 extern const char *const clock_names[CLOCK_COUNT];
+extern const char *const scheduler_names[SCHEDULER_COUNT];
 extern const char *const status_names[STATUS_COUNT];
 extern const char *const spent_names[SPENT_WAYS];
 extern const char *const event_names[EVENT_KINDS];
+
+/* Empty if the event has none. */
+const char *detail_name(const Event *event);
+
+/* NULL past the last. */
+const char *clock_name(size_t index);
+const char *scheduler_name(size_t index);
 
 /* As printf, cut to fit. */
 Phrase phrase(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "report/choices.h"
 #include "report/findings.h"
 #include "report/sentence.h"
 
@@ -154,8 +155,11 @@ void report_state(const Tape *tape, const State *state, FILE *out) {
 void report_text(const Tape *tape, FILE *out) {
     fprintf(out, "%s\n\n", printable(tape->heading.title).text);
     report_state(tape, &tape->latest, out);
-    if (tape->file)
-        fprintf(out, "\ncommand  wsviz %s\n", printable(tape->heading.arguments).text);
+    if (!tape->file)
+        return;
+    fprintf(out, "\ncommand  wsviz %s", printable(tape->heading.arguments).text);
+    print_steering(&tape->heading.steering, " --steer ", out);
+    fputc('\n', out);
 }
 
 /* ---- JSON ---- */

@@ -1,5 +1,7 @@
 #include "report/sentence.h"
 
+#include "report/access.h"
+
 #include <string.h>
 
 /* The pieces that sentences are made from. */
@@ -158,6 +160,17 @@ static Sentence tell_joined(Words w) {
                       why};
 }
 
+static Sentence tell_stall(Words w) {
+    const Clock clock = w.tape->heading.clock;
+    const Phrase time = duration(w.moment->event.value, clock);
+    if (clock == CLOCK_PACED)
+        return (Sentence){
+            phrase("%s was held for %s, while others were made to move.", w.who, time.text),
+            "A real system, too, can stop any thread at any moment."};
+    return (Sentence){phrase("%s waited %s for the viewer to catch up.", w.who, time.text),
+                      "No event is ever dropped: a full ring makes its worker wait."};
+}
+
 static Sentence tell(Words w) {
     const Event *event = &w.moment->event;
     const bool in_join = w.moment->runner.id;
@@ -196,9 +209,11 @@ static Sentence tell(Words w) {
         return (Sentence){phrase("%s dropped %s, which was cancelled.", w.who, w.task),
                           "A cancelled task that has not begun never runs."};
     case EVENT_STALL:
-        return (Sentence){phrase("%s waited %s for the viewer to catch up.", w.who,
-                                 duration(event->value, w.tape->heading.clock).text),
-                          "No event is ever dropped: a full ring makes its worker wait."};
+        return tell_stall(w);
+    case EVENT_ACCESS:
+        return (Sentence){
+            phrase("In W%d's deque, %s %s.", event->victim, w.who, access_text(event).text),
+            access_meaning(event)};
     default:
         return (Sentence){phrase("Deadlock: the workers wait in joins, and nothing can run."),
                           "The tasks that they wait for need a free worker, and there is none."};

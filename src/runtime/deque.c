@@ -58,10 +58,10 @@ bool deque_grow(Deque *deque) {
 }
 
 bool deque_push(Deque *deque, Slot *slot) {
-    if (ws_try_push_(&deque->lane, slot) && deque->closable) /* F */
-        return false;
     if (!deque->closable)
         WS_STORE_(deque->lane.head, slot + 1, SEQ_CST); /* see sleep.c */
+    else if (ws_try_push_(&deque->lane, slot))          /* F */
+        return false;
     uintptr_t limit = WS_LOAD_(deque->lane.limit, SEQ_CST);
     if ((uintptr_t)slot < limit)
         return false;
@@ -85,14 +85,16 @@ static void close_when_quiet(Deque *deque, uint64_t tail) {
 /* Lowers the head. If the tail is past it, brings the tail down too when `force`, else fails. */
 static bool retract(Deque *deque, Slot *head, bool force) {
     const uint32_t index = (uint32_t)(head - deque->slots);
-    WS_STORE_(deque->lane.head, head, RELEASE); /* F */
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);    /* D */
-    uint64_t tail = WS_LOAD_(deque->tail, RELAXED);
-    if (!(tail & TAIL_ASKED) && index_of(tail) <= index)
-        return true;
+    if (deque->closable) {
+        WS_STORE_(deque->lane.head, head, RELEASE); /* F */
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);    /* D */
+        const uint64_t seen = WS_LOAD_(deque->tail, RELAXED);
+        if (!(seen & TAIL_ASKED) && index_of(seen) <= index)
+            return true;
+    }
 
-    WS_STORE_(deque->lane.head, head, SEQ_CST); /* A */
-    tail = WS_LOAD_(deque->tail, SEQ_CST);      /* A */
+    WS_STORE_(deque->lane.head, head, SEQ_CST);     /* A */
+    uint64_t tail = WS_LOAD_(deque->tail, SEQ_CST); /* A */
     while (index_of(tail) >= index) {
         if (index_of(tail) > index && !force)
             return false;
@@ -166,10 +168,15 @@ bool deque_claim(Deque *deque, const Sighting *sighting) {
     return WS_CAS_(deque->tail, tail, moved(tail, index_of(tail) + 1)); /* B */
 }
 
+Ends deque_ends(Deque *deque) {
+    const uint64_t tail = WS_LOAD_(deque->tail, RELAXED);
+    return (Ends){(uint32_t)(deque_head(deque) - deque->slots), index_of(tail), tail / TAIL_STAMP};
+}
+
 size_t deque_depth(Deque *deque) {
+    const Ends ends = deque_ends(deque);
     size_t depth = 0;
-    const Slot *head = deque_head(deque);
-    for (Slot *slot = deque->slots + index_of(WS_LOAD_(deque->tail, RELAXED)); slot < head; slot++)
-        depth += state_is_task(WS_LOAD_(slot->state, RELAXED));
+    for (uint32_t index = ends.tail; index < ends.head; index++)
+        depth += state_is_task(WS_LOAD_(deque->slots[index].state, RELAXED));
     return depth;
 }

@@ -58,6 +58,11 @@ typedef struct {
     uint64_t tail;
 } Sighting;
 
+typedef struct {
+    uint32_t head, tail; /* as indices */
+    uint64_t stamp;
+} Ends;
+
 typedef enum { SIGHT_TASK, SIGHT_EMPTY, SIGHT_LOST } Sight;
 
 static inline bool state_is_task(uintptr_t state) {
@@ -100,7 +105,14 @@ void deque_watch(Deque *deque);
 Sight deque_sight(Deque *deque, Sighting *sighting);
 bool deque_claim(Deque *deque, const Sighting *sighting);
 
-/* An estimate, unless the deque is at rest. */
+/* These two are estimates, unless the deque is at rest. */
 size_t deque_depth(Deque *deque);
+Ends deque_ends(Deque *deque);
+
+/* stepped.c: the same four again, but each access is a step that the user can see and steer. */
+bool stepped_push(Deque *deque, Slot *slot);
+bool stepped_pop(Deque *deque, Slot *slot);
+Sight stepped_sight(Deque *deque, Sighting *sighting);
+bool stepped_claim(Deque *deque, const Sighting *sighting);
 
 #endif

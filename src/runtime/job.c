@@ -177,6 +177,7 @@ const ws_error *ws_job_wait(ws_job *job) {
             else
                 wait_outside(job);
         }
+        thread_offer_turn(thread);
         trace_after(thread, verdict ? job->slot.id : job->ended);
         trace(thread, EVENT_JOINED, job->slot.id, 0);
     }

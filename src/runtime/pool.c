@@ -37,6 +37,12 @@ static void work(Worker *worker) {
     worker_work(worker, NULL);
 }
 
+/* Tells the gate which actor the user means by this worker's number. */
+static void seat(const Worker *worker, Actor *actor) {
+    if (worker->thread.gate && worker->thread.tracer)
+        worker->thread.gate->workers[worker->thread.tracer->worker] = actor;
+}
+
 static void *worker_main(void *argument) {
     Worker *worker = this_worker = argument;
     ws_pool *pool = worker->pool;
@@ -48,8 +54,10 @@ static void *worker_main(void *argument) {
     if (--pool->running == 0)
         wake_waiters_locked(pool, NULL);
     pthread_mutex_unlock(&pool->lock);
-    if (worker->thread.gate)
+    if (worker->thread.gate) {
+        seat(worker, NULL);
         gate_leave(worker->thread.gate);
+    }
     return NULL;
 }
 
@@ -75,6 +83,7 @@ static ws_error *start_worker(ws_pool *pool, unsigned workers, Random *seeds) {
     if (cause)
         return ws_error_new(cause, "cannot start the thread of worker %u of %u: %s",
                             pool->count + 1, workers, strerror(cause));
+    seat(worker, &worker->thread.actor);
     pool->count++;
     pool->asleep++;
     pool->running++;

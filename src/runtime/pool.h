@@ -6,6 +6,7 @@
  *   worker.c  the loop that finds work, under each scheduler
  *   sleep.c   sleeping and waking; deadlock.c says when nobody can wake
  *   job.c     work handed in from outside; pool.c starts and stops it all
+ *   steer.c   the user's choices in a paced run
  */
 #ifndef RUNTIME_POOL_H
 #define RUNTIME_POOL_H
@@ -37,6 +38,13 @@ struct Scope {
 
 typedef enum { AWAKE, DROWSY, ASLEEP } Rest;
 
+/* A worker's stay in a deque, while the user steps through it. */
+typedef struct {
+    Worker *owner;
+    Slot *head; /* before the access */
+    bool at_hole;
+} Visit;
+
 struct Worker {
     Deque deque;
     /* What tasks are given. It is the deque's own, or `decoy` when every fork and join must take
@@ -53,6 +61,7 @@ struct Worker {
     uint32_t unpopped; /* pushes less pops from the head, when traced */
     uint16_t index;
     pthread_t handle;
+    Visit visit;
     /* Under the pool's lock. */
     Queue share; /* jobs submitted together, yet to be pushed */
     Rest rest;
@@ -171,6 +180,17 @@ void wake_joiner(Worker *owner, const Slot *slot);
 void wake_locked(Worker *worker);
 bool wake_idle_locked(ws_pool *pool);
 void wake_waiters_locked(ws_pool *pool, const ws_job *job);
+
+/* steer.c */
+Worker *steered_victim(const Worker *thief);
+
+/* Whether `worker` is to use the stepped build of `owner`'s deque. */
+static inline bool steps_into(Worker *worker, Worker *owner) {
+    if (!worker->thread.gate || !worker->thread.gate->inside || worker->pool->policy.one_queue)
+        return false;
+    worker->visit.owner = owner;
+    return true;
+}
 
 /* deadlock.c */
 void deadlock_break(Worker *finder);

@@ -76,6 +76,8 @@ void sleep_until_needed(Worker *worker, Slot *awaited) {
 
 /* Waking only to stop is no event. */
 void trace_waking(Worker *worker) {
+    worker->thread.actor.held = 0; /* it only slept longer */
+    thread_offer_turn(&worker->thread);
     if (!WS_LOAD_(worker->pool->stopping, ACQUIRE)) {
         trace_tick(&worker->thread);
         trace(&worker->thread, EVENT_WAKE, 0, 0);

@@ -15,7 +15,7 @@ static const ws_type_ *type_in(const Slot *slot) {
 
 void task_push(Worker *worker, Slot *slot) {
     Deque *deque = &worker->deque;
-    if (deque_push(deque, slot))
+    if ((steps_into(worker, worker) ? stepped_push : deque_push)(deque, slot))
         wake_for_push(worker);
     if (slot + 1 == deque->slots + deque->usable && !deque_grow(deque))
         fatal("out of memory: a worker's deque cannot grow past %u unjoined forks",
@@ -49,7 +49,8 @@ void ws_push_slowly_(Slot *slot) {
 
 /* Takes the newest task off the worker's deque. False if a thief has it. */
 bool task_pop(Worker *worker, Slot *slot, TaskId id) {
-    if (!deque_pop(&worker->deque, slot))
+    thread_offer_turn(&worker->thread);
+    if (!(steps_into(worker, worker) ? stepped_pop : deque_pop)(&worker->deque, slot))
         return false;
     worker->unpopped--;
     trace(&worker->thread, EVENT_POP, id, PLACE_HEAD);
@@ -173,6 +174,7 @@ Slot *ws_join_slowly_(Slot *slot, Slot *queued, Slot *head, Slot *next) {
     else
         deque_release(&worker->deque, next);
     task_guard(worker);
+    thread_offer_turn(thread);
     trace(thread, EVENT_JOINED, id, 0);
     return queued;
 }

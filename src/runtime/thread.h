@@ -24,9 +24,19 @@ void thread_unpark(Thread *thread);
 /* False if the time ran out. Model time never does. */
 bool thread_park_for(Thread *thread, double seconds);
 
+/* steer.c: acts on the user's choices that are due. */
+void steer(Thread *thread);
+
+/* Lets the user's choice of worker move first. The caller must hold no lock. */
+static inline void thread_offer_turn(Thread *thread) {
+    if (thread->gate && (thread->actor.held || gate_has_choice(thread->gate)))
+        steer(thread);
+}
+
 static inline void thread_spend(Thread *thread, uint64_t ticks) {
     if (thread->gate)
         gate_spend(thread->gate, &thread->actor, ticks);
+    thread_offer_turn(thread);
 }
 
 /* Spends what ws_cost has declared. Every way from a program into the library starts with this. */
@@ -36,11 +46,13 @@ static inline void thread_settle(Thread *thread) {
         ws_declared_ = 0;
         gate_spend(thread->gate, &thread->actor, ticks);
     }
+    thread_offer_turn(thread);
 }
 
 static inline void thread_owe(Thread *thread, Cost ticks) {
     if (thread->gate)
         gate_owe(thread->gate, &thread->actor, ticks);
+    thread_offer_turn(thread);
 }
 
 /* ---- Events. Each does nothing when nobody watches ---- */

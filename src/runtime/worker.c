@@ -147,9 +147,9 @@ static Worker *choose_victim(Worker *worker, const Slot *awaited, unsigned misse
     return &pool->workers[other + (other >= worker->index)];
 }
 
-/* Looks at the victim's tail. MISS_COUNT means no miss: it saw a task that it may take. */
-static Miss look(Worker *victim, const Slot *awaited, Sighting *seen, Ticket *ticket) {
-    const Sight sight = deque_sight(&victim->deque, seen);
+/* Judges a look at the victim's tail. MISS_COUNT means no miss: it saw a task that it may take. */
+static Miss judge(Sight sight, const Sighting *seen, Worker *victim, const Slot *awaited,
+                  Ticket *ticket) {
     if (sight != SIGHT_TASK)
         return sight == SIGHT_EMPTY ? MISS_EMPTY : MISS_LOST;
     ws_job *job = job_in(seen->state);
@@ -183,10 +183,15 @@ static bool steal(Worker *worker, const Slot *awaited, unsigned misses) {
         return false;
     Worker *victim = choose_victim(worker, awaited, misses);
     thread_spend(&worker->thread, COST_MISS);
+    if (steered_victim(worker))
+        victim = steered_victim(worker);
+
+    const bool stepped = steps_into(worker, victim);
     Sighting seen;
     Ticket ticket;
-    Miss miss = look(victim, awaited, &seen, &ticket);
-    if (miss == MISS_COUNT && !deque_claim(&victim->deque, &seen))
+    const Sight sight = (stepped ? stepped_sight : deque_sight)(&victim->deque, &seen);
+    Miss miss = judge(sight, &seen, victim, awaited, &ticket);
+    if (miss == MISS_COUNT && !(stepped ? stepped_claim : deque_claim)(&victim->deque, &seen))
         miss = MISS_LOST;
     if (worker->thread.tracer)
         trace_attempt(worker, victim, miss, &ticket);
@@ -219,7 +224,8 @@ bool worker_sees_work(Worker *worker, const Slot *awaited) {
             continue;
         Sighting seen;
         Ticket ticket;
-        const Miss miss = look(&pool->workers[i], awaited, &seen, &ticket);
+        Worker *other = &pool->workers[i];
+        const Miss miss = judge(deque_sight(&other->deque, &seen), &seen, other, awaited, &ticket);
         if (miss == MISS_COUNT || miss == MISS_LOST)
             return true;
     }
@@ -237,13 +243,15 @@ static bool find_work(Worker *worker, const Slot *awaited, unsigned misses) {
 void worker_work(Worker *worker, Slot *awaited) {
     const bool paced = worker->thread.gate;
     const unsigned patience = paced ? PACED_PATIENCE : REAL_PATIENCE;
-    for (unsigned misses = 0; !is_over(worker, awaited);) {
+    for (unsigned misses = 0; thread_offer_turn(&worker->thread), !is_over(worker, awaited);) {
         if (find_work(worker, awaited, misses)) {
             misses = 0;
         } else if (worker->thread.actor.owed) {
             thread_spend(&worker->thread, 0); /* no debt is carried into sleep */
         } else if (++misses == patience) {
-            sleep_until_needed(worker, awaited);
+            thread_offer_turn(&worker->thread);
+            if (!steered_victim(worker))
+                sleep_until_needed(worker, awaited);
             misses = 0;
         } else if (!paced) {
             sched_yield();

@@ -82,6 +82,12 @@ static void encode_event(LaneWriter *lane, const Event *event) {
     case EVENT_MISS:
         at = put_number(at, (uint64_t)event->victim);
         break;
+    case EVENT_ACCESS:
+        at = put_number(at, (uint64_t)event->victim);
+        for (int i = 0; i < LABEL_VALUES; i++)
+            at = put_number(at, (uint64_t)event->values[i]);
+        at = put_number(at, event->value);
+        break;
     case EVENT_STALL:
         at = put_number(at, event->value);
         break;
@@ -159,6 +165,12 @@ static bool decode_event(LaneReader *lane, Event *event, int worker) {
     case EVENT_STEAL:
     case EVENT_MISS:
         event->victim = (int16_t)read_number(deeds);
+        break;
+    case EVENT_ACCESS:
+        event->victim = (int16_t)read_number(deeds);
+        for (int i = 0; i < LABEL_VALUES; i++)
+            event->values[i] = (int64_t)read_number(deeds);
+        event->value = read_number(deeds);
         break;
     case EVENT_STALL:
         event->value = read_number(deeds);

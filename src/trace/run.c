@@ -97,6 +97,9 @@ Run *run_start(const Launch *launch, Problem *problem) {
         run->channel->clock = launch->clock;
         run->channel->seed = launch->seed;
         run->channel->traced = launch->traced;
+        run->channel->steering.count = launch->steering->count;
+        memcpy(run->channel->steering.choices, launch->steering->choices,
+               launch->steering->count * sizeof(Choice));
         run->merge = merge_new(run->channel, launch->clock);
         const int cause = spawn(run, launch->arguments, ends);
         started = !cause ||

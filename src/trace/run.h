@@ -12,6 +12,7 @@ typedef struct {
     Clock clock;
     uint64_t seed;
     bool traced;
+    const Steering *steering;
 } Launch;
 
 Run *run_start(const Launch *launch, Problem *problem);

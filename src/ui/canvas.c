@@ -71,6 +71,14 @@ void pane_mark(Pane pane, SpotKind kind, uint64_t value) {
     canvas->spots[canvas->spot_count++] = (Spot){pane, kind, value};
 }
 
+const Spot *canvas_spot(const Canvas *canvas, SpotKind kind, uint64_t value) {
+    for (size_t i = 0; i < canvas->spot_count; i++) {
+        if (canvas->spots[i].kind == kind && canvas->spots[i].value == value)
+            return &canvas->spots[i];
+    }
+    return NULL;
+}
+
 Cell *pane_cell(Pane pane, int x, int y) {
     if (x < 0 || y < 0 || x >= pane.width || y >= pane.height)
         return NULL;

@@ -17,7 +17,7 @@ typedef struct {
     int x, y, width, height;
 } Pane;
 
-typedef enum { SPOT_SCRUBBER, SPOT_WORKER, SPOT_TASK, SPOT_EVENT } SpotKind;
+typedef enum { SPOT_SCRUBBER, SPOT_WORKER, SPOT_TASK, SPOT_EVENT, SPOT_ROW, SPOT_KEY } SpotKind;
 
 /* Somewhere that a click means something. */
 typedef struct {
@@ -61,6 +61,9 @@ Pane take_top(Pane *pane, int rows);
 Pane take_bottom(Pane *pane, int rows);
 
 void pane_mark(Pane pane, SpotKind kind, uint64_t value);
+
+/* The first that was marked so, or NULL. */
+const Spot *canvas_spot(const Canvas *canvas, SpotKind kind, uint64_t value);
 
 /* NULL outside the pane. */
 Cell *pane_cell(Pane pane, int x, int y);

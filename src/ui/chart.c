@@ -1,17 +1,18 @@
 /* Draws a comparison and a race. */
 #include "ui/compare.h"
+#include "ui/keys.h"
 #include "ui/pieces.h"
 #include "ui/timeline.h"
 
 #include <math.h>
 #include <string.h>
 
-static Pane frame(Pane pane, const Comparison *comparison, const char *hints) {
+static Pane frame(Pane pane, const Comparison *comparison, const KeyMap *keys) {
     pane = pane_part(pane, 1, 0, pane.width - 2, pane.height);
     const Pane heading = take_top(&pane, 1);
     put_text(heading, put_text(heading, 0, 0, bold(COLOUR_KEY), "wsviz") + 2, 0, bold(COLOUR_PLAIN),
              comparison->title);
-    put_text(take_bottom(&pane, 1), 0, 0, plain(COLOUR_KEY), hints);
+    draw_hints(take_bottom(&pane, 1), keys, false);
     return pane;
 }
 
@@ -78,7 +79,7 @@ static void draw_column(Pane pane, const Comparison *comparison, const Scale *sc
 }
 
 void draw_comparison(Pane pane, const Comparison *comparison, int chosen) {
-    pane = frame(pane, comparison, "↑↓ choose  Enter open that run  r race it  q quit");
+    pane = frame(pane, comparison, &comparison_keys);
     put_text(take_bottom(&pane, pane.height > 10), 0, 0, plain(COLOUR_MUTED),
              comparison_note(comparison));
     const int count = (int)comparison->count;
@@ -89,6 +90,7 @@ void draw_comparison(Pane pane, const Comparison *comparison, int chosen) {
     for (int i = top; i < count && i < top + list.height; i++) {
         const Colour colour =
             comparison->variants[i].outcome.status == STATUS_OK ? COLOUR_PLAIN : COLOUR_STEAL;
+        pane_mark(pane_row(list, i - top), SPOT_ROW, (uint64_t)i);
         put_glyph(list, 0, i - top, bold(COLOUR_KEY), i == chosen ? L'▶' : ' ');
         put_text(list, 2, i - top, i == chosen ? bold(colour) : plain(colour),
                  table_line(&table, (unsigned)i + 1).text);
@@ -107,7 +109,7 @@ void draw_comparison(Pane pane, const Comparison *comparison, int chosen) {
 }
 
 void draw_race(Pane pane, const Comparison *comparison, const Race *race) {
-    pane = frame(pane, comparison, "space pause  ←→ step  Home End  r again  q back");
+    pane = frame(pane, comparison, &race_keys);
     uint64_t end = 1;
     for (unsigned i = 0; i < race->count; i++)
         end =

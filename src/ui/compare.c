@@ -2,6 +2,7 @@
 #include "ui/compare.h"
 
 #include "probe/platform.h"
+#include "ui/launcher.h"
 #include "ui/playback.h"
 #include "ui/terminal.h"
 
@@ -10,13 +11,9 @@
 static const double race_seconds = 12;
 
 /* Waits for the next action, or for `seconds`. A signal counts as quitting. */
-static Action next_action(double seconds) {
-    int key = terminal_key();
-    if (!key) {
-        terminal_wait(seconds, -1);
-        key = terminal_key();
-    }
-    return terminal_stop_signal() ? ACTION_QUIT : key_action(key);
+static Action next_action(const KeyMap *map, double seconds, int *row) {
+    const int key = terminal_next_key(seconds, row);
+    return terminal_stop_signal() ? ACTION_QUIT : key_action(map, key);
 }
 
 static void play_race(const Comparison *comparison, Race *race) {
@@ -24,8 +21,8 @@ static void play_race(const Comparison *comparison, Race *race) {
         draw_race(terminal_canvas(), comparison, race);
         terminal_show();
         const bool moves = !paused && race->share < 1;
-        const Action action = next_action(moves ? FRAME_SECONDS : -1);
-        if (action == ACTION_QUIT || action == ACTION_CLOSE)
+        const Action action = next_action(&race_keys, moves ? FRAME_SECONDS : -1, &(int){0});
+        if (action == ACTION_QUIT)
             return;
         const bool steps = action == ACTION_FORWARD || action == ACTION_BACK;
         paused = action == ACTION_PAUSE ? !paused : steps || (paused && action != ACTION_RESTART);
@@ -37,36 +34,19 @@ static void play_race(const Comparison *comparison, Race *race) {
     }
 }
 
-/* False if the user would rather not wait. */
-static bool run_through(Tape *tape) {
-    const uint64_t patience = NS_PER_SECOND / 2; /* keys pressed before then are for the race */
-    for (uint64_t asked = platform_nanoseconds(); tape->run;) {
-        if (!tape_pump(tape, SIZE_MAX))
-            tape_wait(tape);
-        if (platform_nanoseconds() - asked < patience)
-            continue;
-        if (next_action(0) == ACTION_QUIT)
-            return false;
-        asked = platform_nanoseconds();
-    }
-    return true;
-}
-
 /* The chosen variant races its neighbours. */
 static bool race(const Comparison *comparison, const Variants *variants, int chosen,
                  Problem *problem) {
     const int count = smaller((int)comparison->count, MAX_RACERS);
     Race race = {.first = (unsigned)clamped(chosen - 1, 0, (int)comparison->count - count)};
-    const Pane screen = terminal_canvas();
-    put_centred(screen, screen.height / 2, bold(COLOUR_PLAIN), "Running the variants...");
-    terminal_show();
+
     bool ready = true;
     bool started = true;
     for (; ready && (int)race.count < count; race.count++) {
         Tape *tape = race.tapes[race.count] =
             variants->start(variants->context, race.first + race.count, problem);
         started = tape;
-        ready = tape && run_through(tape);
+        ready = tape && await_events(tape, UINT64_MAX);
     }
     if (ready)
         play_race(comparison, &race);
@@ -80,13 +60,13 @@ bool comparison_show(const Comparison *comparison, const Variants *variants, Pro
     for (int chosen = 0; !terminal_stop_signal();) {
         draw_comparison(terminal_canvas(), comparison, chosen);
         terminal_show();
-        const Action action = next_action(-1);
+        const Action action = next_action(&comparison_keys, -1, &chosen);
         if (action == ACTION_QUIT)
             break;
         chosen += (action == ACTION_SELECT_DOWN || action == ACTION_FORWARD) -
                   (action == ACTION_SELECT_UP || action == ACTION_BACK);
         chosen = clamped(chosen, 0, last);
-        if (action == ACTION_RESTART && !race(comparison, variants, chosen, problem))
+        if (action == ACTION_RACE && !race(comparison, variants, chosen, problem))
             return false;
         if (action != ACTION_ENTER)
             continue;

@@ -1,6 +1,5 @@
 #include "ui/controls.h"
 
-#include "model/recording.h"
 #include "report/words.h"
 #include "ui/terminal.h"
 #include "ui/timeline.h"
@@ -8,120 +7,40 @@
 #include <ctype.h>
 #include <curses.h>
 #include <string.h>
-#include <unistd.h>
 
-static void tell(Controls *controls, Phrase notice) {
+void controls_tell(Controls *controls, Phrase notice) {
     const double reading_seconds = 4;
     controls->notice = notice;
     controls->notice_seconds = reading_seconds;
 }
 
-void controls_begin(Controls *controls, Tape *tape, bool paused, double speed) {
-    controls->tape = tape;
-    controls->cursor = cursor_new(tape);
-    controls->saving = false;
-    controls->zoom = 0;
-    controls->row = NOBODY;
-    playback_init(&controls->playback, controls->cursor, paused, speed);
-    controls->selection =
-        (Selection){smaller(controls->selection.worker, (int)tape->heading.workers - 1)};
-}
-
-/* ---- Recording and restarting ---- */
-
-bool controls_watch_recording(Controls *controls) {
-    const Tape *tape = controls->tape;
-    if (tape->file && !*controls->failure->text && !wst_is_sound(tape->file, controls->failure))
-        tell(controls, phrase("%s", controls->failure->text));
-    else if (controls->saving && !tape->recording && !tape->file->failure)
-        tell(controls, phrase("Saved as %s.", tape->file->path));
-    else
-        return false;
-    controls->saving = false;
-    return true;
-}
-
-static void save(Controls *controls) {
-    Tape *tape = controls->tape;
-    if (tape->file && !tape->recording && !tape->file->failure) {
-        tell(controls, phrase("This run is already in %s.", tape->file->path));
-        return;
-    }
-    if (!tape->file && history_start(tape->history)) {
-        tell(controls,
-             phrase("The oldest events are gone, so this run cannot be saved. Use -o FILE."));
-        return;
-    }
-    if (!tape->file) {
-        Phrase path = phrase("wsviz-1.wst");
-        for (unsigned number = 2; access(path.text, F_OK) == 0; number++)
-            path = phrase("wsviz-%u.wst", number);
-        Problem problem;
-        Wst *file = wst_create(path.text, true, &problem);
-        if (!file) {
-            tell(controls, phrase("%s", problem.text));
-            return;
-        }
-        recording_start(tape, file);
-    }
-    controls->saving = wst_is_sound(tape->file, controls->failure);
-    tell(controls, controls->saving
-                       ? phrase("Saving to %s: the run goes ahead to its end.", tape->file->path)
-                       : phrase("%s", controls->failure->text));
-}
-
-static void restart(Controls *controls, Action action) {
-    const DashboardOptions *options = controls->options;
-    Problem problem;
-    Tape *tape = options->restart(options->context, action, &problem);
-    if (!tape) {
-        tell(controls, phrase("Cannot restart that way: %s.", problem.text));
-        return;
-    }
-    const bool paused = controls->playback.play == PLAY_PAUSED && !cursor_at_end(controls->cursor);
-    if (controls->tape->recording)
-        tell(controls, phrase("%s has the last run, as far as it got. This one is not recorded.",
-                              controls->tape->file->path));
-    controls->saving = false;
-    tape_stop(controls->tape);
-    controls_watch_recording(controls);
-    cursor_free(controls->cursor);
-    tape_free(controls->tape);
-    controls_begin(controls, tape, paused, controls->playback.speed);
-}
-
-/* ---- Keys ---- */
-
 /* A list of steals starts from the latest one; the report scrolls until its end is in view. */
-static void move_row(Controls *controls, int by) {
-    const Cursor *cursor = controls->cursor;
-    const bool report = controls->view == VIEW_REPORT;
+static void move_row(Settings *settings, const Cursor *cursor, int by) {
+    const bool report = settings->view == VIEW_REPORT;
     const int in_view = report ? larger(terminal_canvas().height - FRAME_ROWS, 1) : 1;
     const int latest = report ? 0 : (int)steals_until(cursor->tape, cursor_position(cursor)) - 1;
-    controls->row = clamped((controls->row == NOBODY ? latest : controls->row) + by, 0,
-                            views[controls->view].rows(cursor) - in_view);
+    settings->row = clamped((settings->row == NOBODY ? latest : settings->row) + by, 0,
+                            views[settings->view].rows(cursor) - in_view);
 }
 
-static void change_view(Controls *controls, int view) {
-    controls->view = (ViewId)((view + VIEW_COUNT) % VIEW_COUNT);
-    controls->row = NOBODY;
+static void change_view(Settings *settings, int view) {
+    settings->view = (ViewId)((view + VIEW_COUNT) % VIEW_COUNT);
+    settings->row = NOBODY;
 }
 
 static void jump_to_steal(Controls *controls) {
-    if (controls->view == VIEW_STEALS && (unsigned)controls->row < controls->tape->steal_count)
+    const int row = controls->settings.row;
+    if ((unsigned)row < controls->tape->steal_count)
         playback_step(&controls->playback,
-                      step_to((Goal){GOAL_EVENT, controls->tape->steals[controls->row].position}));
-    controls->row = controls->view == VIEW_STEALS ? NOBODY : controls->row;
+                      step_to((Goal){GOAL_EVENT, controls->tape->steals[row].position}));
+    controls->settings.row = NOBODY;
 }
 
 static void move_selection(Controls *controls, int by) {
     const int workers = (int)controls->cursor->state.facts.workers;
     const int worker = controls->selection.worker;
-    if (controls->help)
-        controls->help_scroll =
-            clamped(controls->help_scroll + by, 0, help_most_scroll(terminal_canvas()));
-    else if (views[controls->view].rows)
-        move_row(controls, by);
+    if (views[controls->settings.view].rows)
+        move_row(&controls->settings, controls->cursor, by);
     else if (worker == NOBODY)
         controls->selection = (Selection){by > 0 ? smaller(0, workers - 1) : workers - 1};
     else
@@ -136,134 +55,161 @@ static void move_in_time(Controls *controls, Action action) {
         playback_act(&controls->playback, action);
 }
 
-static void act(Controls *controls, Action action) {
-    const bool in_help = controls->help;
-    controls->notice.text[0] = '\0';
+/* Each of these three is false if the action is not of its sort. */
+
+static bool act_on_view(Controls *controls, Action action) {
+    Settings *settings = &controls->settings;
     switch (action) {
     case ACTION_SELECT_UP:
     case ACTION_SELECT_DOWN:
         move_selection(controls, action == ACTION_SELECT_UP ? -1 : 1);
-        return;
+        return true;
     case ACTION_NEXT_TASK:
     case ACTION_LAST_TASK:
         select_next_task(&controls->selection, controls->cursor, action == ACTION_NEXT_TASK);
-        break;
+        return true;
     case ACTION_CLOSE:
-        controls->selection = in_help ? controls->selection : (Selection){NOBODY};
+        controls->selection = (Selection){NOBODY};
         controls->playback.notice = NULL;
-        break;
+        return true;
     case ACTION_NEXT_VIEW:
     case ACTION_LAST_VIEW:
-        change_view(controls, (int)controls->view + (action == ACTION_NEXT_VIEW ? 1 : -1));
-        break;
+        change_view(settings, (int)settings->view + (action == ACTION_NEXT_VIEW ? 1 : -1));
+        return true;
     case ACTION_ZOOM_IN:
     case ACTION_ZOOM_OUT:
-        controls->zoom = clamped(controls->zoom + (action == ACTION_ZOOM_IN ? 1 : -1), 0,
+        settings->zoom = clamped(settings->zoom + (action == ACTION_ZOOM_IN ? 1 : -1), 0,
                                  most_zoom(controls->tape));
-        change_view(controls, VIEW_TIMELINE);
-        break;
-    case ACTION_ENTER:
-        jump_to_steal(controls);
-        break;
-    case ACTION_VIEW:
-        break;
+        change_view(settings, VIEW_TIMELINE);
+        return true;
+    case ACTION_CODE:
+        settings->code = !settings->code || settings->view != VIEW_DEQUES;
+        change_view(settings, VIEW_DEQUES);
+        return true;
     case ACTION_GO_TO:
-        controls->prompting = true;
-        controls->typed[0] = '\0';
-        break;
+        settings->overlay = OVERLAY_GO_TO;
+        settings->typed[0] = '\0';
+        return true;
+    case ACTION_HELP:
+        settings->overlay = OVERLAY_HELP;
+        settings->help_scroll = 0;
+        return true;
+    case ACTION_MENU:
+        settings->overlay = OVERLAY_MENU;
+        settings->menu = menu_for(controls->launcher, &controls->tape->heading);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool act_on_run(Controls *controls, Action action) {
+    switch (action) {
+    case ACTION_ENTER:
+        if (controls->settings.view == VIEW_STEALS)
+            jump_to_steal(controls);
+        else
+            steer_worker(controls, ANY_VICTIM);
+        return true;
+    case ACTION_ROB:
+        ask_victim(controls);
+        return true;
+    case ACTION_INSIDE:
+        steer_inside(controls);
+        return true;
     case ACTION_SAVE:
-        save(controls);
-        break;
-    case ACTION_QUIT:
-        controls->quit = true;
-        break;
+        controls_save(controls);
+        return true;
     case ACTION_RESTART:
     case ACTION_MORE_WORKERS:
     case ACTION_FEWER_WORKERS:
     case ACTION_DOUBLE_THRESHOLD:
     case ACTION_HALVE_THRESHOLD:
-        restart(controls, action);
-        break;
+        controls_restart(
+            controls,
+            (Change){(action == ACTION_MORE_WORKERS) - (action == ACTION_FEWER_WORKERS),
+                     (action == ACTION_DOUBLE_THRESHOLD) - (action == ACTION_HALVE_THRESHOLD)});
+        return true;
+    case ACTION_QUIT:
+        controls->leaving = LEAVE_QUIT;
+        return true;
     default:
-        move_in_time(controls, action);
+        return false;
     }
-    controls->help = action == ACTION_HELP && !in_help;
-    controls->help_scroll = 0;
 }
 
 static void go_to_typed(Controls *controls) {
     Goal goal;
     Problem problem;
-    if (read_goal(controls->typed, controls->tape->heading.clock, &goal, &problem))
+    if (read_goal(controls->settings.typed, controls->tape->heading.clock, &goal, &problem))
         playback_step(&controls->playback, step_to(goal));
     else
-        tell(controls, phrase("%s", problem.text));
+        controls_tell(controls, phrase("%s", problem.text));
 }
 
-static void type(Controls *controls, int key) {
-    const size_t length = strlen(controls->typed);
-    const bool enter = key_action(key) == ACTION_ENTER;
-    controls->prompting = !enter && key_action(key) != ACTION_CLOSE;
-    if (enter && length) {
-        go_to_typed(controls);
-    } else if (key == KEY_BACKSPACE || key == '\b' || key == '\x7f') {
-        controls->typed[length - (length > 0)] = '\0';
-    } else if (key < 0x80 && isprint(key) && length + 1 < sizeof controls->typed) {
-        controls->typed[length] = (char)key;
-        controls->typed[length + 1] = '\0';
+static bool act_in_overlay(Controls *controls, Action action) {
+    Settings *settings = &controls->settings;
+    const Overlay overlay = settings->overlay;
+    const int down = (action == ACTION_SELECT_DOWN) - (action == ACTION_SELECT_UP);
+    const bool closes = action == ACTION_ENTER || action == ACTION_CLOSE || action == ACTION_QUIT;
+    if (closes || (overlay == OVERLAY_HELP && !down))
+        settings->overlay = OVERLAY_NONE;
+    switch (overlay) {
+    case OVERLAY_HELP: /* any other key closes it, and does what it always does */
+        settings->help_scroll = clamped(settings->help_scroll + down, 0,
+                                        help_most_scroll(terminal_canvas(), controls->talk.slides));
+        return down || action == ACTION_HELP || action == ACTION_CLOSE;
+    case OVERLAY_GO_TO:
+        if (action == ACTION_ENTER && *settings->typed)
+            go_to_typed(controls);
+        return true;
+    case OVERLAY_MENU:
+        menu_act(&settings->menu, action);
+        if (action == ACTION_ENTER)
+            controls_restart(controls, menu_change(&settings->menu));
+        return true;
+    case OVERLAY_VICTIM:
+        choose_victim(controls, action);
+        return true;
+    default:
+        return false;
     }
 }
 
-/* ---- The mouse ---- */
-
-static void scrub(Controls *controls, int x) {
-    const Spot *line = terminal_spot_of(SPOT_SCRUBBER);
-    if (!line || line->pane.width < 2)
-        return;
-    const double share =
-        (double)clamped(x - line->pane.x, 0, line->pane.width - 1) / (line->pane.width - 1);
-    const Tape *tape = controls->tape;
-    controls->playback.step_count = 0; /* only where the pointer is now matters */
-    playback_step(&controls->playback,
-                  step_to(tape->latest.facts.total_size
-                              ? (Goal){GOAL_SHARE, (uint64_t)(share * WHOLE_SHARE)}
-                              : (Goal){GOAL_EVENT, (uint64_t)(share * (double)tape_end(tape))}));
+void controls_act(Controls *controls, Action action) {
+    controls->notice.text[0] = '\0';
+    controls->flourish = 0;
+    if (!act_in_overlay(controls, action) && !act_on_view(controls, action) &&
+        !act_on_run(controls, action))
+        move_in_time(controls, action);
 }
 
-static void click(Controls *controls, const Spot *spot) {
-    controls->dragging = spot && spot->kind == SPOT_SCRUBBER;
-    if (spot && spot->kind == SPOT_WORKER)
-        controls->selection = (Selection){(int)spot->value};
-    if (spot && spot->kind == SPOT_EVENT)
-        playback_step(&controls->playback, step_to((Goal){GOAL_EVENT, spot->value}));
-    if (spot && spot->kind == SPOT_TASK)
-        select_task(&controls->selection, controls->cursor, spot->value);
-}
-
-static void use_mouse(Controls *controls) {
-    const Mouse mouse = terminal_mouse();
-    if (mouse.deed == MOUSE_UP && controls->help)
-        act(controls, ACTION_SELECT_UP);
-    else if (mouse.deed == MOUSE_DOWN && controls->help)
-        act(controls, ACTION_SELECT_DOWN);
-    else if (mouse.deed == MOUSE_UP || mouse.deed == MOUSE_DOWN)
-        act(controls, mouse.deed == MOUSE_UP ? ACTION_BACK : ACTION_FORWARD);
-    else if (mouse.deed == MOUSE_PRESS && controls->help)
-        act(controls, ACTION_CLOSE);
-    else if (mouse.deed == MOUSE_PRESS)
-        click(controls, terminal_spot_at(mouse.x, mouse.y));
-    if (controls->dragging && mouse.deed != MOUSE_NOTHING)
-        scrub(controls, mouse.x);
-    controls->dragging &= mouse.deed != MOUSE_RELEASE;
+/* False if the key is not one that types. */
+static bool type(Settings *settings, int key) {
+    const size_t length = strlen(settings->typed);
+    const bool erases = key == KEY_BACKSPACE || key == '\b' || key == '\x7f';
+    const bool prints = key < 0x80 && isprint(key);
+    if (erases) {
+        settings->typed[length - (length > 0)] = '\0';
+    } else if (prints && length + 1 < sizeof settings->typed) {
+        settings->typed[length] = (char)key;
+        settings->typed[length + 1] = '\0';
+    }
+    return erases || prints;
 }
 
 void controls_key(Controls *controls, int key) {
-    if (!controls->prompting && key_action(key) == ACTION_VIEW)
-        change_view(controls, key - '1');
-    if (key == KEY_MOUSE)
+    const Overlay overlay = controls->settings.overlay;
+    const Action action = key_action(&dashboard_keys, key);
+    if (key == KEY_MOUSE) {
         use_mouse(controls);
-    else if (controls->prompting)
-        type(controls, key);
-    else if (key_action(key) != ACTION_NONE)
-        act(controls, key_action(key));
+        return;
+    }
+    if ((overlay == OVERLAY_GO_TO && type(&controls->settings, key)) ||
+        (overlay == OVERLAY_NONE && controls->talk.slides && lesson_key(controls, key)) ||
+        action == ACTION_NONE)
+        return;
+    controls_act(controls, action);
+    if (action == ACTION_VIEW && controls->settings.overlay == OVERLAY_NONE)
+        change_view(&controls->settings, key - '1');
 }

@@ -2,38 +2,63 @@
 #ifndef UI_CONTROLS_H
 #define UI_CONTROLS_H
 
-#include "report/format.h"
 #include "ui/dashboard.h"
 #include "ui/playback.h"
 #include "ui/scene.h"
 
 typedef struct {
-    const DashboardOptions *options;
+    const Launcher *launcher;
     Tape *tape;
     Cursor *cursor;
     Playback playback;
+    Settings settings;
     Selection selection;
-    ViewId view;
-    int zoom, row;
-    bool help;
-    int help_scroll;
-    bool prompting;
-    char typed[40];
+    Talk talk;
+    double flourish; /* seconds left of a jump's animation */
     bool dragging;
-    bool saving; /* the run goes ahead to its end, for the recording */
-    bool quit;
+    bool saving;  /* the run goes ahead to its end, for the recording */
+    bool records; /* the tape's file is to follow the run as it is steered */
+    Leaving leaving;
     Phrase notice; /* about the last key, if it is not empty */
     double notice_seconds;
     Problem *failure; /* the first write that failed, if its text is not empty */
 } Controls;
 
-/* Takes the tape. */
-void controls_begin(Controls *controls, Tape *tape, bool paused, double speed);
+#define FLOURISH_SECONDS 0.5
 
 /* A code from terminal_key. */
 void controls_key(Controls *controls, int key);
+void controls_act(Controls *controls, Action action);
+void controls_tell(Controls *controls, Phrase notice);
+
+/* ---- restarts.c: whatever changes or keeps the run ---- */
+
+/* Puts a tape on screen. It frees the last one, unless that is a lesson's. */
+void controls_show(Controls *controls, Tape *tape, bool paused);
+void controls_restart(Controls *controls, Change change);
+void controls_save(Controls *controls);
 
 /* Tells of a recording that has just been finished, or has failed. True if there was news. */
 bool controls_watch_recording(Controls *controls);
+
+/* ---- steer.c ---- */
+
+void steer_worker(Controls *controls, int victim);
+void steer_inside(Controls *controls);
+
+/* Asks whom the selected worker is to rob, and takes the answer. */
+void ask_victim(Controls *controls);
+void choose_victim(Controls *controls, Action action);
+
+/* ---- mouse.c ---- */
+
+void use_mouse(Controls *controls);
+
+/* ---- lessons/turning.c ---- */
+
+void turn_to(Controls *controls, unsigned page);
+
+/* False if the key means no more in a lesson than it does elsewhere. */
+bool lesson_key(Controls *controls, int key);
 
 #endif

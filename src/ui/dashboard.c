@@ -16,13 +16,16 @@ static double seconds_now(void) {
     return (double)platform_nanoseconds() / NS_PER_SECOND;
 }
 
-/* The help and the prompt hold the cursor still. */
 static bool is_held(const Controls *controls) {
-    return controls->help || controls->prompting;
+    return controls->settings.overlay != OVERLAY_NONE;
 }
 
 static bool is_moving(const Controls *controls) {
     return !is_held(controls) && playback_moves(&controls->playback);
+}
+
+static bool is_animated(const Controls *controls) {
+    return is_moving(controls) || controls->flourish > 0;
 }
 
 static void draw(const Controls *controls) {
@@ -36,17 +39,13 @@ static void draw(const Controls *controls) {
                                                       : BADGE_REPLAY;
     scene.speed = playback->play == PLAY_CHASING ? 0 : playback->speed;
     scene.rate = playback_is_blurred(playback) ? fmax(playback->rate, 1) : 0;
-    scene.phase = playback_phase(playback);
+    scene.phase = fmin(playback_phase(playback), 1 - controls->flourish / FLOURISH_SECONDS);
     scene.selection = controls->selection;
     if (playback->play == PLAY_ON && playback->speed == 0 && playback->auto_speed.stops_left)
         scene.followed = playback->auto_speed.followed;
     scene.notice = *controls->notice.text ? controls->notice.text : playback->notice;
-    scene.typed = controls->prompting ? controls->typed : NULL;
-    scene.view = controls->view;
-    scene.zoom = controls->zoom;
-    scene.row = controls->row;
-    scene.help = controls->help;
-    scene.help_scroll = controls->help_scroll;
+    scene.settings = controls->settings;
+    scene.talk = controls->talk;
     draw_screen(terminal_canvas(), &scene);
     terminal_show();
 }
@@ -71,7 +70,7 @@ static bool pump(Controls *controls) {
 /* With nothing to play and nothing to take in, this waits for a key and uses no CPU at all. */
 static void wait_for_news(const Controls *controls, bool backlog, double until_frame) {
     const bool hungry = controls->tape->run && tape_end(controls->tape) < wanted_end(controls);
-    double seconds = is_moving(controls) ? fmax(until_frame, 0) : -1;
+    double seconds = is_animated(controls) ? fmax(until_frame, 0) : -1;
     if (hungry)
         seconds = backlog ? 0 : seconds < 0 ? trickle : fmin(seconds, trickle);
     terminal_wait(seconds, hungry ? run_bell(controls->tape->run) : -1);
@@ -80,6 +79,7 @@ static void wait_for_news(const Controls *controls, bool backlog, double until_f
 static void pass_time(Controls *controls, double seconds) {
     if (!is_held(controls))
         playback_advance(&controls->playback, seconds, controls->selection.worker);
+    controls->flourish = fmax(controls->flourish - seconds, 0);
     if ((controls->notice_seconds -= seconds) < 0)
         controls->notice.text[0] = '\0';
 }
@@ -88,11 +88,11 @@ static void play(Controls *controls) {
     double last_frame = seconds_now();
     draw(controls);
     while (!terminal_stop_signal()) {
-        const bool was_moving = is_moving(controls);
+        const bool was_moving = is_animated(controls);
         bool changed = false;
-        for (int key; !controls->quit && (key = terminal_key()); changed = true)
+        for (int key; !controls->leaving && (key = terminal_key()); changed = true)
             controls_key(controls, key);
-        if (controls->quit)
+        if (controls->leaving)
             return;
 
         /* A key is answered first. */
@@ -114,13 +114,24 @@ static void play(Controls *controls) {
 }
 
 bool dashboard_show(Tape **tape, const DashboardOptions *options, Problem *problem) {
-    Controls controls = {.options = options, .selection.worker = NOBODY, .failure = problem};
+    Controls controls = {options->launcher, .playback.speed = options->speed,
+                         .selection.worker = NOBODY, .records = (*tape)->recording,
+                         .failure = problem};
     problem->text[0] = '\0';
-    controls_begin(&controls, *tape, options->paused, options->speed);
+    controls_show(&controls, *tape, options->paused);
     if (options->start)
         cursor_seek(controls.cursor, options->start);
     play(&controls);
     cursor_free(controls.cursor);
     *tape = controls.tape;
     return !*problem->text;
+}
+
+Leaving dashboard_teach(const Slides *slides, const Launcher *launcher) {
+    Problem failure = {""};
+    Controls controls = {launcher, .talk.slides = slides, .failure = &failure};
+    turn_to(&controls, 0);
+    play(&controls);
+    controls_show(&controls, NULL, true);
+    return controls.leaving;
 }

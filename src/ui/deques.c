@@ -253,7 +253,7 @@ static void draw_lane(Pane lane, const Scene *scene, const Layout *layout) {
     }
 }
 
-void draw_deques(Pane pane, const Scene *scene) {
+void draw_workers(Pane pane, const Scene *scene) {
     const int workers = (int)scene->cursor->state.facts.workers;
     if (!workers)
         return;
@@ -281,6 +281,6 @@ void draw_deques(Pane pane, const Scene *scene) {
         draw_lane(pane_row(pane, tail_row(&layout) + 1), scene, &layout);
     const Pane below_tasks = pane_part(pane, 0, SHORT_CARD + 3, pane.width, workers + 2);
     draw_deadlock(below_tasks.height == workers + 2 ? below_tasks : pane, scene);
-    if (cursor_at_end(scene->cursor))
+    if (cursor_at_end(scene->cursor) && !scene->talk.slides && !scene->settings.code)
         draw_summary(pane_part(pane, 0, layout.joins + 3, pane.width, layout.cells), scene);
 }

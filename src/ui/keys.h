@@ -2,7 +2,7 @@
 #ifndef UI_KEYS_H
 #define UI_KEYS_H
 
-#include <stddef.h>
+#include "ui/canvas.h"
 
 typedef enum {
     ACTION_NONE,
@@ -34,6 +34,12 @@ typedef enum {
     ACTION_ZOOM_IN,
     ACTION_ZOOM_OUT,
     ACTION_ENTER,
+    ACTION_ROB,
+    ACTION_INSIDE,
+    ACTION_CODE,
+    ACTION_MENU,
+    ACTION_ANSWER, /* the one that the key numbers */
+    ACTION_RACE,
     ACTION_START,
     ACTION_END,
     ACTION_FASTER,
@@ -62,9 +68,17 @@ typedef struct {
     } bound[2];
 } KeyLine;
 
-extern const KeyLine key_lines[];
-extern const size_t key_line_count;
+typedef struct {
+    const KeyLine *lines;
+    size_t count;
+} KeyMap;
 
-Action key_action(int code);
+/* A lesson's keys come before the dashboard's. */
+extern const KeyMap dashboard_keys, lesson_keys, course_keys, menu_keys, comparison_keys, race_keys;
+
+Action key_action(const KeyMap *map, int code);
+
+/* help.c: a line of hints, each of which can be clicked. `still` turns "pause" into "play". */
+void draw_hints(Pane pane, const KeyMap *map, bool still);
 
 #endif

@@ -72,16 +72,16 @@ static void tell_ending(Pane pane, const Tape *tape) {
 }
 
 static void tell_opening(Pane pane, const Cursor *cursor) {
-    const char *scheduler = cursor->tape->heading.scheduler;
+    const Scheduler scheduler = cursor->tape->heading.scheduler;
     if (has_one_queue(cursor))
         put_two(pane, bold(COLOUR_PLAIN),
                 "All the workers share one queue, as in an ordinary pool.",
                 "A worker in a join only waits, and takes nothing meanwhile.");
     else
         put_two(pane, bold(COLOUR_PLAIN), "Each worker has a deque: its own queue of tasks.",
-                strcmp(scheduler, "static") == 0
+                scheduler == SCHEDULER_STATIC
                     ? "It pushes and pops at the head. Here nobody steals."
-                : strcmp(scheduler, "fifo") == 0
+                : scheduler == SCHEDULER_FIFO
                     ? "Outside a join it takes its oldest task, as thieves do."
                     : "It pushes and pops at the head. Idle workers steal from the tail.");
 }
@@ -89,8 +89,12 @@ static void tell_opening(Pane pane, const Cursor *cursor) {
 void draw_sentence(Pane pane, const Scene *scene) {
     const Cursor *cursor = scene->cursor;
     const Moment *moment = scene_moment(scene);
-    if (scene->typed) {
-        put_two(pane, bold(COLOUR_KEY), phrase("Go to: %s_", scene->typed).text,
+    if (scene->settings.overlay == OVERLAY_VICTIM) {
+        put_two(pane, bold(COLOUR_KEY),
+                phrase("W%d is to rob W%d.", scene->selection.worker, scene->settings.victim).text,
+                "Arrows choose the victim. Enter makes the attempt, and Esc does not.");
+    } else if (scene->settings.overlay == OVERLAY_GO_TO) {
+        put_two(pane, bold(COLOUR_KEY), phrase("Go to: %s_", scene->settings.typed).text,
                 cursor->tape->heading.clock == CLOCK_PACED
                     ? "An event, a percentage or a time: 1200, 40% or 900t."
                     : "An event, a percentage or a time: 1200, 40% or 3ms.");

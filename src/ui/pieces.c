@@ -6,6 +6,14 @@
 
 enum { SHORTEST_BAR = 5 }; /* holds a size */
 
+bool is_occupied(const State *state, unsigned worker) {
+    const Activity activity = state_activity(state, worker);
+    if (activity != WORKER_JOINING)
+        return activity == WORKER_BUSY;
+    const Task *awaited = tasks_find(&state->tasks, state_running(state, worker)->awaited);
+    return state->workers[worker].deque.count || !awaited || awaited->location == AT_FINISHED;
+}
+
 Doing doing_of(const Scene *scene, unsigned worker) {
     static const Doing activities[WORKER_ACTIVITIES] = {
         [WORKER_ASLEEP] = {"asleep", 'z', {COLOUR_MUTED, LOOK_PLAIN}},
@@ -27,10 +35,12 @@ Doing doing_of(const Scene *scene, unsigned worker) {
         [EVENT_WAKE] = {"WAKES", '?', {COLOUR_WARN, LOOK_BOLD}},
         [EVENT_CANCEL] = {"CANCEL", L'×', {COLOUR_WARN, LOOK_BOLD}},
         [EVENT_STALL] = {"STALLS", L'…', {COLOUR_WARN, LOOK_BOLD}},
+        [EVENT_ACCESS] = {"STEPS", L'▶', {COLOUR_KEY, LOOK_BOLD}},
     };
     const State *state = &scene->cursor->state;
     const Moment *moment = scene_moment(scene);
-    const Event *event = moment ? &moment->event : NULL;
+    const Event *event =
+        moment && scene->settings.overlay != OVERLAY_VICTIM ? &moment->event : NULL;
     if (event && event->worker == (int)worker && event->kind == EVENT_END &&
         event->detail == END_FAILED)
         return (Doing){"FAILS", '!', bold(COLOUR_STEAL)};
@@ -39,24 +49,26 @@ Doing doing_of(const Scene *scene, unsigned worker) {
     if (event && event->kind == EVENT_STEAL && event->victim == (int)worker)
         return (Doing){"robbed", L'→', plain(COLOUR_STEAL)};
 
-    /* A joiner that has tasks of its own to pop, or its result to collect, is not held up. */
-    const Activity activity = state_activity(state, worker);
-    if (activity == WORKER_JOINING) {
-        const Task *awaited = tasks_find(&state->tasks, state_running(state, worker)->awaited);
-        if (state->workers[worker].deque.count || !awaited || awaited->location == AT_FINISHED)
-            return activities[WORKER_BUSY];
-    }
-    return activities[activity];
+    if (scene->settings.overlay == OVERLAY_VICTIM && scene->settings.victim == (int)worker)
+        return (Doing){"VICTIM", L'→', bold(COLOUR_STEAL)};
+    return activities[is_occupied(state, worker) ? WORKER_BUSY : state_activity(state, worker)];
 }
 
 Phrase task_text(const Tape *tape, const Label *label, int width) {
     const Phrase size =
         label->size ? phrase("%-4s ", in_short(label->size).text) : phrase("%s", "");
-    const int roomy = 30; /* narrower than this, only some labels would have room for commas */
+    /* Narrower than this, only some labels would have room for commas. */
+    const int roomy =
+        smaller(30, 7 + 2 * text_width(with_commas(tape->latest.facts.total_size).text));
     Phrase text = phrase("%s%s", size.text, label_of(tape, label, width >= roomy).text);
     if (text_width(text.text) > width)
         text = phrase("%s%s", size.text, label_of(tape, label, false).text);
     return text_width(text.text) <= width || !label->size ? text : in_short(label->size);
+}
+
+Phrase task_name(const Tape *tape, const Label *label, int width) {
+    const Phrase name = label_of(tape, label, true);
+    return text_width(name.text) <= width ? name : task_text(tape, label, width);
 }
 
 Phrase count_text(uint64_t count, int width) {
@@ -64,7 +76,9 @@ Phrase count_text(uint64_t count, int width) {
     return text_width(full.text) <= width ? full : in_short(count);
 }
 
-double size_share(const State *state, uint64_t size) {
+double size_share(const Scene *scene, uint64_t size) {
+    /* A lesson's bars keep one scale from page to page. */
+    const State *state = scene->talk.slides ? &scene->cursor->tape->latest : &scene->cursor->state;
     const double smallest = (double)state->facts.smallest_size;
     const double whole = (double)state->facts.largest_pushed;
     const double widest_range = 1 << 16; /* assumed until a task has finished */
@@ -85,7 +99,7 @@ void draw_task(Pane row, const Scene *scene, const Task *task) {
     const bool pale = row.y % 2;
     const Colour colour = task->cancelled ? COLOUR_MUTED : lineage_colour(task->lineage);
     const int shortest = smaller(SHORTEST_BAR, row.width);
-    const double share = size_share(&scene->cursor->state, task->label.size);
+    const double share = size_share(scene, task->label.size);
     const int eighths = (int)lround(8 * (shortest + share * (row.width - shortest)));
     const Phrase text = task_text(scene->cursor->tape, &task->label, row.width);
     const int end = put_text(row, 0, 0, plain(colour), text.text);

@@ -10,17 +10,23 @@ typedef struct {
     Style style;
 } Doing;
 
+/* Whether it has something to do. A joiner with tasks to pop, or its result to collect, has. */
+bool is_occupied(const State *state, unsigned worker);
+
 /* What the latest event did to the worker or, failing that, its activity. */
 Doing doing_of(const Scene *scene, unsigned worker);
 
 /* As much of a task's size and label as fits. */
 Phrase task_text(const Tape *tape, const Label *label, int width);
 
+/* Its label alone, if that fits. */
+Phrase task_name(const Tape *tape, const Label *label, int width);
+
 /* A count in full if it fits. */
 Phrase count_text(uint64_t count, int width);
 
 /* From 0 to 1: where a size lies between the smallest and the largest, by its logarithm. */
-double size_share(const State *state, uint64_t size);
+double size_share(const Scene *scene, uint64_t size);
 
 /* Lets a click there select the task, and shows whether it is selected. */
 void mark_task(Pane pane, const Scene *scene, const Task *task);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 bool has_one_queue(const Cursor *cursor) {
-    return cursor->state.facts.one_queue || strcmp(cursor->tape->heading.scheduler, "shared") == 0;
+    return cursor->state.facts.one_queue || cursor->tape->heading.scheduler == SCHEDULER_SHARED;
 }
 
 /* Oldest first, in reading order. A long queue hides its middle. */

@@ -3,6 +3,8 @@
 #define UI_SCENE_H
 
 #include "ui/canvas.h"
+#include "ui/lessons/slides.h"
+#include "ui/menu.h"
 #include "ui/steps.h"
 
 enum { FRAME_ROWS = 6 }; /* of a screen that are not its view, at most */
@@ -16,13 +18,25 @@ typedef enum {
     BADGE_DONE
 } Badge;
 
-typedef enum { VIEW_DEQUES, VIEW_TIMELINE, VIEW_TREE, VIEW_STEALS, VIEW_REPORT, VIEW_COUNT } ViewId;
+/* What has the keys, in front of the view. */
+typedef enum { OVERLAY_NONE, OVERLAY_HELP, OVERLAY_GO_TO, OVERLAY_MENU, OVERLAY_VICTIM } Overlay;
 
+/* What the user has asked to see. */
 typedef struct {
-    const Cursor *cursor;
     ViewId view;
     int zoom; /* of the timeline: how many times the whole run is halved */
     int row;  /* chosen in a list, or NOBODY to follow the cursor */
+    bool code;
+    Overlay overlay;
+    int help_scroll;
+    char typed[40];
+    Menu menu;
+    int victim;
+} Settings;
+
+typedef struct {
+    const Cursor *cursor;
+    Settings settings;
     Badge badge;
     double speed; /* events a second, or 0 for auto */
     double rate;  /* events a second while they are a blur, else 0 */
@@ -30,9 +44,7 @@ typedef struct {
     Selection selection;
     int followed;       /* a worker, or NOBODY */
     const char *notice; /* or NULL */
-    const char *typed;  /* at the prompt, or NULL */
-    bool help;
-    int help_scroll;
+    Talk talk;
 } Scene;
 
 typedef struct {
@@ -54,7 +66,7 @@ const Moment *scene_moment(const Scene *scene);
 void draw_screen(Pane pane, const Scene *scene);
 
 /* deques.c: a card for each worker if that fits, else table.c: a row for each. */
-void draw_deques(Pane pane, const Scene *scene);
+void draw_workers(Pane pane, const Scene *scene);
 void draw_table(Pane pane, const Scene *scene);
 
 /* timeline.c, tree.c and steals.c */
@@ -76,9 +88,20 @@ void draw_summary(Pane pane, const Scene *scene);
 /* scrubber.c */
 void draw_scrubber(Pane pane, const Scene *scene);
 
+/* code.c. The line of the heading's code that a worker is at, from 0; -1 if none. */
+int code_line(const Cursor *cursor, unsigned worker);
+void draw_code(Pane pane, const Scene *scene);
+
+/* inside.c */
+void draw_inside(Pane pane, const Scene *scene);
+
+/* lessons/panel.c. The pointer is false if it has nothing to point at. */
+int panel_height(Pane pane, const Scene *scene);
+void draw_panel(Pane pane, const Scene *scene);
+bool draw_pointer(Pane view, const Scene *scene);
+
 /* help.c */
-void draw_help(Pane pane, int scroll);
-int help_most_scroll(Pane pane);
-void draw_hints(Pane pane, const Scene *scene);
+void draw_help(Pane pane, int scroll, bool in_lesson);
+int help_most_scroll(Pane pane, bool in_lesson);
 
 #endif

@@ -7,7 +7,7 @@
 Scene scene_at(const Cursor *cursor) {
     return (Scene){.cursor = cursor,
                    .badge = cursor_at_end(cursor) ? BADGE_DONE : BADGE_PAUSED,
-                   .row = NOBODY,
+                   .settings.row = NOBODY,
                    .phase = 1,
                    .selection.worker = NOBODY,
                    .followed = NOBODY};
@@ -38,16 +38,22 @@ static void draw_heading(Pane pane, const Scene *scene) {
         [BADGE_REWIND] = {" REWIND ", COLOUR_KEY},  [BADGE_DONE] = {"  DONE  ", COLOUR_MUTED},
     };
     const Heading *heading = &scene->cursor->tape->heading;
-    put_right(pane, pane.width, 0, plain(COLOUR_PLAIN), speed_text(scene).text);
-    int end = put_right(pane, pane.width - SPEED_WIDTH - 1, 0, filled(badges[scene->badge].colour),
-                        badges[scene->badge].text);
-    end = put_right(pane, end - 1, 0, plain(COLOUR_MUTED), clock_names[heading->clock]);
+    int end = pane.width;
+    if (!scene->talk.slides) {
+        put_right(pane, end, 0, plain(COLOUR_PLAIN), speed_text(scene).text);
+        end -= SPEED_WIDTH + 1;
+    }
+    end = put_right(pane, end, 0, filled(badges[scene->badge].colour), badges[scene->badge].text);
+    end = put_right(pane, end - 1, 0, plain(COLOUR_MUTED),
+                    steering_has_moved(&heading->steering, cursor_position(scene->cursor))
+                        ? "paced, steered"
+                        : clock_names[heading->clock]);
 
     const Pane left = pane_part(pane, 0, 0, end - 1, 1);
-    const bool usual = strcmp(heading->scheduler, "steal") == 0;
+    const bool usual = heading->scheduler == SCHEDULER_STEAL;
     const Phrase pool =
         phrase("%s%s%s", count_of(scene->cursor->state.facts.workers, "worker").text,
-               usual ? "" : ", ", usual ? "" : heading->scheduler);
+               usual ? "" : ", ", usual ? "" : scheduler_names[heading->scheduler]);
     const int needed = text_width(heading->title) + 2 + text_width(pool.text);
     int x = needed + 7 <= left.width ? put_text(left, 0, 0, bold(COLOUR_KEY), "wsviz") + 2 : 0;
     const int kept = pane.width >= ROOMY ? text_width(pool.text) + 2 : 0;
@@ -79,9 +85,11 @@ static void draw_selected_task(Pane row, const Scene *scene) {
 static void draw_tabs(Pane row, const Scene *scene) {
     int x = 0;
     for (ViewId view = 0; view < VIEW_COUNT; view++) {
-        const Phrase name =
-            phrase(view == scene->view ? "[%d %s]" : " %d %s ", (int)view + 1, views[view].name);
-        x = put_text(row, x, 0, view == scene->view ? bold(COLOUR_KEY) : plain(COLOUR_BORDER),
+        const Phrase name = phrase(view == scene->settings.view ? "[%d %s]" : " %d %s ",
+                                   (int)view + 1, views[view].name);
+        pane_mark(pane_part(row, x, 0, text_width(name.text), 1), SPOT_KEY, (uint64_t)('1' + view));
+        x = put_text(row, x, 0,
+                     view == scene->settings.view ? bold(COLOUR_KEY) : plain(COLOUR_BORDER),
                      name.text) +
             1;
     }
@@ -101,6 +109,8 @@ static void draw_selection(Pane row, const Scene *scene) {
     const Task *task = state_running(state, (unsigned)scene->selection.worker);
     const Phrase doing =
         task ? label_of(scene->cursor->tape, &task->label, true) : phrase("no task");
+    if (scene->cursor->tape->heading.clock == CLOCK_PACED && row.width >= 60)
+        row.width = put_right(row, row.width, 0, plain(COLOUR_MUTED), "Enter move  R rob") - 1;
     const int x =
         put_text(row, 0, 0, filled(COLOUR_KEY), phrase(" W%d ", scene->selection.worker).text);
     put_text(row, x + 1, 0, plain(COLOUR_KEY),
@@ -114,14 +124,27 @@ static Pane inset(Pane pane) {
     return pane_part(pane, 1, 0, pane.width - 2, pane.height);
 }
 
+/* A lesson's words take the place of all but the sentence, unless there is room for both. */
 void draw_screen(Pane pane, const Scene *scene) {
+    enum { ROOM_FOR_BOTH = 30 };
     const Pane whole = pane;
+    const Settings *settings = &scene->settings;
+    const bool in_lesson = scene->talk.slides;
+    const bool terse = in_lesson && whole.height < ROOM_FOR_BOTH;
     draw_heading(inset(take_top(&pane, 1)), scene);
-    draw_hints(inset(take_bottom(&pane, whole.height >= 10)), scene);
-    draw_scrubber(inset(take_bottom(&pane, 1)), scene);
-    draw_sentence(inset(take_bottom(&pane, whole.height >= 8 ? 2 : 1)), scene);
-    draw_selection(inset(take_bottom(&pane, whole.height >= 16)), scene);
-    views[scene->view].draw(pane, scene);
-    if (scene->help)
-        draw_help(whole, scene->help_scroll);
+    draw_hints(inset(take_bottom(&pane, whole.height >= 10)),
+               in_lesson ? &lesson_keys : &dashboard_keys,
+               scene->badge == BADGE_PAUSED || scene->badge == BADGE_DONE);
+    if (in_lesson)
+        draw_panel(take_bottom(&pane, panel_height(pane, scene)), scene);
+    draw_scrubber(inset(take_bottom(&pane, !terse)), scene);
+    draw_sentence(inset(take_bottom(&pane, whole.height >= 8 && !terse ? 2 : 1)), scene);
+    draw_selection(inset(take_bottom(&pane, whole.height >= 16 && !terse)), scene);
+    views[settings->view].draw(pane, scene);
+    if (in_lesson)
+        draw_pointer(pane, scene);
+    if (settings->overlay == OVERLAY_HELP)
+        draw_help(whole, settings->help_scroll, in_lesson);
+    if (settings->overlay == OVERLAY_MENU)
+        draw_menu(whole, &settings->menu);
 }

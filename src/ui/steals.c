@@ -81,7 +81,7 @@ void draw_steals(Pane pane, const Scene *scene) {
                              : count_of((uint64_t)count, "steal");
     const Pane list =
         put_box(pane, plain(COLOUR_BORDER), phrase("%s: ↑↓ choose, Enter jumps", title.text).text);
-    const int chosen = scene->row == NOBODY ? so_far - 1 : scene->row;
+    const int chosen = scene->settings.row == NOBODY ? so_far - 1 : scene->settings.row;
     const int top = clamped(chosen - list.height / 2, 0, larger(count - list.height, 0));
     for (int y = 0; y < list.height && top + y < count; y++)
         draw_entry(pane_row(list, y), scene, top + y, top + y == chosen, top + y < so_far);

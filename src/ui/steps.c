@@ -41,7 +41,7 @@ static const struct {
               {ACTION_TASK_BEGIN, GOAL_BEGUN},
               {ACTION_TASK_END, GOAL_ENDED}};
 
-static int worker_in_view(const Selection *selection, const Cursor *cursor) {
+int worker_in_view(const Selection *selection, const Cursor *cursor) {
     const Moment *moment = cursor_moment(cursor, 0);
     if (selection->worker != NOBODY)
         return selection->worker;

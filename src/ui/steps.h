@@ -29,6 +29,9 @@ Step step_for(Action action, Selection *selection, const Cursor *cursor);
 
 Step step_to(Goal goal);
 
+/* The selected worker, or else that of the latest event. */
+int worker_in_view(const Selection *selection, const Cursor *cursor);
+
 void select_task(Selection *selection, const Cursor *cursor, TaskId id);
 
 /* Moves through a worker's tasks: the running one, then its deque from head to tail. */

@@ -49,9 +49,8 @@ static void draw_titles(Pane row, const Fields *fields) {
 }
 
 static void draw_cell(Pane pane, int x, int width, const Scene *scene, const Task *task) {
-    const State *state = &scene->cursor->state;
     const Colour colour = task->cancelled ? COLOUR_MUTED : lineage_colour(task->lineage);
-    const int eighths = 1 + (int)lround(6 * size_share(state, task->label.size));
+    const int eighths = 1 + (int)lround(6 * size_share(scene, task->label.size));
     if (width == SIZED_CELL)
         put_text(pane, x, 0, filled(colour), phrase("%4s", in_short(task->label.size).text).text);
     else

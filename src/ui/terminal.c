@@ -128,6 +128,14 @@ Pane terminal_canvas(void) {
     return canvas_reset(&terminal.drawn, COLS, LINES);
 }
 
+Pane terminal_canvas_as_shown(void) {
+    const Pane pane = terminal_canvas();
+    if (terminal.shown.width == pane.width && terminal.shown.height == pane.height)
+        memcpy(terminal.drawn.cells, terminal.shown.cells,
+               (size_t)(pane.width * pane.height) * sizeof(Cell));
+    return pane;
+}
+
 static void show_cell(int x, int y, Cell cell) {
     const Colour colour = cell.style.colour;
     const Look look = cell.style.look;
@@ -187,6 +195,29 @@ int terminal_key(void) {
     return code == ERR ? 0 : code;
 }
 
+void terminal_put_back(int key) {
+    if (key != KEY_MOUSE)
+        ungetch(key);
+}
+
+int terminal_next_key(double seconds, int *row) {
+    int key = terminal_key();
+    if (!key) {
+        terminal_wait(seconds, -1);
+        key = terminal_key();
+    }
+    if (key != KEY_MOUSE)
+        return key;
+    const Mouse mouse = terminal_mouse();
+    const Spot *spot = terminal_spot_at(mouse.x, mouse.y, 1U << SPOT_ROW | 1U << SPOT_KEY);
+    if (mouse.deed != MOUSE_PRESS || !spot)
+        return mouse.deed == MOUSE_UP ? KEY_UP : mouse.deed == MOUSE_DOWN ? KEY_DOWN : 0;
+    if (spot->kind == SPOT_KEY)
+        return (int)spot->value;
+    *row = (int)spot->value;
+    return KEY_ENTER;
+}
+
 Mouse terminal_mouse(void) {
     MEVENT event;
     if (getmouse(&event) != OK)
@@ -204,21 +235,18 @@ Mouse terminal_mouse(void) {
     return (Mouse){deed, event.x, event.y};
 }
 
-const Spot *terminal_spot_at(int x, int y) {
+const Spot *terminal_spot_at(int x, int y, unsigned kinds) {
     for (size_t i = terminal.shown.spot_count; i-- > 0;) {
         const Pane pane = terminal.shown.spots[i].pane;
-        if (x >= pane.x && x < pane.x + pane.width && y >= pane.y && y < pane.y + pane.height)
+        if (kinds >> terminal.shown.spots[i].kind & 1 && x >= pane.x && x < pane.x + pane.width &&
+            y >= pane.y && y < pane.y + pane.height)
             return &terminal.shown.spots[i];
     }
     return NULL;
 }
 
 const Spot *terminal_spot_of(SpotKind kind) {
-    for (size_t i = 0; i < terminal.shown.spot_count; i++) {
-        if (terminal.shown.spots[i].kind == kind)
-            return &terminal.shown.spots[i];
-    }
-    return NULL;
+    return canvas_spot(&terminal.shown, kind, 0);
 }
 
 int terminal_stop_signal(void) {

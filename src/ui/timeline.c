@@ -15,8 +15,9 @@ static const struct {
     [SPENT_STALLED] = {'~', COLOUR_STEAL},
 };
 
-/* Each stretch of one task that is long enough has its name on it. */
-static void label_tasks(Pane row, const Tape *tape, const LaneCell *cells, int columns) {
+/* Each stretch of one task that is long enough has its name on it, `indent` columns in. */
+static void label_tasks(Pane row, const Tape *tape, const LaneCell *cells, int columns,
+                        int indent) {
     bool pale = row.y % 2;
     for (int start = 0, end = 1; start < columns; start = end++) {
         const Task *task = &cells[start].task;
@@ -29,15 +30,15 @@ static void label_tasks(Pane row, const Tape *tape, const LaneCell *cells, int c
             continue;
         const Style style = {(uint8_t)lineage_colour(task->lineage), LOOK_FILLED, pale = !pale};
         const Pane stretch = pane_part(row, start, 0, end - start, 1);
-        const Phrase text = task_text(tape, &task->label, stretch.width - 1);
+        const Phrase text = task_text(tape, &task->label, stretch.width - 1 - indent);
         put_run(stretch, 0, 0, stretch.width, (Style){style.colour, LOOK_SOLID, pale}, L'█');
-        if (text_width(text.text) < stretch.width)
-            put_text(stretch, 0, 0, style, text.text);
+        if (indent + text_width(text.text) < stretch.width)
+            put_text(stretch, indent, 0, style, text.text);
         pane_mark(stretch, SPOT_TASK, task->id);
     }
 }
 
-static void draw_lane(Pane row, const Tape *tape, const LaneCell *cells, int columns) {
+static void draw_lane(Pane row, const LaneCell *cells, int columns) {
     for (int x = 0; x < columns; x++) {
         const LaneCell *cell = &cells[x];
         const Colour colour = cell->task.id ? lineage_colour(cell->task.lineage) : COLOUR_ORIGINAL;
@@ -47,7 +48,6 @@ static void draw_lane(Pane row, const Tape *tape, const LaneCell *cells, int col
         else if (cell->known)
             put_glyph(row, x, 0, plain(looks[cell->mostly].colour), looks[cell->mostly].glyph);
     }
-    label_tasks(row, tape, cells, columns);
 }
 
 static void draw_steal(Pane pane, int x, int from, int to, int pitch) {
@@ -79,7 +79,10 @@ bool draw_lanes(Pane pane, const Tape *tape, Lanes lanes) {
         pane_mark(row, SPOT_WORKER, (uint64_t)worker);
         put_text(row, 0, 0, worker == lanes.selected ? filled(COLOUR_KEY) : bold(COLOUR_PLAIN),
                  phrase("W%d", worker).text);
-        draw_lane(pane_row(plot, lane * pitch), tape, cells + lane * plot.width, shown);
+        draw_lane(pane_row(plot, lane * pitch), cells + lane * plot.width, shown);
+        /* With no row between the lanes, a steal's arrow is on the start of its task. */
+        label_tasks(pane_row(plot, lane * pitch), tape, cells + lane * plot.width, shown,
+                    pitch == 1);
     }
     free(cells);
 
@@ -132,9 +135,13 @@ int most_zoom(const Tape *tape) {
 
 void draw_timeline(Pane pane, const Scene *scene) {
     const Tape *tape = scene->cursor->tape;
-    const uint64_t now = scene->cursor->state.facts.time;
-    const uint64_t known = tape->run ? now : tape->latest.facts.time;
-    const uint64_t width = known >> scene->zoom ? known >> scene->zoom : 1;
+    const Facts *last = &tape->latest.facts;
+    const uint64_t end =
+        tape->outcome.status == STATUS_OK && last->elapsed ? last->elapsed : last->time;
+    const uint64_t now =
+        scene->cursor->state.facts.time < end ? scene->cursor->state.facts.time : end;
+    const uint64_t known = tape->run ? now : end;
+    const uint64_t width = known >> scene->settings.zoom ? known >> scene->settings.zoom : 1;
     uint64_t start = now > width / 2 ? now - width / 2 : 0;
     start = start + width > known && known >= width ? known - width : start;
 
@@ -148,13 +155,14 @@ void draw_timeline(Pane pane, const Scene *scene) {
                          scene->selection.worker};
     const bool coarse = draw_lanes(pane, tape, lanes);
     draw_legend(legend);
-    put_text(
-        caption, 0, 0, plain(COLOUR_MUTED),
-        phrase("%s; z Z zoom%s%s",
-               scene->zoom
-                   ? phrase("1/%s of the run", with_commas(UINT64_C(1) << scene->zoom).text).text
-                   : "The whole run",
-               coarse ? "; averaged at this zoom" : "",
-               (int)tape->latest.facts.workers > page ? "; ↑↓ for more workers" : "")
-            .text);
+    put_text(caption, 0, 0, plain(COLOUR_MUTED),
+             phrase("%s; z Z zoom%s%s",
+                    scene->settings.zoom
+                        ? phrase("1/%s of the run",
+                                 with_commas(UINT64_C(1) << scene->settings.zoom).text)
+                              .text
+                        : "The whole run",
+                    coarse ? "; averaged at this zoom" : "",
+                    (int)tape->latest.facts.workers > page ? "; ↑↓ for more workers" : "")
+                 .text);
 }

@@ -175,7 +175,7 @@ static void draw_folded(Pane pane, const Scene *scene) {
                  phrase("Longest task: %s, %s", label_of(tape, &facts->longest, true).text,
                         duration(facts->longest_work, tape->heading.clock).text)
                      .text);
-    const int centre = scene->row == NOBODY ? places[count].first : scene->row;
+    const int centre = scene->settings.row == NOBODY ? places[count].first : scene->settings.row;
     const int top = clamped(centre - pane.height / 2, 0, larger(count - pane.height, 0));
     for (int piece = 1; piece <= count; piece++) {
         if (places[piece].first >= top && places[piece].first < top + pane.height)

@@ -1,9 +1,27 @@
-/* The table of views, and the one that is only the report's own text. */
+/* The table of views, and the two that only arrange what others draw or write. */
 #include "report/report.h"
 #include "ui/scene.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* The workers, with a deque's inside below them, or the code beside or below them. */
+static void draw_deques(Pane pane, const Scene *scene) {
+    enum { NARROWEST_CARD = 12, CODE_ROWS = 11, INSIDE_ROWS = 16 };
+    const Cursor *cursor = scene->cursor;
+    const int workers = (int)cursor->state.facts.workers;
+    const int below = larger(pane.height - workers - 1, pane.height / 2);
+    const int code_width = clamped(pane.width * 2 / 5, 52, 70);
+    if (steering_is_inside(&cursor->tape->heading.steering, cursor_position(cursor))) {
+        draw_inside(take_bottom(&pane, smaller(below, INSIDE_ROWS)), scene);
+    } else if (scene->settings.code && pane.width - code_width >= workers * NARROWEST_CARD) {
+        pane.width -= code_width;
+        draw_code((Pane){pane.canvas, pane.x + pane.width, pane.y, code_width, pane.height}, scene);
+    } else if (scene->settings.code) {
+        draw_code(take_bottom(&pane, smaller(below, CODE_ROWS)), scene);
+    }
+    draw_workers(pane, scene);
+}
 
 /* The caller frees it. */
 static char *report_of(const Cursor *cursor, int *lines) {
@@ -28,7 +46,7 @@ static void draw_report(Pane pane, const Scene *scene) {
     int lines = 0;
     char *text = report_of(scene->cursor, &lines);
     const Pane inside = pane_part(pane, 1, 0, pane.width - 2, pane.height);
-    const int top = clamped(scene->row, 0, larger(lines - inside.height, 0));
+    const int top = clamped(scene->settings.row, 0, larger(lines - inside.height, 0));
     const char *line = text;
     for (int i = 0; i < lines; i++, line += strlen(line) + 1) {
         const bool finding = strncmp(line, "finding", strlen("finding")) == 0;

@@ -70,6 +70,8 @@ const Workload batch_workload = {
     .name = "batch",
     .summary = "size independent jobs, submitted together",
     .title = "batch of {}",
+    .code = {"job(lo, hi):\n"
+             "  return add_up(lo, hi)\n"},
     .has = HAS_SIZE | HAS_COSTS,
     .default_size = 48,
     .largest_size = 10000000,

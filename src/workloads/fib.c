@@ -47,6 +47,12 @@ const Workload fib_workload = {
     .name = "fib",
     .summary = "fib(size): fork n-1 and call n-2, while n is over the threshold",
     .title = "fib({})  threshold {}",
+    .code = {"fib(n):\n"
+             "  if n <= threshold:\n"
+             "    return fib_alone(n)\n"
+             "  first = fork fib(n - 1)\n"
+             "  second = fib(n - 2)\n"
+             "  return second + join first\n"},
     .has = HAS_SIZE | HAS_THRESHOLD,
     .default_size = 35,
     .default_threshold = 12,

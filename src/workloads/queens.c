@@ -67,6 +67,14 @@ const Workload queens_workload = {
     .name = "queens",
     .summary = "count the ways to place queens; the last threshold rows do not fork",
     .title = "{} queens  threshold {}",
+    .code = {"queens(board):\n"
+             "  if rows left <= threshold:\n"
+             "    return count_alone(board)\n"
+             "  for each safe square:\n"
+             "    fork queens(board + square)\n"
+             "  for each, newest first:\n"
+             "    count += join it\n"
+             "  return count\n"},
     .has = HAS_SIZE | HAS_THRESHOLD,
     .default_size = 12,
     .default_threshold = 7,

@@ -60,6 +60,14 @@ const Workload search_workload = {
     .name = "search",
     .summary = "find one number in 0..size by its hash, then cancel the rest",
     .title = "search 0..{}  threshold {}",
+    .code = {"search(lo, hi):\n"
+             "  if hi - lo <= threshold:\n"
+             "    if found: cancel the job\n"
+             "    return\n"
+             "  mid = (lo + hi) / 2\n"
+             "  left = fork search(lo, mid)\n"
+             "  search(mid+1, hi)\n"
+             "  join left\n"},
     .has = HAS_SIZE | HAS_THRESHOLD,
     .default_size = 100000000,
     .default_threshold = 1000,

@@ -75,6 +75,13 @@ const Workload sort_workload = {
     .name = "sort",
     .summary = "quicksort size numbers, splitting ranges longer than the threshold",
     .title = "sort {}  threshold {}",
+    .code = {"sort(lo, hi):\n"
+             "  if hi - lo <= threshold:\n"
+             "    return sort_alone(lo, hi)\n"
+             "  split = partition(lo, hi)\n"
+             "  small = fork sort(lo, split)\n"
+             "  sort(split+1, hi)\n"
+             "  join small\n"},
     .has = HAS_SIZE | HAS_THRESHOLD,
     .default_size = 1000000,
     .default_threshold = 200,

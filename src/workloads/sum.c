@@ -69,10 +69,24 @@ static bool is_right(const Trial *trial) {
     return trial->result == triangle(trial->given.size);
 }
 
+#define SPLIT                                                                                      \
+    "sum(lo, hi):\n"                                                                               \
+    "  if hi - lo <= threshold:\n"                                                                 \
+    "    return add_up(lo, hi)\n"                                                                  \
+    "  mid = (lo + hi) / 2\n"                                                                      \
+    "  left = fork sum(lo, mid)\n"
+
 const Workload sum_workload = {
     .name = "sum",
     .summary = "add up 0..size, splitting ranges longer than the threshold",
     .title = "sum 0..{}  threshold {}",
+    .code = {SPLIT "  right = fork sum(mid+1, hi)\n"
+                   "  total = join left\n"
+                   "  return total + join right\n",
+             SPLIT "  right = sum(mid+1, hi)\n"
+                   "  return right + join left\n",
+             SPLIT "  total = join left\n"
+                   "  return total + sum(mid+1, hi)\n"},
     .has = HAS_SIZE | HAS_THRESHOLD | HAS_ORDER | HAS_FAIL_AT,
     .default_size = 100000000,
     .default_threshold = 1000,

@@ -94,6 +94,14 @@ const Workload uts_workload = {
     .name = "uts",
     .summary = "count the nodes of an unbalanced tree, with a task for each",
     .title = "uts",
+    .code = {"visit(node):\n"
+             "  if node has no children:\n"
+             "    return 1\n"
+             "  for each child:\n"
+             "    fork visit(child)\n"
+             "  for each, newest first:\n"
+             "    nodes += join it\n"
+             "  return 1 + nodes\n"},
     .has = HAS_TREE,
     .run = run,
     .is_right = is_right,

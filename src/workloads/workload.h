@@ -42,6 +42,10 @@ typedef struct {
     const char *name;
     const char *summary;
     const char *title; /* a label's format, for the size and the threshold */
+    /* The task in a few narrow lines, for each order that it has. The screen finds its place by the
+     * words fork, join and cancel; a leaf ends at the first return, and other tasks at the last
+     * line. */
+    const char *code[ORDER_COUNT];
     unsigned has;
     uint64_t default_size, default_threshold;
     uint64_t largest_size;

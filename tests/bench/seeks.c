@@ -47,8 +47,8 @@ static void time_views(Cursor *cursor, Canvas *canvas, Random *random) {
         for (int i = 0; i < TRIES; i++) {
             cursor_seek(cursor, random_next(random) % tape_end(cursor->tape));
             Scene scene = scene_at(cursor);
-            scene.view = view;
-            scene.zoom = i % (most_zoom(cursor->tape) + 1);
+            scene.settings.view = view;
+            scene.settings.zoom = i % (most_zoom(cursor->tape) + 1);
             const uint64_t start = platform_nanoseconds();
             draw_screen(canvas_reset(canvas, 160, 48), &scene);
             worst = fmax(worst, ms_since(start));

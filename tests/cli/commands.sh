@@ -63,9 +63,28 @@ test_bad_usage_gets_one_line() {
     refuses "lists 2 jobs" batch --costs 1,2 -n 3
     refuses "did you mean static" --scheduler statik
     refuses "one word too many" sum fib
+    refuses "did you mean steal" lesson stael
+    refuses "try forkjoin" lesson 7
+    refuses "does not go with lesson" lesson race -w 2
+    refuses "not like 12:W1" --steer W1
+    refuses "past the last, W1" -w 2 --steer 3:W2
+    refuses "rob itself" --steer 3:W1:W1
+    refuses "out of order" --steer 9:W1,3:W0
+    refuses "needs --clock paced" run --steer 3:W1
     refuses "does not go with" --no-trace
     refuses "does not go with" run --paused
     refuses "no workload" $'two\nlines'
+}
+
+test_lessons_off_a_terminal_are_a_list_and_handouts() {
+    expect 0 lesson
+    [ "$(cut -d' ' -f1 out | xargs)" = "forkjoin steal join race threshold uneven deadlock order span failure" ] ||
+        fail "$(cat out)"
+    expect 0 lesson STEAL --ascii
+    has out "stolen 4.0k"
+    has out "The answer is 2."
+    has out "Try: wsviz"
+    ! LC_ALL=C grep -qP '[\x80-\xff]|.{81}' out || fail "not plain 80-column text"
 }
 
 test_help_and_version() {

@@ -74,7 +74,7 @@ static void use(Tape *tape, FILE *sink) {
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         cursor_seek(cursor, places[i]);
         Scene scene = scene_at(cursor);
-        for (; scene.view < (i == 1 ? VIEW_COUNT : 1); scene.view++)
+        for (; scene.settings.view < (i == 1 ? VIEW_COUNT : 1); scene.settings.view++)
             draw_screen(canvas_reset(&canvas, i % 2 ? 120 : 50, i % 2 ? 40 : 14), &scene);
     }
     canvas_free(&canvas);

@@ -88,7 +88,7 @@ END_TEST
 /* Each goal is checked against the events themselves. */
 START_TEST(a_goal_is_found_at_its_first_event) {
     Tape *tape = live_tape(phrase("-n 30M --seed %d", _i).text);
-    pump_to(tape, UINT64_MAX);
+    tape_pump_until(tape, UINT64_MAX);
     Cursor *cursor = cursor_new(tape);
     Random random = {(uint64_t)_i};
     for (int round = 0; round < 20; round++) {

@@ -64,7 +64,7 @@ static void assert_same_run(Tape *live, Tape *recorded, uint64_t stride) {
 START_TEST(a_recording_is_the_live_run_at_every_event) {
     Tape *live = live_tape(_i ? "-n 12M --clock real -w 3" : "-n 12M --fail-at 5");
     Tape *copy = tape_new(&live->heading, HISTORY_CAP);
-    pump_to(live, CHUNK_EVENTS + 10);
+    tape_pump_until(live, CHUNK_EVENTS + 10);
     recording_start(live, new_file());
     for (uint64_t position = 0; live->run || position < tape_end(live);) {
         size_t count = 0;
@@ -72,7 +72,7 @@ START_TEST(a_recording_is_the_live_run_at_every_event) {
         REQUIRE(tape_add(copy, events, count));
         position += count;
         if (position == tape_end(live))
-            pump_to(live, position + 1);
+            tape_pump_until(live, position + 1);
     }
     Tape *recorded = opened();
     ck_assert_uint_eq(tape_end(recorded), tape_end(copy));

@@ -8,7 +8,7 @@
 
 static Tape *finished(const char *arguments) {
     Tape *tape = live_tape(arguments);
-    pump_to(tape, UINT64_MAX);
+    tape_pump_until(tape, UINT64_MAX);
     return tape;
 }
 
@@ -84,7 +84,7 @@ END_TEST
 
 START_TEST(a_run_that_is_stopped_says_so) {
     Tape *tape = live_tape("");
-    pump_to(tape, 1000);
+    tape_pump_until(tape, 1000);
     ck_assert_uint_eq(tape_end(tape), 1000);
     tape_stop(tape);
     ck_assert_int_eq(tape->outcome.status, STATUS_INCOMPLETE);

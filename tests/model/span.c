@@ -116,7 +116,7 @@ static const char *const runs[] = {
 
 static Tape *finished(const char *run, const char *options) {
     Tape *tape = live_tape(phrase("%s %s", run, options).text);
-    pump_to(tape, UINT64_MAX);
+    tape_pump_until(tape, UINT64_MAX);
     return tape;
 }
 

@@ -22,5 +22,7 @@ void format_tests(TCase *tests);
 void screen_tests(TCase *tests);
 void playback_tests(TCase *tests);
 void words_tests(TCase *tests);
+void steering_tests(TCase *tests);
+void lessons_tests(TCase *tests);
 
 #endif

@@ -120,7 +120,8 @@ Tape *story_tape(uint64_t seed, size_t events, size_t history_cap) {
     static const char *const texts[] = {"{}..{}", "wide \xe6\xbc\xa2\xe5\xad\x97 {}",
                                         "\x1b[2J\xff\t=1"};
     Story story = story_new(seed, false);
-    Tape *tape = tape_new(&(Heading){"a story", "steal", seed, 2, CLOCK_REAL, true}, history_cap);
+    Tape *tape =
+        tape_new(&(Heading){"a story", SCHEDULER_STEAL, seed, 2, CLOCK_REAL, true}, history_cap);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         texts_add(&tape->texts, texts[i], TEXT_SIZE);
     for (size_t i = 0; i < events; i++) {
@@ -140,13 +141,6 @@ Tape *live_tape(const char *arguments) {
                      : NULL;
     ck_assert_msg(tape, "%s", problem.text);
     return checked(tape);
-}
-
-void pump_to(Tape *tape, uint64_t events) {
-    while (tape->run && tape_end(tape) < events) {
-        if (!tape_pump(tape, events - tape_end(tape)))
-            tape_wait(tape);
-    }
 }
 
 bool same_state(const State *a, const State *b) {

@@ -41,9 +41,6 @@ Tape *story_tape(uint64_t seed, size_t events, size_t history_cap);
 /* Starts the real program, which WSVIZ names, with arguments separated by spaces. */
 Tape *live_tape(const char *arguments);
 
-/* Pumps until the tape has that many events, or the run is over. */
-void pump_to(Tape *tape, uint64_t events);
-
 bool same_state(const State *a, const State *b);
 
 #endif

@@ -19,7 +19,7 @@ static void finish(const Playback *playback) {
 }
 
 static void frame(Playback *playback) {
-    pump_to(playback->cursor->tape, playback_wants(playback));
+    tape_pump_until(playback->cursor->tape, playback_wants(playback));
     playback_advance(playback, FRAME_SECONDS, -1);
 }
 

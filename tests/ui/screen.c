@@ -1,26 +1,9 @@
 /* The drawing code, on a canvas. terminal.sh drives the real thing. */
 #include "support/areas.h"
+#include "support/picture.h"
 #include "support/story.h"
-#include "ui/scene.h"
 
 #include <stdlib.h>
-
-/* The caller frees it. */
-static char *picture(const Scene *scene, int width, int height, bool ascii) {
-    Canvas canvas = {0};
-    draw_screen(canvas_reset(&canvas, width, height), scene);
-    Bytes text = {0};
-    for (int y = 0; y < height; y++) {
-        char *row = canvas_row(&canvas, y, ascii);
-        REQUIRE(text_width(row) <= width && !strchr(row, '\x1b'));
-        bytes_add(&text, row, strlen(row));
-        bytes_add(&text, "\n", 1);
-        free(row);
-    }
-    bytes_add(&text, "", 1);
-    canvas_free(&canvas);
-    return (char *)text.data;
-}
 
 static unsigned occurrences(const char *text, const char *part) {
     unsigned count = 0;
@@ -30,12 +13,15 @@ static unsigned occurrences(const char *text, const char *part) {
 }
 
 START_TEST(every_size_can_be_drawn) {
-    static const char *const runs[] = {
-        "-n 1M",         "fib -n 20 -t 1 -w 2", "-n 1M -w 64",
-        "-n 1M -w 256",  "--scheduler shared",  "batch -n 300 -w 30 --scheduler shared",
-        "search -n 100k"};
+    static const char *const runs[] = {"-n 1M",
+                                       "fib -n 20 -t 1 -w 2",
+                                       "-n 1M -w 64",
+                                       "-n 1M -w 256",
+                                       "--scheduler shared",
+                                       "batch -n 300 -w 30 --scheduler shared",
+                                       "search -n 100k --steer 9:in,300:out,900:in"};
     Tape *tape = _i % 8 < 7 ? live_tape(runs[_i % 8]) : story_tape((uint64_t)_i, 5000, HISTORY_CAP);
-    pump_to(tape, UINT64_MAX);
+    tape_pump_until(tape, UINT64_MAX);
     Cursor *cursor = cursor_new(tape);
     Random random = {(uint64_t)_i};
     for (int width = 1; width <= 200; width += width < 45 ? 1 : 7) {
@@ -43,11 +29,13 @@ START_TEST(every_size_can_be_drawn) {
             cursor_seek(cursor, (cursor_position(cursor) + random_below(&random, 30)) %
                                     (tape_end(tape) + 30));
             Scene scene = scene_at(cursor);
-            scene.view = (ViewId)(random_below(&random, 2) ? 0 : random_below(&random, VIEW_COUNT));
-            scene.zoom = (int)random_below(&random, 12);
-            scene.row = (int)random_below(&random, 30) - 1;
-            scene.help = random_below(&random, 8) == 0;
-            scene.help_scroll = (int)random_below(&random, 9);
+            scene.settings.view =
+                (ViewId)(random_below(&random, 2) ? 0 : random_below(&random, VIEW_COUNT));
+            scene.settings.zoom = (int)random_below(&random, 12);
+            scene.settings.row = (int)random_below(&random, 30) - 1;
+            scene.settings.overlay = random_below(&random, 8) ? OVERLAY_NONE : OVERLAY_HELP;
+            scene.settings.code = random_below(&random, 4) == 0;
+            scene.settings.help_scroll = (int)random_below(&random, 9);
             scene.phase = random_below(&random, 5) / 4.0;
             scene.rate = random_below(&random, 8) ? 0 : 5000;
             scene.selection.worker =
@@ -68,11 +56,11 @@ START_TEST(a_position_always_shows_the_same_screen) {
     Cursor *cursor = cursor_new(tape);
     Random random = {(uint64_t)_i};
     for (uint64_t position = 0; position < 200000; position += 1 + position / 4) {
-        pump_to(tape, position);
+        tape_pump_until(tape, position);
         cursor_seek(cursor, position);
         const Scene scene = scene_at(cursor);
         char *first = picture(&scene, 160, 48, false);
-        pump_to(tape, position + 500);
+        tape_pump_until(tape, position + 500);
         cursor_seek(cursor, random_below(&random, (uint32_t)position + 500));
         cursor_seek(cursor, position);
         char *second = picture(&scene, 160, 48, false);
@@ -87,7 +75,7 @@ END_TEST
 
 START_TEST(a_steal_is_shown_and_told) {
     Tape *tape = live_tape("");
-    pump_to(tape, 1000);
+    tape_pump_until(tape, 1000);
     Cursor *cursor = cursor_new(tape);
     cursor_seek(cursor, find_event(cursor->tape, (Wanted){1U << EVENT_STEAL, ANY_WORKER}, 0, 1000));
     const Scene scene = scene_at(cursor);
@@ -110,7 +98,35 @@ START_TEST(a_steal_is_shown_and_told) {
 }
 END_TEST
 
+START_TEST(the_code_marks_each_event) {
+    static const char *const lines[] = {
+        "sum(lo, hi):",      "left = fork",   "right = fork",      "total = join left",
+        "total = join left", "sum(lo, hi):",  "return add_up",     "total = join left",
+        "sum(lo, hi):",      "return add_up", "total = join left", "join right",
+        "join right",        "join right"};
+    Tape *tape = live_tape("-n 1999 -t 999 -w 1");
+    tape_pump_until(tape, UINT64_MAX);
+    Cursor *cursor = cursor_new(tape);
+    cursor_seek(cursor, find_event(tape, (Wanted){1U << EVENT_BEGIN, 0}, 0, UINT64_MAX));
+    for (size_t i = 0; i < COUNT_OF(lines); i++, cursor_step(cursor)) {
+        Scene scene = scene_at(cursor);
+        scene.settings.code = true;
+        char *text = picture(&scene, 80, 24, false);
+        const char *line = strstr(text, lines[i]);
+        while (line[-1] != '\n')
+            line--;
+        const char *mark = strstr(line + strlen("│▶"), "│▶");
+        ck_assert_msg(mark && mark < strchr(line, '\n'), "%s is not marked in:\n%s", lines[i],
+                      text);
+        free(text);
+    }
+    cursor_free(cursor);
+    tape_free(tape);
+}
+END_TEST
+
 void screen_tests(TCase *tests) {
+    tcase_add_test(tests, the_code_marks_each_event);
     tcase_add_loop_test(tests, every_size_can_be_drawn, 0, seeds(8));
     tcase_add_loop_test(tests, a_position_always_shows_the_same_screen, 0, seeds(1));
     tcase_add_test(tests, a_steal_is_shown_and_told);

@@ -1,0 +1,26 @@
+/* `wsviz lesson`. */
+#include "cli/commands.h"
+#include "cli/launch.h"
+#include "ui/lessons/course.h"
+#include "ui/terminal.h"
+
+ExitStatus command_lesson(const char *program, const Request *request) {
+    const Launcher launcher = launcher_of(program);
+    Problem problem;
+    if (can_show(request)) {
+        const bool shown = course_show(request->lesson, &launcher, &problem);
+        terminal_close();
+        die_of_interruption();
+        return shown ? EXIT_OK : fail(EXIT_FAILED, &problem);
+    }
+    if (request->lesson < 0) {
+        print_lessons(stdout);
+        return EXIT_OK;
+    }
+    Slides *slides = slides_make(lessons[request->lesson], &launcher, &problem);
+    if (!slides)
+        return fail(EXIT_FAILED, &problem);
+    print_handout(slides, request->given[OPTION_ASCII], stdout);
+    slides_free(slides);
+    return EXIT_OK;
+}

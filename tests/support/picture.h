@@ -1,0 +1,27 @@
+/* A whole screen as text. */
+#ifndef SUPPORT_PICTURE_H
+#define SUPPORT_PICTURE_H
+
+#include "support/suite.h"
+#include "ui/scene.h"
+
+#include <stdlib.h>
+
+/* The caller frees it. */
+static inline char *picture(const Scene *scene, int width, int height, bool ascii) {
+    Canvas canvas = {0};
+    draw_screen(canvas_reset(&canvas, width, height), scene);
+    Bytes text = {0};
+    for (int y = 0; y < height; y++) {
+        char *row = canvas_row(&canvas, y, ascii);
+        REQUIRE(text_width(row) <= width && !strchr(row, '\x1b'));
+        bytes_add(&text, row, strlen(row));
+        bytes_add(&text, "\n", 1);
+        free(row);
+    }
+    bytes_add(&text, "", 1);
+    canvas_free(&canvas);
+    return (char *)text.data;
+}
+
+#endif
