@@ -82,7 +82,7 @@ static bool imbalance(const Evidence *seen, Phrase *text) {
  * is that there is next to nothing between one event and the next. */
 static bool too_fine(const Evidence *seen, Phrase *text) {
     const double work = seen->spent[SPENT_WORKING];
-    const Phrase each = time_of(seen, work / (double)seen->tasks);
+    const Phrase each = time_of(seen, work / (double)seen->tasks + 0.5);
     if (seen->clock == CLOCK_PACED) {
         const double share = seen->spent[SPENT_SCHEDULING] / (work + seen->spent[SPENT_SCHEDULING]);
         *text =

@@ -58,12 +58,12 @@ static void draw_stack(Pane pane, const Scene *scene, unsigned worker) {
                      phrase("+%s more", with_commas(count - (uint32_t)y).text).text);
             break;
         }
-        const Style style =
-            task->awaited ? plain(COLOUR_MUTED) : bold(lineage_colour(task->lineage));
-        put_glyph(pane, 0, y, style, task->awaited ? L'…' : L'▶');
+        const bool waits = task->awaited || task->newer;
+        const Style style = waits ? plain(COLOUR_MUTED) : bold(lineage_colour(task->lineage));
+        put_glyph(pane, 0, y, style, waits ? L'…' : L'▶');
         const int end = put_text(pane, 2, y, style,
                                  task_name(scene->cursor->tape, &task->label, pane.width - 2).text);
-        if (task->awaited && end + 10 <= pane.width)
+        if (waits && end + 10 <= pane.width)
             put_text(pane, end + 1, y, plain(COLOUR_BORDER), "in a join");
         mark_task(pane_row(pane, y), scene, task);
     }

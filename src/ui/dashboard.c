@@ -127,10 +127,10 @@ bool dashboard_show(Tape **tape, const DashboardOptions *options, Problem *probl
     return !*problem->text;
 }
 
-Leaving dashboard_teach(const Slides *slides, const Launcher *launcher) {
+Leaving dashboard_teach(const Slides *slides, unsigned page, const Launcher *launcher) {
     Problem failure = {""};
-    Controls controls = {launcher, .talk.slides = slides, .failure = &failure};
-    turn_to(&controls, 0);
+    Controls controls = {launcher, .talk = {slides, page}, .failure = &failure};
+    turn_to(&controls, page);
     play(&controls);
     controls_show(&controls, NULL, true);
     return controls.leaving;

@@ -19,6 +19,6 @@ bool dashboard_show(Tape **tape, const DashboardOptions *options, Problem *probl
 typedef enum { LEAVE_NOT, LEAVE_QUIT, LEAVE_BACK, LEAVE_FORWARD } Leaving;
 
 /* The same with a lesson's slides. */
-Leaving dashboard_teach(const Slides *slides, const Launcher *launcher);
+Leaving dashboard_teach(const Slides *slides, unsigned page, const Launcher *launcher);
 
 #endif

@@ -113,8 +113,8 @@ static const KeyLine lesson_lines[] = {
 };
 
 static const KeyLine course_lines[] = {
-    {.hint_keys = "↑↓", "choose",
-     {{ACTION_SELECT_UP, {KEY_UP, 'k', KEY_PPAGE, KEY_LEFT}}, {ACTION_SELECT_DOWN, {KEY_DOWN, 'j'}}}},
+    {.hint_keys = "↑↓", "choose", UP_AND_DOWN},
+    {.bound = {{ACTION_BACK, {KEY_PPAGE, KEY_LEFT}}}},
     {.hint_keys = "Enter", "begin", {{ACTION_ENTER, {ENTER}}, {ACTION_ENTER, {KEY_NPAGE, KEY_RIGHT, ' '}}}},
     QUIT_LINE("quit"),
 };

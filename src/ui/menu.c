@@ -86,10 +86,12 @@ static void draw_line(Pane pane, const Menu *menu, MenuRow row) {
 
 void draw_menu(Pane pane, const Menu *menu) {
     enum { WIDTH = 70 };
-    Pane inside = put_dialog(pane, WIDTH, MENU_ROWS + 4, COLOUR_KEY, "Run something else");
+    Pane inside = put_dialog(pane, WIDTH, MENU_ROWS + 5, COLOUR_KEY, "Run something else");
     for (MenuRow row = 0; row < MENU_ROWS; row++)
         draw_line(take_top(&inside, 1), menu, row);
     draw_hints(take_bottom(&inside, 1), &menu_keys, false);
+    put_text(inside, 2, 2, plain(COLOUR_MUTED),
+             "Another workload starts with its default size and threshold.");
     put_text(inside, 2, 1, plain(COLOUR_PLAIN),
              line_of(menu, menu->row).summary((size_t)menu->chosen[menu->row]));
 }

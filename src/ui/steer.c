@@ -24,6 +24,8 @@ static bool come_to_rest(Controls *controls) {
     if (playback->step_count ||
         !await_events(controls->tape, cursor_position(controls->cursor) + CHOICE_REACH))
         return false;
+    if (!cursor_position(controls->cursor)) /* until there is a job, no worker has anything to do */
+        cursor_step(controls->cursor);
     return !cursor_at_end(controls->cursor) ||
            refuse(controls, phrase("The run is over. Go back to steer it."));
 }
@@ -131,7 +133,8 @@ void steer_inside(Controls *controls) {
     const bool inside = steering_is_inside(&controls->tape->heading.steering, here);
     if (branch_off(controls,
                    (Choice){here, inside ? CHOICE_OUTSIDE : CHOICE_INSIDE, 0, ANY_VICTIM}))
-        controls->settings.view = VIEW_DEQUES;
+        controls->settings =
+            (Settings){VIEW_DEQUES, .row = NOBODY, .code = inside && controls->settings.code};
 }
 
 /* ---- Victims ---- */

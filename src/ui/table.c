@@ -86,6 +86,8 @@ static void draw_row(Pane row, const Scene *scene, const Fields *fields, unsigne
                        : robbery                              ? filled(COLOUR_STEAL)
                                                               : bold(COLOUR_PLAIN);
     pane_mark(row, SPOT_WORKER, worker);
+    if (fields->running && scene->selection.worker == (int)worker)
+        put_glyph(row, 0, 0, bold(COLOUR_KEY), L'▶');
     const bool lettered = fields->doing > fields->number_end;
     put_right(row, fields->number_end, 0, name, phrase("%s%u", lettered ? "W" : "", worker).text);
     if (fields->running)

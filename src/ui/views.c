@@ -12,7 +12,8 @@ static void draw_deques(Pane pane, const Scene *scene) {
     const int workers = (int)cursor->state.facts.workers;
     const int below = larger(pane.height - workers - 1, pane.height / 2);
     const int code_width = clamped(pane.width * 2 / 5, 52, 70);
-    if (steering_is_inside(&cursor->tape->heading.steering, cursor_position(cursor))) {
+    if (!scene->settings.code &&
+        steering_is_inside(&cursor->tape->heading.steering, cursor_position(cursor))) {
         draw_inside(take_bottom(&pane, smaller(below, INSIDE_ROWS)), scene);
     } else if (scene->settings.code && pane.width - code_width >= workers * NARROWEST_CARD) {
         pane.width -= code_width;

@@ -40,6 +40,8 @@ test_a_lesson_takes_answers_and_lets_one_stray() {
     sees "stolen 4.0k ◀ from the tail"
     press Escape
     sees "▶ +2 +steal"
+    press PPage
+    sees "forkjoin .*the takeaway"
 }
 
 test_the_learner_makes_either_side_win() {
@@ -47,10 +49,10 @@ test_the_learner_makes_either_side_win() {
     sees "PAUSED"
     press End Left
     sees "your turn"
-    press Enter Enter Up Enter Enter Enter Enter Down Enter
+    press Down Enter Enter Up Enter Enter Enter Enter Down Enter
     sees "W1 lost its swap"
     sees "W0 POPS the task"
-    press r Enter Enter Up Enter Enter Down Enter Enter Up Enter
+    press r Down Enter Enter Up Enter Enter Down Enter Enter Up Enter
     sees "W0 lost its swap"
     sees "W1 STEALS the task"
 }

@@ -37,30 +37,37 @@ void draw_course(Pane pane, int chosen) {
     }
 }
 
-/* False if the user quits. */
-static bool choose(int *chosen) {
+/* ACTION_ENTER begins the chosen lesson, and ACTION_BACK goes to its end. */
+static Action choose(int *chosen) {
     for (;;) {
         draw_course(terminal_canvas(), *chosen);
         terminal_show();
         const int key = terminal_next_key(-1, chosen);
         const Action action = key_action(&course_keys, key);
         if (action == ACTION_QUIT || terminal_stop_signal())
-            return false;
+            return ACTION_QUIT;
         if (key >= '0' && key <= '9')
             *chosen = key == '0' ? 9 : key - '1';
         *chosen = clamped(*chosen + (action == ACTION_SELECT_DOWN) - (action == ACTION_SELECT_UP),
                           0, lesson_count() - 1);
+        if (action == ACTION_BACK && *chosen > 0) {
+            --*chosen;
+            return action;
+        }
         if (action == ACTION_ENTER)
-            return true;
+            return action;
     }
 }
 
 bool course_show(int lesson, const Launcher *launcher, Problem *problem) {
-    for (int chosen = larger(lesson, 0); lesson >= 0 || choose(&chosen); lesson = -1) {
+    int chosen = larger(lesson, 0);
+    for (Action action = lesson < 0 ? choose(&chosen) : ACTION_ENTER; action != ACTION_QUIT;
+         action = choose(&chosen)) {
         Slides *slides = slides_make(lessons[chosen], launcher, problem);
         if (!slides)
             return false;
-        const Leaving leaving = dashboard_teach(slides, launcher);
+        const Leaving leaving =
+            dashboard_teach(slides, action == ACTION_BACK ? slides->count - 1 : 0, launcher);
         slides_free(slides);
         if (leaving != LEAVE_BACK && leaving != LEAVE_FORWARD)
             break;

@@ -9,19 +9,16 @@ static const Page pages[] = {
     {.until = "{event} = join & {worker} = W0",
      .point = {"waits for", "does nothing", "W0"},
      .text = "W0 has forked both halves, and joins {task}. It will do nothing more until that "
-             "is done. Two workers are still free, and they will take the halves. What happens "
-             "then?",
-     .options = {"it finishes, but slowly", "it never finishes"},
-     .right = 2},
-    {.until = "{event} = join & {worker} != W0",
-     .text = "{worker} took {parent}, forked its halves, and now waits too. Each task that "
-             "splits uses up one worker, for as long as it waits.",
-     .claim = "{awaited W0} != nothing"},
+             "is done. Two workers are still free, and they will take the halves. How many of "
+             "the tasks will ever begin?",
+     .options = {"three", "seven", "all of them"},
+     .right = 1},
     {.until = "{event} = deadlock",
-     .text = "Now all {workers} workers wait. The {queued} tasks that they need are in the "
-             "queue, but no worker is free to run them, and none ever will be. This is a "
-             "deadlock. wsviz notices it; a real pool would just hang.",
-     .claim = "{queued} = 4 & {finding} = deadlock"},
+     .text = "Only {tasks}, and now all {workers} workers wait. The {queued} tasks that they "
+             "need are in the queue, but no worker is free to run them, and none ever will be. "
+             "This is a deadlock. Each task that splits uses up a worker, for as long as it "
+             "waits.",
+     .claim = "{tasks} = 3 & {queued} = 4 & {finding} = deadlock"},
     {.run = EIGHT_LEAVES " -w 8 --scheduler shared",
      .until = THE_END,
      .view = VIEW_TIMELINE,

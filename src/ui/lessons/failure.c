@@ -30,16 +30,17 @@ static const Page pages[] = {
     {.name = "cancel",
      .until = "{event} = cancel",
      .point = {"CANCEL", "found it"},
-     .text = "{worker} has found it, and cancels the whole job. But {queued} tasks still wait "
-             "in the deques. What will become of them?",
-     .options = {"they run anyway", "they are dropped unrun"},
+     .text = "{worker} has found it, and cancels the whole job. {queued} tasks still wait in "
+             "the deques, and the other workers are in the middle of leaves. What stops at "
+             "once?",
+     .options = {"everything", "only tasks that have not begun"},
      .right = 2,
      .claim = "{detail} = asked & {queued} > 1"},
     {.until = "{detail} = dropped",
-     .text = "{worker} takes {task}, sees that it is cancelled, and drops it. A cancellation "
-             "reaches all that a task has forked, and all that those have forked. In Java it "
-             "does not.",
-     .claim = "{task} != nothing & {dropped} = 1"},
+     .text = "{worker} takes {task}, sees that it is cancelled, and drops it unrun. The other "
+             "workers are still busy. A cancellation reaches all that a task has forked, and "
+             "all that those have forked. In Java it does not.",
+     .claim = "{task} != nothing & {dropped} = 1 & {running W1} = {running W1@cancel}"},
     {.until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "A task that is already running is not killed. It stops when it next checks. In "

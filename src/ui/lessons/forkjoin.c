@@ -6,37 +6,40 @@ static const Page pages[] = {
      .code = true,
      .text = "The job is to add up the numbers {task}. A piece of work like this is a task. A "
              "thread that runs tasks is a worker, and here there is just one: W0, the box on "
-             "the left. On the right is the code that it runs. Press → to go on.",
+             "the left. It has taken the job from the pool's inbox. On the right is the code "
+             "that it runs. Press → to go on.",
      .claim = "{workers} = 1"},
     {.name = "left",
      .until = "{event} = push",
      .code = true,
      .point = {"{task}", "waits", "W0"},
-     .text = "The range is too long, so W0 splits it and forks the left half. To fork is only "
-             "to write a task down for later. No thread starts, and nothing runs yet. The task "
-             "waits in W0's deque (say \"deck\"), which is its own to-do list.",
+     .text = "The range is longer than the threshold, {--threshold}, so W0 splits it and forks "
+             "the left half. To fork is only to write a task down for later. No thread "
+             "starts, and nothing runs yet. The task waits in W0's deque (say \"deck\": a "
+             "double-ended queue), its own to-do list.",
      .claim = "{tasks} = 1 & {depth} = 1"},
     {.until = "{event} = push",
      .code = true,
      .point = {"{task}", "newest", "W0"},
      .text = "W0 forks the right half too. A new task is pushed on top, at the end called the "
              "head. The other end, with the oldest task, is the tail. Each bar shows a task's "
-             "size and its range; k means thousand.",
+             "size and its range; k means thousand. Depth is how many tasks wait, and the line "
+             "at the bottom charts it.",
      .claim = "{head} = {task} & {tail} = {task@left}"},
     {.name = "ask",
      .until = "{event} = join",
      .code = true,
      .text = "Now W0 needs the sum of {task}. To ask for a task's result is to join it. But "
-             "nobody has run that task, so W0 must turn to its deque. Which task will it take "
-             "first?",
+             "nobody has run that task, so W0 turns to its deque, which it uses like a pile of "
+             "plates. Which task will it take first?",
      .options = {"{tail}, the oldest", "{head}, the newest"},
      .right = 2,
      .claim = "{holder} = queued"},
     {.until = "{event} = pop",
      .code = true,
      .point = {"popped", "newest", "W0"},
-     .text = "It took {task}, the newest. To take from the head is to pop. A worker always "
-             "pops, as one takes the top plate from a pile. So tasks do not run in the order "
+     .text = "It took {task}, the newest. To take from the head is to pop. W0 needs both "
+             "halves anyway, so nothing is lost. But note that tasks do not run in the order "
              "of their forks: the last one forked runs first.",
      .claim = "{task} = {head@ask}"},
     {.name = "leaf",
@@ -62,7 +65,7 @@ static const Page pages[] = {
      .text = "Here is the whole run as a tree. The top is the first task, and under each task "
              "are its halves. {tasks} tasks, {leaves} of them leaves, gave {result}. With one "
              "worker all this gains nothing. But the deque held tasks that another worker "
-             "could have run.",
+             "could have run. (The * is for a later lesson.)",
      .claim = "{leaves} = 8 & {result} = 31,996,000 & {steals} = 0"},
 };
 

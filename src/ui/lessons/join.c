@@ -5,12 +5,13 @@ static const Page pages[] = {
      .until = "{event} = begin",
      .text = "A new job: {task}, a Fibonacci number. Each task forks fib(n-1), works out "
              "fib(n-2) itself, and then joins the fork. The two parts are unequal: the forked "
-             "one is the larger."},
+             "one is the larger. The figure before a task is how much work it holds."},
     {.name = "stolen",
      .until = "{event} = steal",
      .point = {"stolen", "the larger part", "W0"},
-     .text = "{worker} steals {task}. That leaves {victim} with the smaller part, so it will "
-             "be ready first, and will need a result that is not there yet.",
+     .text = "{worker} steals {task}. {victim} is working out the smaller part, and has forked "
+             "{head victim} for that. So {victim} will be ready first, and will need a result "
+             "that is not there yet.",
      .claim = "{worker} = W1"},
     {.name = "ask",
      .until = "{event} = join & {task} = {task@stolen}",
@@ -21,7 +22,7 @@ static const Page pages[] = {
      .claim = "{worker} = W0 & {holder} = W1 & {depth W0} = 0 & {depth W1} > 0"},
     {.name = "help",
      .until = "{event} = steal",
-     .point = {"stolen", "stolen back", "W1"},
+     .point = {"stolen", "a piece of it", "W1"},
      .text = "It steals {task} from the thief. That is a piece of the very task that W0 waits "
              "for, so each bit of it that W0 does brings its own join nearer. This is called "
              "helping.",
@@ -36,10 +37,10 @@ static const Page pages[] = {
     {.name = "sleep",
      .until = "{event} = sleep & {parent} != nothing",
      .point = {"SLEEPS", "in a join"},
-     .text = "Later, {worker} is in a join and finds nothing to help with: all that is left of "
-             "{awaited} is being run. Only now, after several misses, does it sleep. The end "
-             "of that task will wake it.",
-     .claim = "{queued} = 0 & {misses} > 1"},
+     .text = "Later, {worker}'s {parent} has forked {awaited}, and the other worker has stolen "
+             "that. {worker} joins it. But it is a leaf, with no pieces to help with. Only "
+             "now, after several misses, does it sleep. The end of that task will wake it.",
+     .claim = "{queued} = 0 & {misses} > 1 & {awaited} = fib(13) & {running W1} = {awaited}"},
     {.until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "In the timeline, j and dots mark a worker with nothing to do. Thanks to helping "

@@ -4,14 +4,14 @@ static const Page pages[] = {
     {.run = EIGHT_LEAVES " -w 1",
      .until = "{event} = join & {worker} = W0",
      .text = "A deque has no lock. So what stops an owner and a thief from both taking one "
-             "task? To see, we will go inside, and watch each load and store. First, an "
-             "ordinary pop."},
+             "task? To see, we will go inside, and watch each load (a read of memory) and each "
+             "store (a write). First, an ordinary pop."},
     {.moves = "in W0",
      .point = {"▲head", "was one higher"},
-     .text = "Inside, a deque is a row of slots and two numbers. The tail is the slot of the "
-             "oldest task. The head is the first free slot. To pop, the owner first lowers the "
-             "head, here to {head_index}. That hides the task there from thieves that come "
-             "later.",
+     .text = "Here the deque lies on its side: a row of slots, and two numbers. The tail is "
+             "the slot of the oldest task. The head was the first free slot. To pop, the owner "
+             "first lowers it, to {head_index}. Thieves that come later will now take that "
+             "slot for empty. Never mind the stamp yet.",
      .claim = "{detail} = lower-head"},
     {.moves = "W0 W0",
      .text = "Then it loads the tail, to see how near the thieves are. Another task lies in "
@@ -26,8 +26,8 @@ static const Page pages[] = {
      .claim = "{depth W0} = 1"},
     {.name = "start",
      .moves = "W0 in W1:W0",
-     .text = "W0 has come to its join, and is about to pop. But first the thief, W1, begins a "
-             "steal. It loads the tail, which is {tail_index}. It also notes the stamp, a "
+     .text = "W0 has joined the fork, and is about to pop it. But first the thief, W1, begins "
+             "a steal. It loads the tail, which is {tail_index}. It also notes the stamp, a "
              "counter that is stored together with the tail.",
      .claim = "{worker} = W1 & {detail} = load-tail"},
     {.moves = "W1 W1",
@@ -39,22 +39,25 @@ static const Page pages[] = {
      .point = {"▲head", "they meet"},
      .text = "Now W0 lowers the head and loads the tail. Both are {tail_index}: this is the "
              "last task. W0 and W1 have each seen it there for the taking. Who will get it?",
-     .options = {"always the owner", "both of them", "whoever swaps first"},
+     .options = {"always the owner", "both of them", "whoever claims it first"},
      .right = 3,
      .claim = "{head_index} = {tail_index} & {detail} = load-tail"},
     {.moves = "W1 W1",
-     .text = "Each must now do a compare-and-swap, or swap for short. In one indivisible step, "
-             "it changes the tail and stamp, but only if they are still as they were loaded. "
-             "Let W1 go first. Nothing has changed, so it wins, and the task is stolen.",
+     .text = "To claim it takes a compare-and-swap, or swap for short. In one indivisible "
+             "step, it changes the tail and stamp, but only if they are still as they were "
+             "loaded. Let W1 go first. Nothing has changed, so it wins, and the task is "
+             "stolen.",
      .claim = "{event} = steal"},
     {.moves = "W0",
      .text = "W0 tries its swap. But the tail is no longer what W0 loaded, so the swap fails "
-             "and stores nothing. W0 knows that the task was stolen. It will help or wait.",
+             "and stores nothing. W0 knows that the task was stolen. It will put its head "
+             "back, and then help or wait.",
      .claim = "{detail} = lose & {steals} = 1 & {pops} = 0"},
     {.from = "brink",
      .moves = "W0 W0",
      .text = "Now go back, and let W0 swap first. It wins, and pops the task. Its swap leaves "
-             "the tail where it was, but changes the stamp.",
+             "the tail where it was, but changes the stamp. That is what the stamp is for: "
+             "without it, W1's swap would now win too.",
      .claim = "{event} = pop"},
     {.moves = "W1 W1",
      .text = "W1's swap fails, because the stamp is not the one that it noted. For W1 this is "
@@ -70,10 +73,10 @@ static const Page pages[] = {
              "thieves can never both get one task.",
      .claim = "{worker} = W1 & {detail} = lose & {steals} = 1"},
     {.from = "start",
-     .text = "Your turn, in the race for the last task. Select a worker with ↑ ↓, and press "
-             "Enter to make it take one step. Make the owner win. Then press r to start again, "
-             "and make the thief win. Can you make both win? Press → when you are done.",
-     .hands_over = "W1"},
+     .text = "Your turn. W0 is the owner, and W1 the thief. ↑ ↓ select one, and Enter moves it "
+             "one step. Make W0 win. Press r to start again, and make W1 win. Then take both "
+             "as far as their swaps: can both win? Press → when you are done.",
+     .hands_over = "W0"},
 };
 
 const Lesson race_lesson = {

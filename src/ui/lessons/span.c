@@ -10,9 +10,10 @@ static const Page pages[] = {
              "worker doing it all. The time of all tasks together is the work: {work} ticks."},
     {.view = VIEW_TREE,
      .point = {"*W0", "on the critical path"},
-     .text = "Here are its tasks. Some steps must wait for others: a task cannot start before "
-             "its parent has parted the numbers. The longest chain of such steps is the "
-             "critical path, marked with *. Its time is the span: {span} ticks.",
+     .text = "Here are its tasks; each sorts its last part itself. Some steps must wait for "
+             "others: a task cannot start before its parent has parted the numbers. The "
+             "longest chain of such steps is the critical path, marked with *. Its time is the "
+             "span: {span} ticks.",
      .claim = "{span} < {work}"},
     {.name = "four",
      .run = "sort -n 16000 -t 4000 -w 4",
@@ -31,8 +32,7 @@ static const Page pages[] = {
              "{workers@four}. Most of them sleep. No number of workers can get below the span "
              "of {span}, since those steps must be done one after another.",
      .claim = "{elapsed} > {span} & {speedup} < 2.7 & {speedup@four} > 2.4"},
-    {.view = VIEW_REPORT,
-     .point = {"{parallelism}", "work / span"},
+    {.view = VIEW_TIMELINE,
      .text = "Work divided by span is the parallelism: here {parallelism}. It is the most "
              "speed-up that this program can ever have. Look at it before you buy more cores.",
      .claim = "{speedup} < {parallelism}"},

@@ -30,14 +30,14 @@ static const Page pages[] = {
      .claim = "{depth W1} > 1 & {steals} = 1"},
     {.until = "{event} = pop & {worker} = W0",
      .point = {"popped", "at the head", "W0"},
-     .text = "The second reason: owner and thief work at opposite ends, so they are seldom in "
-             "each other's way, and need no lock. If a worker forks A, B and C, it runs C, B, "
-             "A. Thieves take A, B, C."},
-    {.point = {"tail", "oldest: for thieves", "W0"},
-     .text = "Other books name the ends differently. Cilk has head and tail the other way "
-             "round. Chase and Lev say bottom for our head, and top for our tail. Java says "
-             "top and base. So go by the role: the owner's end has the newest task, and the "
-             "thieves' end has the oldest."},
+     .text = "The second reason: a deque's owner and its thieves work at opposite ends, so "
+             "they are seldom in each other's way, and need no lock. If a worker forks A, B "
+             "and C, it runs C, B, A. Thieves take A, B, C."},
+    {.point = {"tail", "oldest", "W0"},
+     .text = "If you read other books, beware of their names. Those on the Cilk language have "
+             "head and tail the other way round. Most papers say bottom for our head, and top "
+             "for our tail. Java says top and base. So go by the role: the owner's end has the "
+             "newest task, and the thieves' end has the oldest."},
     {.name = "big",
      .run = "sum -n 7999999 -t 999 -w 6",
      .until = "{event} = miss",

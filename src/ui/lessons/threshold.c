@@ -31,11 +31,11 @@ static const Page pages[] = {
              "first run. Yet every worker looks busy. Busy with what?",
      .claim = "{elapsed} > {elapsed@coarse}"},
     {.view = VIEW_REPORT,
-     .point = {"too-fine", "the finding"},
+     .point = {"too-fine", "only this matters here"},
      .text = "With pushing and popping. Each of the {tasks} tasks costs a push and a pop, "
-             "however little it does. Here that overhead is {overhead} of the busy time; "
-             "before, it was {overhead@good}. Thread switching is not to blame: there are "
-             "still just {workers} threads.",
+             "however little it does. Here that overhead is {overhead} of the busy time; with "
+             "a threshold of {--threshold@good}, it was {overhead@good}. Thread switching is "
+             "not to blame: there are still just {workers} threads.",
      .claim = "{finding} = too-fine & {overhead} > 50 & {overhead@good} < 10"},
 };
 

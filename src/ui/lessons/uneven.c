@@ -5,16 +5,18 @@ static const Page pages[] = {
      .until = "{event} = begin & {tasks} = 3",
      .text = "Here are {--size} separate jobs, of very different sizes; M means million ticks "
              "of work. The simplest plan is called static: give each of the {workers} workers "
-             "the same number of jobs, and let nobody steal. When will the run end?",
-     .options = {"with the average worker", "with the slowest worker"},
+             "the same number of jobs, and let nobody steal. How much faster will that be than "
+             "one worker?",
+     .options = {"about 3 times", "well under 2 times"},
      .right = 2},
     {.name = "static",
      .until = THE_END,
      .view = VIEW_TIMELINE,
-     .text = "With the slowest. Each row is a worker, and dots are sleep. W0 and W1 ran out of "
-             "jobs while some still waited in W2's deque. The workers were idle for {idle} of "
-             "their time, and only {speedup} times as fast as one.",
-     .claim = "{finding} = imbalance & {steals} = 0"},
+     .text = "The run lasts as long as the slowest worker. Each row is a worker, and dots are "
+             "sleep. W0 and W1 ran out of jobs while some still waited in W2's deque. The "
+             "workers were idle for {idle} of their time, and only {speedup} times as fast as "
+             "one.",
+     .claim = "{finding} = imbalance & {steals} = 0 & {speedup} < 1.7"},
     {.run = "batch -n 12 --costs skewed -w 3 --scheduler shared",
      .until = "{event} = begin & {tasks} = 3",
      .point = {"oldest first", "one for all"},
