@@ -1,5 +1,5 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/src/runtime -I$(srcdir)/tests \
-	$(VIEWER_CFLAGS) $(CHECK_CFLAGS)
+	-DADAPTER_FOLDER='"$(pkglibdir)"' $(VIEWER_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread $(WARNINGS)
 AM_LDFLAGS = -pthread
 
@@ -7,9 +7,9 @@ bin_PROGRAMS = wsviz
 noinst_LIBRARIES = libruntime.a libviewer.a
 
 libruntime_a_SOURCES = \
-	src/probe/channel.h src/probe/event.h src/probe/gate.c src/probe/gate.h src/probe/heap.h \
-	src/probe/platform.c src/probe/platform.h src/probe/probe.c src/probe/probe.h \
-	src/probe/random.h src/probe/steering.h \
+	src/probe/attach.c src/probe/channel.h src/probe/event.h src/probe/gate.c \
+	src/probe/gate.h src/probe/heap.h src/probe/platform.c src/probe/platform.h \
+	src/probe/probe.c src/probe/probe.h src/probe/random.h src/probe/steering.h \
 	src/runtime/deadlock.c src/runtime/deque.c src/runtime/deque.h src/runtime/error.c \
 	src/runtime/error.h src/runtime/job.c src/runtime/overflow.c src/runtime/plain.c \
 	src/runtime/pool.c src/runtime/pool.h src/runtime/queue.c src/runtime/queue.h \
@@ -20,11 +20,13 @@ libruntime_a_SOURCES = \
 libruntime_a_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-semantic-interposition
 
 libviewer_a_SOURCES = \
+	src/adapters/modules.h \
 	src/workloads/batch.c src/workloads/catalogue.c src/workloads/fib.c \
 	src/workloads/queens.c src/workloads/search.c src/workloads/sort.c src/workloads/sum.c \
 	src/workloads/uts.c src/workloads/workload.h \
-	src/trace/bytes.c src/trace/bytes.h src/trace/chunk.c src/trace/chunk.h \
-	src/trace/history.c src/trace/history.h src/trace/merge.c src/trace/merge.h \
+	src/trace/bytes.c src/trace/bytes.h src/trace/child.c src/trace/child.h \
+	src/trace/chunk.c src/trace/chunk.h src/trace/history.c src/trace/history.h \
+	src/trace/merge.c src/trace/merge.h src/trace/output.c src/trace/output.h \
 	src/trace/problem.c src/trace/problem.h src/trace/run.c src/trace/run.h \
 	src/trace/texts.c src/trace/texts.h src/trace/wst.c src/trace/wst.h \
 	src/model/accounts.c src/model/accounts.h src/model/cursor.c src/model/cursor.h \
@@ -43,12 +45,12 @@ libviewer_a_SOURCES = \
 	src/ui/code.c src/ui/compare.c src/ui/compare.h src/ui/controls.c src/ui/controls.h \
 	src/ui/dashboard.c src/ui/dashboard.h src/ui/deques.c src/ui/help.c src/ui/inside.c \
 	src/ui/keys.c src/ui/keys.h src/ui/launcher.c src/ui/launcher.h src/ui/menu.c \
-	src/ui/menu.h src/ui/mouse.c src/ui/narration.c src/ui/pieces.c src/ui/pieces.h \
-	src/ui/playback.c src/ui/playback.h src/ui/queue.c src/ui/restarts.c src/ui/scene.h \
-	src/ui/screen.c src/ui/scrubber.c src/ui/steals.c src/ui/steer.c src/ui/steps.c \
-	src/ui/steps.h src/ui/table.c src/ui/terminal.c src/ui/terminal.h src/ui/theme.c \
-	src/ui/theme.h src/ui/timeline.c src/ui/timeline.h src/ui/tree.c src/ui/view.h \
-	src/ui/views.c \
+	src/ui/menu.h src/ui/mouse.c src/ui/narration.c src/ui/output.c src/ui/pieces.c \
+	src/ui/pieces.h src/ui/playback.c src/ui/playback.h src/ui/queue.c src/ui/restarts.c \
+	src/ui/scene.h src/ui/screen.c src/ui/scrubber.c src/ui/steals.c src/ui/steer.c \
+	src/ui/steps.c src/ui/steps.h src/ui/table.c src/ui/terminal.c src/ui/terminal.h \
+	src/ui/theme.c src/ui/theme.h src/ui/timeline.c src/ui/timeline.h src/ui/tree.c \
+	src/ui/view.h src/ui/views.c \
 	src/ui/lessons/catalogue.c src/ui/lessons/course.c src/ui/lessons/course.h \
 	src/ui/lessons/deadlock.c src/ui/lessons/failure.c src/ui/lessons/figures.c \
 	src/ui/lessons/figures.h src/ui/lessons/forkjoin.c src/ui/lessons/handout.c \
@@ -57,8 +59,8 @@ libviewer_a_SOURCES = \
 	src/ui/lessons/slides.h src/ui/lessons/span.c src/ui/lessons/steal.c \
 	src/ui/lessons/threshold.c src/ui/lessons/turning.c src/ui/lessons/uneven.c \
 	src/cli/commands.c src/cli/commands.h src/cli/compare.c src/cli/files.c src/cli/launch.c \
-	src/cli/launch.h src/cli/lesson.c src/cli/options.c src/cli/options.h src/cli/table.c \
-	src/cli/table.h
+	src/cli/launch.h src/cli/lesson.c src/cli/options.c src/cli/options.h src/cli/program.c \
+	src/cli/program.h src/cli/table.c src/cli/table.h
 
 wsviz_SOURCES = src/cli/main.c
 wsviz_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS)
@@ -66,10 +68,11 @@ wsviz_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS)
 # ---- libwsviz: the same objects, shared and static, with only the API left visible ----
 
 soname = libwsviz.so.0
+link_shared = -shared -pthread $(CFLAGS) $(LDFLAGS) -Wl,-z,nodelete -o $@
 whole_runtime = -Wl,--whole-archive libruntime.a -Wl,--no-whole-archive
 
 $(soname): libruntime.a
-	$(AM_V_GEN)$(CC) -shared -pthread $(CFLAGS) $(LDFLAGS) -Wl,-soname,$@ -o $@ $(whole_runtime)
+	$(AM_V_GEN)$(CC) $(link_shared) -Wl,-soname,$@ $(whole_runtime)
 
 libwsviz.a: libruntime.a
 	$(AM_V_GEN)$(CC) -r -nostdlib -o libwsviz.o $(whole_runtime)
@@ -83,11 +86,55 @@ pkgconfig_DATA = wsviz.pc
 include_HEADERS = src/runtime/wsviz.h src/runtime/wsviz-inline.h
 CLEANFILES = $(execlib_DATA) libwsviz.o
 
+# ---- Adapters: modules that another runtime loads ----
+
+module_flags = $(libruntime_a_CFLAGS) -ftls-model=initial-exec
+execmoduledir = $(pkglibdir)
+execmodule_DATA =
+CLEANFILES += $(execmodule_DATA)
+
+libopenmp_a_CPPFLAGS = $(AM_CPPFLAGS) -idirafter $(OMPT_HOME) $(LIBDW_CFLAGS)
+libopenmp_a_CFLAGS = $(module_flags)
+libopenmp_a_SOURCES = \
+	src/adapters/ledger.c src/adapters/ledger.h src/adapters/observer.c src/adapters/observer.h \
+	src/adapters/openmp.c src/adapters/sites.c src/adapters/sites.h
+
+libjava_a_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(JAVA_HOME)/include -isystem $(JAVA_HOME)/include/linux
+libjava_a_CFLAGS = $(module_flags)
+libjava_a_SOURCES = \
+	src/adapters/classfile.c src/adapters/classfile.h src/adapters/forkjoin.c src/adapters/java.c \
+	src/adapters/java.h src/adapters/observer.c
+
+if HAVE_OPENMP
+noinst_LIBRARIES += libopenmp.a
+execmodule_DATA += adapters/openmp.so
+endif
+if HAVE_JAVA
+noinst_LIBRARIES += libjava.a
+execmodule_DATA += adapters/java.so
+endif
+
+adapters/openmp.so: libopenmp.a libruntime.a
+	$(AM_V_at)$(MKDIR_P) adapters/gomp && ln -sf $(LIBOMP) adapters/gomp/libgomp.so.1
+	$(AM_V_GEN)$(CC) $(link_shared) -Wl,-u,ompt_start_tool libopenmp.a libruntime.a $(LIBDW_LIBS)
+
+adapters/java.so: libjava.a libruntime.a
+	$(AM_V_at)$(MKDIR_P) adapters
+	$(AM_V_GEN)$(CC) $(link_shared) -Wl,-u,Agent_OnLoad libjava.a libruntime.a
+
 install-exec-hook:
 	ln -sf $(soname) $(DESTDIR)$(libdir)/libwsviz.so
+if HAVE_OPENMP
+	$(MKDIR_P) $(DESTDIR)$(pkglibdir)/gomp
+	ln -sf $(LIBOMP) $(DESTDIR)$(pkglibdir)/gomp/libgomp.so.1
+endif
 
 uninstall-hook:
-	rm -f $(DESTDIR)$(libdir)/libwsviz.so
+	rm -f $(DESTDIR)$(libdir)/libwsviz.so $(DESTDIR)$(pkglibdir)/gomp/libgomp.so.1
+	-rmdir $(DESTDIR)$(pkglibdir)/gomp $(DESTDIR)$(pkglibdir) 2>/dev/null
+
+clean-local:
+	rm -rf adapters
 
 dist_man_MANS = man/wsviz.1 man/wsviz.3 man/wsviz.5
 EXTRA_DIST = bootstrap README.md NEWS.md src/README.md tests/bench/README.md $(test_scripts) \
@@ -96,13 +143,24 @@ EXTRA_DIST = bootstrap README.md NEWS.md src/README.md tests/bench/README.md $(t
 # ---- Tests ----
 
 test_scripts = tests/runtime/installed.sh tests/workloads/answers.sh tests/cli/commands.sh \
-	tests/cli/recordings.sh tests/cli/explain.sh tests/ui/terminal.sh tests/ui/teaching.sh
-TESTS_ENVIRONMENT = WSVIZ=$(abs_builddir)/wsviz SOURCE=$(abs_srcdir) CC="$(CC)" CXX="$(CXX)"
+	tests/cli/recordings.sh tests/cli/explain.sh tests/ui/terminal.sh tests/ui/teaching.sh \
+	tests/adapters/own.sh
+adapter_scripts =
+if HAVE_OPENMP
+adapter_scripts += tests/adapters/openmp.sh
+endif
+if HAVE_JAVA
+adapter_scripts += tests/adapters/java.sh
+endif
+EXTRA_DIST += tests/adapters/openmp.sh tests/adapters/java.sh tests/adapters/own.c \
+	tests/adapters/tasks.c tests/adapters/Pools.java tests/support/programs.sh
+TESTS_ENVIRONMENT = WSVIZ=$(abs_builddir)/wsviz SOURCE=$(abs_srcdir) CC="$(CC)" CXX="$(CXX)" \
+	JAVA_HOME="$(JAVA_HOME)"
 
 if HAVE_CHECK
 test_programs = tests/library tests/viewer
 check_PROGRAMS = $(test_programs) tests/no-membarrier
-TESTS = $(test_programs) $(test_scripts)
+TESTS = $(test_programs) $(test_scripts) $(adapter_scripts)
 else
 check-local:
 	@echo "The tests need Check: install it, and run configure again." >&2; false
@@ -152,8 +210,8 @@ libhooked_a_SOURCES = \
 proof_sources = \
 	tests/proofs/cases.c tests/proofs/cases.h tests/proofs/deque.c tests/proofs/hooks.c \
 	tests/proofs/hooks.h tests/proofs/model.h tests/proofs/sleep.c tests/support/suite.c \
-	src/probe/gate.c src/probe/platform.c src/probe/probe.c src/runtime/error.c \
-	src/runtime/steer.c src/runtime/stepped.c
+	src/probe/attach.c src/probe/gate.c src/probe/platform.c src/probe/probe.c \
+	src/runtime/error.c src/runtime/steer.c src/runtime/stepped.c
 
 tests_proofs_interleavings_SOURCES = \
 	tests/proofs/interleavings.c tests/proofs/gate.c $(proof_sources)
@@ -178,5 +236,8 @@ fuzz: wsviz
 # The same tests with many more seeds, every number of workers and the longest runs; and fuzzing.
 soak: fuzz
 	WSVIZ_SEEDS=10 $(MAKE) $(AM_MAKEFLAGS) check
+	$(TESTS_ENVIRONMENT) $(srcdir)/tests/soak/jdks.sh
+
+EXTRA_DIST += tests/soak/jdks.sh
 
 .PHONY: bench fuzz soak

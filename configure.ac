@@ -32,6 +32,28 @@ AC_CHECK_LIB([unistring], [uc_width], [VIEWER_LIBS="$VIEWER_LIBS -lunistring -lm
 dnl _GNU_SOURCE covers what ncurses asks for.
 VIEWER_CFLAGS=`echo "$VIEWER_CFLAGS" | sed 's/-D_[[A-Z]]*_SOURCE[[=0-9]]*//g'`
 
+dnl The adapters are built where their headers are. clang keeps OMPT's among its own.
+AC_ARG_VAR([OMPT_HOME], [the folder that has omp-tools.h])
+AC_ARG_VAR([LIBOMP], [LLVM's OpenMP runtime, to run in place of libgomp])
+AC_ARG_VAR([JAVA_HOME], [a JDK, for jvmti.h])
+for folder in /usr/include /usr/local/include /usr/lib/llvm-*/lib/clang/*/include \
+    /usr/lib*/clang/*/include; do
+    AS_IF([test -z "$OMPT_HOME" && test -f "$folder/omp-tools.h"], [OMPT_HOME=$folder])
+done
+for file in "/usr/lib/`$CC -print-multiarch`/libomp.so.5" /usr/lib*/libomp.so; do
+    AS_IF([test -z "$LIBOMP" && test -f "$file"], [LIBOMP=$file])
+done
+PKG_CHECK_MODULES([LIBDW], [libdw], [have_libdw=yes], [have_libdw=no])
+AS_IF([test -f "$OMPT_HOME/omp-tools.h" && test -f "$LIBOMP" && test "$have_libdw" = yes],
+      [openmp=yes], [openmp="no: it needs omp-tools.h, libomp and libdw"])
+AM_CONDITIONAL([HAVE_OPENMP], [test "$openmp" = yes])
+
+AC_PATH_PROG([JAVAC], [javac])
+AS_IF([test ! -f "$JAVA_HOME/include/jvmti.h" && test -n "$JAVAC"],
+      [JAVA_HOME=`readlink -f "$JAVAC" | sed 's|/bin/javac$||'`])
+AS_IF([test -f "$JAVA_HOME/include/jvmti.h"], [java=yes], [java="no: it needs a JDK's jvmti.h"])
+AM_CONDITIONAL([HAVE_JAVA], [test "$java" = yes])
+
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
@@ -43,3 +65,6 @@ AM_CONDITIONAL([HAVE_RELACY], [test "$have_relacy" = yes])
 
 AC_CONFIG_FILES([Makefile wsviz.pc:src/runtime/wsviz.pc.in])
 AC_OUTPUT
+
+AC_MSG_NOTICE([the OpenMP adapter: $openmp])
+AC_MSG_NOTICE([the Java adapter: $java])

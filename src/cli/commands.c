@@ -7,6 +7,7 @@
 #include "ui/dashboard.h"
 #include "ui/terminal.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,31 +19,58 @@ ExitStatus fail(ExitStatus status, const Problem *problem) {
 
 static ExitStatus exit_status_of(const Tape *tape) {
     const Status status = tape->outcome.status;
+    if (tape->heading.is_program)
+        return (ExitStatus)tape->outcome.exit_status;
     return status == STATUS_OK ? EXIT_OK : status == STATUS_DEADLOCK ? EXIT_DEADLOCK : EXIT_FAILED;
 }
 
 /* Starts the run, and its recording if it has one. The dashboard reads a recording back. */
-static Tape *start(const char *program, const Request *request, bool shown, Problem *problem) {
+static ExitStatus start(const Program *program, bool shown, Tape **tape, Problem *problem) {
+    const Request *request = program->request;
     const char *path = request->texts[OPTION_OUTPUT];
     Wst *file = path ? wst_create(path, false, problem) : NULL;
-    Tape *tape = NULL;
-    if (file && shown && !file->regular)
+    if (path && !file)
+        return EXIT_FAILED;
+    if (file && shown && !file->regular) {
         complain(problem, "cannot write %s: the dashboard records only to a regular file", path);
-    else if (file || !path)
-        tape = launch(program, request, shown || file ? HISTORY_CAP : 0, problem);
-    if (tape && file)
-        recording_start(tape, file);
+        wst_close(file);
+        return EXIT_FAILED;
+    }
+    const size_t cap = shown || file ? HISTORY_CAP : 0;
+    *tape = request->program ? program_start(program, &request->steering, cap, problem)
+                             : launch(program->wsviz, request, cap, problem);
+    const int cause = request->program ? errno : 0;
+    if (*tape && file)
+        recording_start(*tape, file);
     else
         wst_close(file);
-    return tape;
+    return *tape             ? EXIT_OK
+           : !cause          ? EXIT_FAILED
+           : cause == ENOENT ? EXIT_NOT_FOUND
+                             : EXIT_CANNOT_RUN;
 }
 
 /* ---- run ---- */
 
-static volatile sig_atomic_t interruption;
+static volatile sig_atomic_t interruption, interruptions, from_terminal;
 
-static void on_interruption(int number) {
+static void on_interruption(int number, siginfo_t *origin, void *context) {
+    (void)context;
     interruption = number;
+    interruptions++;
+    from_terminal = origin->si_code > 0;
+}
+
+static void catch_interruptions(void) {
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        struct sigaction action;
+        if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaction(signals[i],
+                      &(struct sigaction){.sa_sigaction = on_interruption,
+                                          .sa_flags = SA_SIGINFO | SA_RESTART},
+                      NULL);
+    }
 }
 
 void die_of_interruption(void) {
@@ -64,18 +92,29 @@ static void show_progress(const Tape *tape, uint64_t nanoseconds) {
                 100 * (double)state_advance(state) / (double)state->facts.total_size);
 }
 
+static void pump(Tape *tape) {
+    if (!tape_pump(tape, SIZE_MAX))
+        tape_wait(tape);
+}
+
+/* A program gets the signal too, and has a while to end in its own way. */
+static void pass_on_interruption(Tape *tape) {
+    const uint64_t deadline = platform_nanoseconds() + 3 * NS_PER_SECOND;
+    const sig_atomic_t so_far = interruptions;
+    if (tape->run)
+        run_interrupt(tape->run, from_terminal ? 0 : interruption);
+    while (tape->run && interruptions == so_far && platform_nanoseconds() < deadline)
+        pump(tape);
+}
+
 bool run_to_end(Tape *tape) {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        if (signal(signals[i], on_interruption) == SIG_IGN)
-            signal(signals[i], SIG_IGN);
-    }
-    const bool watched = isatty(STDERR_FILENO);
+    catch_interruptions();
+    const bool is_program = tape->heading.is_program;
+    const bool watched = isatty(STDERR_FILENO) && !is_program; /* which has the terminal */
     const uint64_t start = platform_nanoseconds();
     uint64_t next_news = NS_PER_SECOND;
-    while (tape->run && !interruption && !(tape->file && tape->file->failure)) {
-        if (!tape_pump(tape, SIZE_MAX))
-            tape_wait(tape);
+    while (tape->run && !interruption && (is_program || !tape->file || !tape->file->failure)) {
+        pump(tape);
         if (watched && platform_nanoseconds() - start >= next_news) {
             show_progress(tape, next_news);
             next_news += NS_PER_SECOND / 4;
@@ -83,22 +122,29 @@ bool run_to_end(Tape *tape) {
     }
     if (next_news > NS_PER_SECOND)
         fprintf(stderr, "\r%60s\r", "");
+    if (is_program && interruption)
+        pass_on_interruption(tape);
     tape_stop(tape);
     return !interruption;
 }
 
 ExitStatus command_run(const char *program, const Request *request) {
     Problem problem;
-    Tape *tape = start(program, request, false, &problem);
+    Tape *tape = NULL;
+    ExitStatus status = start(&(Program){program, request}, false, &tape, &problem);
     if (!tape)
-        return fail(EXIT_FAILED, &problem);
+        return fail(status, &problem);
     run_to_end(tape);
-    (request->given[OPTION_JSON] ? report_json : report_text)(tape, stdout);
-    const ExitStatus status = tape->file && !wst_is_sound(tape->file, &problem)
-                                  ? fail(EXIT_FAILED, &problem)
-                                  : exit_status_of(tape);
+    if (request->given[OPTION_JSON])
+        report_json(tape, stdout);
+    else
+        report_text(tape, request->program ? stderr : stdout);
+    status = exit_status_of(tape);
+    if (tape->file && !wst_is_sound(tape->file, &problem))
+        status = fail(request->program && status ? status : EXIT_FAILED, &problem);
     tape_free(tape);
-    die_of_interruption();
+    if (!request->program || status > EXIT_SIGNALLED)
+        die_of_interruption();
     return status;
 }
 
@@ -114,27 +160,36 @@ bool can_show(const Request *request) {
     return false;
 }
 
-bool show_dashboard(const char *program, const Request *request, Tape **tape, uint64_t start,
-                    Problem *problem) {
-    const Launcher launcher = launcher_of(program);
-    const DashboardOptions options = {
-        &launcher, request->command == COMMAND_OPEN || request->given[OPTION_PAUSED], start,
-        (double)request->values[OPTION_SPEED]};
+bool show_dashboard(const Program *program, Tape **tape, uint64_t start, Problem *problem) {
+    const Request *request = program->request;
+    const Launcher launcher =
+        request->program ? program_launcher(program) : launcher_of(program->wsviz);
+    const DashboardOptions options = {&launcher, program->output,
+                                      request->command == COMMAND_OPEN ||
+                                          request->given[OPTION_PAUSED],
+                                      start, (double)request->values[OPTION_SPEED]};
     return dashboard_show(tape, &options, problem);
 }
 
-ExitStatus show_tape(const char *program, const Request *request, Tape *tape, uint64_t start) {
-    const bool replay = request->command == COMMAND_OPEN;
+ExitStatus show_tape(const Program *program, Tape *tape, uint64_t start) {
     Problem problem;
-    const bool written = show_dashboard(program, request, &tape, start, &problem);
+    const bool written = show_dashboard(program, &tape, start, &problem);
     terminal_close();
-
-    /* To quit part of the way through is no failure, but a deadlock counts from when it happens. */
-    ExitStatus status = tape->run || replay ? EXIT_OK : exit_status_of(tape);
-    for (unsigned w = 0; !replay && w < tape->latest.facts.workers; w++)
-        status = tape->latest.workers[w].facts.stuck.is_stuck ? EXIT_DEADLOCK : status;
     const bool cut = tape->recording;
+    const bool early = tape->run;
     tape_stop(tape);
+
+    /* To quit a workload part of the way through is no failure, but a deadlock counts from when it
+     * happens. */
+    ExitStatus status = exit_status_of(tape);
+    if (program->request->command == COMMAND_OPEN)
+        status = EXIT_OK;
+    else if (!tape->heading.is_program)
+        status = state_is_stuck(&tape->latest) ? EXIT_DEADLOCK : early ? EXIT_OK : status;
+
+    Problem loss;
+    if (program->output && !output_close(program->output, &loss))
+        status = fail(status ? status : EXIT_FAILED, &loss);
     if (!written || (tape->file && !wst_is_sound(tape->file, &problem)))
         status = fail(EXIT_FAILED, &problem);
     else if (cut && tape->file && tape_end(tape))
@@ -145,13 +200,18 @@ ExitStatus show_tape(const char *program, const Request *request, Tape *tape, ui
     return status;
 }
 
-ExitStatus command_show(const char *program, const Request *request) {
+ExitStatus command_show(const char *wsviz, const Request *request) {
     if (!can_show(request))
-        return command_run(program, request);
+        return command_run(wsviz, request);
     Problem problem;
-    Tape *tape = start(program, request, true, &problem);
+    const Program program = {wsviz, request, request->program ? output_open(&problem) : NULL};
+    Tape *tape = NULL;
+    const ExitStatus status =
+        request->program && !program.output ? EXIT_FAILED : start(&program, true, &tape, &problem);
     if (tape)
-        return show_tape(program, request, tape, 0);
+        return show_tape(&program, tape, 0);
     terminal_close();
-    return fail(EXIT_FAILED, &problem);
+    if (program.output)
+        output_close(program.output, &(Problem){""});
+    return fail(status, &problem);
 }

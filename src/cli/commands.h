@@ -2,10 +2,20 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "cli/options.h"
+#include "cli/program.h"
 #include "model/tape.h"
 
-typedef enum { EXIT_OK, EXIT_FAILED, EXIT_USAGE, EXIT_DEADLOCK } ExitStatus;
+typedef enum {
+    EXIT_OK,
+    EXIT_FAILED,
+    EXIT_USAGE,
+    EXIT_DEADLOCK,
+    /* For a program, as a shell has them. Any other status is the program's own. */
+    EXIT_CANNOT_RUN = 126,
+    EXIT_NOT_FOUND,
+    EXIT_SIGNALLED,
+    EXIT_HIGHEST = 255
+} ExitStatus;
 
 /* One line on standard error. Returns `status`. */
 ExitStatus fail(ExitStatus status, const Problem *problem);
@@ -18,11 +28,10 @@ ExitStatus command_run(const char *program, const Request *request);
 bool can_show(const Request *request);
 
 /* Shows a tape on the open terminal from position `start`, and then closes and frees both. */
-ExitStatus show_tape(const char *program, const Request *request, Tape *tape, uint64_t start);
+ExitStatus show_tape(const Program *program, Tape *tape, uint64_t start);
 
 /* The same, but it leaves both to the caller. False if a recording could not be written. */
-bool show_dashboard(const char *program, const Request *request, Tape **tape, uint64_t start,
-                    Problem *problem);
+bool show_dashboard(const Program *program, Tape **tape, uint64_t start, Problem *problem);
 
 /* With progress on a terminal. False if a signal has asked wsviz to stop. */
 bool run_to_end(Tape *tape);

@@ -133,7 +133,7 @@ static Tape *start_variant(void *context, unsigned variant, Problem *problem) {
 static void show_variant(void *context, Tape *tape) {
     const Plan *plan = context;
     Problem problem;
-    show_dashboard(plan->program, plan->requests, &tape, 0, &problem);
+    show_dashboard(&(Program){plan->program, plan->requests}, &tape, 0, &problem);
     tape_free(tape);
 }
 

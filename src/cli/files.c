@@ -85,7 +85,7 @@ ExitStatus command_on_file(const char *program, const Request *request) {
         return fail(EXIT_USAGE, &problem);
     }
     if (command == COMMAND_OPEN && can_show(request))
-        return show_tape(program, request, tape, position);
+        return show_tape(&(Program){program, request}, tape, position);
 
     bool done = true;
     if (command == COMMAND_FRAME)

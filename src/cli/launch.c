@@ -20,15 +20,20 @@ void print_option(const Request *request, OptionId id, const char *before, FILE 
     request_print(request, id, out);
 }
 
+Heading heading_of(const Request *request) {
+    const uint64_t *values = request->values;
+    return (Heading){.seed = values[OPTION_SEED],
+                     .workers = (unsigned)values[OPTION_WORKERS],
+                     .clock = (Clock)values[OPTION_CLOCK],
+                     .traced = !request->given[OPTION_NO_TRACE],
+                     .scheduler = (Scheduler)values[OPTION_SCHEDULER],
+                     .cpus = platform_cpus(),
+                     .steering = request->steering};
+}
+
 static void describe(const Request *request, Heading *heading) {
     const uint64_t *values = request->values;
-    *heading = (Heading){.seed = values[OPTION_SEED],
-                         .workers = (unsigned)values[OPTION_WORKERS],
-                         .clock = (Clock)values[OPTION_CLOCK],
-                         .traced = !request->given[OPTION_NO_TRACE],
-                         .scheduler = (Scheduler)values[OPTION_SCHEDULER],
-                         .cpus = platform_cpus(),
-                         .steering = request->steering};
+    *heading = heading_of(request);
     snprintf(heading->code, sizeof heading->code, "%s",
              request->workload->code[values[OPTION_ORDER]]);
 
@@ -60,7 +65,8 @@ Tape *launch(const char *program, const Request *request, size_t history_cap, Pr
     while (arguments[count])
         count++;
     arguments[count] = request->given[OPTION_SERIAL] ? (char *)"--serial" : NULL;
-    return tape_start(&heading, arguments, history_cap, problem);
+    return tape_start(&heading, &(Recipe){arguments, NULL, {INHERIT, INHERIT, INHERIT}},
+                      history_cap, problem);
 }
 
 /* Another workload keeps only what all of them have. */
@@ -99,10 +105,10 @@ static bool apply(Request *request, Change change, Problem *problem) {
 }
 
 /* A recording's arguments are anyone's, so they are read as the child reads its own. */
-static Tape *start_again(const void *program, const char *arguments, Change change,
+static Tape *start_again(const void *program, const Heading *like, Change change,
                          Problem *problem) {
     char line[sizeof WORK_COMMAND + ARGUMENTS_SIZE];
-    snprintf(line, sizeof line, "%s %s", WORK_COMMAND, arguments);
+    snprintf(line, sizeof line, "%s %s", WORK_COMMAND, like->arguments);
     Request request;
     return request_parse_line(&request, line, problem) && apply(&request, change, problem)
                ? launch(program, &request, HISTORY_CAP, problem)
@@ -149,7 +155,7 @@ static ws_error *run_trial(const Request *request, const Probe *probe, Trial *tr
 }
 
 bool work(const Request *request, Problem *problem) {
-    const Probe *probe = probe_attach();
+    const Probe *probe = probe_attach("libwsviz");
     if (!probe)
         return complain(problem, "%s is only for wsviz itself", WORK_COMMAND);
     const uint64_t *values = request->values;

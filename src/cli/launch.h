@@ -8,7 +8,10 @@
 /* In the viewer: starts `program`, which is wsviz, on the request's workload. */
 Tape *launch(const char *program, const Request *request, size_t history_cap, Problem *problem);
 
-/* The same for the screens, which start runs of their own. */
+/* What any run's heading has from its options. */
+Heading heading_of(const Request *request);
+
+/* The same as launch, for the screens, which start runs of their own. */
 Launcher launcher_of(const char *program);
 
 /* A stream that fills a zeroed array, and leaves it terminated. */

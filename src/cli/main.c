@@ -27,6 +27,7 @@ static ExitStatus obey(const char *program, const Request *request) {
     case COMMAND_LESSON:
         return command_lesson(program, request);
     case COMMAND_SHOW:
+    case COMMAND_WATCH:
         return command_show(program, request);
     default:
         return command_on_file(program, request);
@@ -36,6 +37,7 @@ static ExitStatus obey(const char *program, const Request *request) {
 int main(int count, char **arguments) {
     Request request;
     Problem problem;
+    signal(SIGCHLD, SIG_DFL); /* or there would be no status to wait for */
     signal(SIGXFSZ, SIG_IGN); /* so that a write past a limit fails, and can be reported */
     if (count < 1)
         return EXIT_USAGE;

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { PACED_WORKERS = 6, LARGEST_FRAME = 1000 };
+enum { LARGEST_FRAME = 1000 };
 
 /* ---- Values ---- */
 
@@ -225,6 +225,9 @@ static bool take_word(Request *request, const char *word, Problem *problem) {
         request->workload = workloads[workload];
     } else if (command >= 0 || workload >= 0 || request->workload) {
         return complain(problem, "'%.60s' is one word too many", word);
+    } else if (strchr(word, '/') && !strstr(word, ".wst")) {
+        return complain(problem, "to run your own program, put -- before it: wsviz %s -- %.100s",
+                        request->command == COMMAND_RUN ? "run" : "watch", word);
     } else if (strstr(word, ".wst")) {
         return complain(problem, "to replay a recording, use: wsviz open %s", word);
     } else {
@@ -243,6 +246,14 @@ static bool scan(Request *request, char *const *arguments, Problem *problem) {
     const char **texts = request->texts;
     while (*arguments) {
         const char *argument = *arguments++;
+        const bool ends_options = strcmp(argument, "--") == 0;
+        if (ends_options && FOR_FILES >> request->command & 1)
+            return !*arguments || (take_word(request, *arguments, problem) &&
+                                   scan(request, arguments + 1, problem));
+        if (ends_options || (request->command == COMMAND_WATCH && argument[0] != '-')) {
+            request->program = arguments - !ends_options;
+            return true;
+        }
         if (argument[0] != '-' || !argument[1]) {
             if (!take_word(request, argument, problem))
                 return false;
@@ -270,8 +281,27 @@ static void fill_defaults(Request *request) {
     values[OPTION_SIZE] = request->workload->default_size;
     values[OPTION_THRESHOLD] = request->workload->default_threshold;
     values[OPTION_FAIL_AT] = NEVER;
-    values[OPTION_CLOCK] = request->command == COMMAND_RUN ? CLOCK_REAL : CLOCK_PACED;
+    values[OPTION_CLOCK] =
+        request->command == COMMAND_RUN || request->program ? CLOCK_REAL : CLOCK_PACED;
     values[OPTION_SEED] = 1;
+}
+
+static bool check_program(const Request *request, Problem *problem) {
+    const Command command = request->command;
+    if (!request->program || !*request->program)
+        return complain(problem, "name a program to run: wsviz %s -- PROGRAM [ARG...]",
+                        command == COMMAND_RUN ? "run" : "watch");
+    if (command != COMMAND_SHOW && command != COMMAND_WATCH && command != COMMAND_RUN)
+        return complain(problem, "a program goes only with watch and run");
+    if (request->workload)
+        return complain(problem, "choose either the workload %s or a program",
+                        request->workload->name);
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        if (request->given[id] && (options[id].needs || id == OPTION_SCHEDULER))
+            return complain(problem, "--%s does not go with a program, which chooses its own",
+                            options[id].name);
+    }
+    return true;
 }
 
 /* What is missing, and what does not go together. */
@@ -280,6 +310,8 @@ static bool check_whole(const Request *request, Problem *problem) {
     const char *name = commands[request->command].name;
     if (given[OPTION_HELP] || given[OPTION_VERSION])
         return true;
+    if ((request->program || request->command == COMMAND_WATCH) && !check_program(request, problem))
+        return false;
     if (FOR_FILES >> request->command & 1 && (!request->file || request->workload))
         return complain(problem, "%s needs a recording, and no workload: wsviz %s FILE", name,
                         name);
@@ -303,7 +335,8 @@ unsigned default_workers(Clock clock) {
 static bool read_steer(Request *request, Problem *problem) {
     if (request->values[OPTION_CLOCK] != CLOCK_PACED || request->given[OPTION_NO_TRACE])
         return complain(problem, "--steer needs --clock paced, and a run that is traced");
-    return read_steering(request->texts[OPTION_STEER], (unsigned)request->values[OPTION_WORKERS],
+    return read_steering(request->texts[OPTION_STEER],
+                         request->program ? MAX_WORKERS : (unsigned)request->values[OPTION_WORKERS],
                          &request->steering, problem);
 }
 

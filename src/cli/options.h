@@ -15,6 +15,7 @@ typedef enum {
     COMMAND_RUN,
     COMMAND_COMPARE,
     COMMAND_LESSON,
+    COMMAND_WATCH,
     COMMAND_OPEN,
     COMMAND_REPORT,
     COMMAND_EXPORT,
@@ -66,6 +67,7 @@ typedef struct {
     uint64_t costs[LONGEST_LIST];    /* as many as the size, if they were listed */
     const char *texts[OPTION_COUNT]; /* as typed */
     Steering steering;
+    char *const *program; /* the user's, with its arguments; or NULL */
     const char *file;
     int lesson; /* or -1 */
     int columns, rows;

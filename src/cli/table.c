@@ -50,7 +50,7 @@ const Option options[OPTION_COUNT] = {
     [OPTION_SCHEDULER] = {"scheduler", "NAME",
                           "steal, fifo, shared (one queue) or static (no steals)", FOR_RUNS,
                           .names = scheduler_name},
-    [OPTION_CLOCK] = {"clock", "NAME", "paced (model time, repeatable) or real (run's default)",
+    [OPTION_CLOCK] = {"clock", "NAME", "paced (model time, repeatable) or real (for run, watch)",
                       FOR_RUNS, .names = clock_name},
     [OPTION_SEED] = {"seed", "N", "picks victims and breaks ties; default 1", FOR_RUNS,
                      .most = UINT64_MAX},
@@ -89,6 +89,7 @@ const CommandInfo commands[] = {
     [COMMAND_RUN] = {"run", "[WORKLOAD] [OPTION...]", "no dashboard: print the report"},
     [COMMAND_COMPARE] = {"compare", "[WORKLOAD] --vary ...", "a table and a chart of variants"},
     [COMMAND_LESSON] = {"lesson", "[NAME]", "learn work stealing, step by step"},
+    [COMMAND_WATCH] = {"watch", "[OPTION...] -- PROGRAM", "watch your own C, OpenMP or Java"},
     [COMMAND_OPEN] = {"open", "FILE [--at PLACE]", "replay a recording, paused"},
     [COMMAND_REPORT] = {"report", "FILE [--json]", "print a recording's report"},
     [COMMAND_EXPORT] = {"export", "FILE --format NAME", "its events as CSV, or for Perfetto"},
@@ -120,6 +121,7 @@ void print_usage(FILE *out) {
         if (commands[i].usage)
             fprintf(out, "  %-38s%s\n", usage.text, commands[i].help);
     }
+    fprintf(out, "  %-38s%s\n", "wsviz run [OPTION...] -- PROGRAM", "report on your own program");
     fputs("\nWorkloads:\n", out);
     for (size_t i = 0; workloads[i]; i++)
         fprintf(out, "  %-8s%s\n", workloads[i]->name, workloads[i]->summary);

@@ -6,7 +6,7 @@
 
 /* The commands that take an option, a bit each. Those of COMMAND_WORK shape the run. */
 typedef enum {
-    FOR_SHOW = 1 << COMMAND_SHOW,
+    FOR_SHOW = 1 << COMMAND_SHOW | 1 << COMMAND_WATCH,
     FOR_RUN = 1 << COMMAND_RUN,
     FOR_OPEN = 1 << COMMAND_OPEN,
     FOR_REPORT = 1 << COMMAND_REPORT,

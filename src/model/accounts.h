@@ -42,6 +42,8 @@ static inline uint64_t take_part(uint64_t *time, uint64_t part) {
 static inline void pass_time(State *state, const Event *event) {
     WorkerFacts *worker = &state->workers[event->worker].facts;
     uint64_t time = event->time - worker->since;
+    if (event->kind == EVENT_JOIN)
+        state->facts.hasty_joins += worker->last_kind == EVENT_PUSH && time < HASTY_NS;
     if (!time)
         return;
     Task *task = state_running(state, (unsigned)event->worker);

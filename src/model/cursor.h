@@ -40,6 +40,18 @@ static inline uint64_t cursor_position(const Cursor *cursor) {
 /* The latest event, or an earlier one. NULL if that is too far back. */
 const Moment *cursor_moment(const Cursor *cursor, unsigned back);
 
+typedef enum { FROM_HEAD, FROM_MIDDLE, FROM_TAIL } Origin;
+
+/* Where in its deque a popped or stolen task was. Only other runtimes take from the middle. */
+static inline Origin moment_origin(const Moment *moment) {
+    const bool at_head = moment->event.kind == EVENT_POP && moment->event.detail != PLACE_TAIL &&
+                         !moment->task.newer;
+    return at_head               ? FROM_HEAD
+           : !moment->task.older ? FROM_TAIL
+           : moment->task.newer  ? FROM_MIDDLE
+                                 : FROM_HEAD;
+}
+
 /* Whether the run is over and the cursor is past its last event. */
 static inline bool cursor_at_end(const Cursor *cursor) {
     return !cursor->tape->run && cursor_position(cursor) == tape_end(cursor->tape);

@@ -42,6 +42,8 @@ static void write_heading(const Heading *heading, Wst *file) {
     add_text(&bytes, heading->title);
     add_text(&bytes, heading->arguments);
     add_text(&bytes, heading->code);
+    add_text(&bytes, heading->runtime);
+    bytes_add_number(&bytes, heading->is_program);
     bytes_add_number(&bytes, heading->steering.count);
     for (uint32_t i = 0; i < heading->steering.count; i++) {
         const Choice *choice = &heading->steering.choices[i];
@@ -76,14 +78,20 @@ void recording_start(Tape *tape, Wst *file) {
         recording_finish(tape);
 }
 
-/* A run that never made an event leaves no recording, and any old file as it was. */
+/* A built-in run that never made an event leaves no recording, and any old file as it was. */
 void recording_finish(Tape *tape) {
     tape->recording = false;
-    if (!tape_end(tape))
+    if (!tape_end(tape) && !tape->heading.is_program)
         return;
+    recording_catch_up(tape);
     Bytes index = {0};
     bytes_add_number(&index, tape->outcome.status);
     add_text(&index, tape->outcome.text);
+    bytes_add_number(&index, (uint64_t)tape->outcome.exit_status);
+    bytes_add_number(&index, tape->outcome.unit_costs);
+    bytes_add_number(&index, tape->notes.count);
+    for (unsigned i = 0; i < tape->notes.count; i++)
+        add_text(&index, tape->notes.items[i]);
     bytes_add_number(&index, snapshot_version());
     add_texts(&index, &tape->texts, 0);
     bytes_add_number(&index, tape->steal_count);
@@ -157,6 +165,8 @@ static bool read_heading(Reader reader, Heading *heading) {
     read_text(&reader, heading->title, sizeof heading->title);
     read_text(&reader, heading->arguments, sizeof heading->arguments);
     read_text(&reader, heading->code, sizeof heading->code);
+    read_text(&reader, heading->runtime, sizeof heading->runtime);
+    heading->is_program = read_number(&reader);
     return read_choices(&reader, &heading->steering) && !reader.failed && workers <= MAX_WORKERS &&
            clock < CLOCK_COUNT && scheduler < SCHEDULER_COUNT;
 }
@@ -219,6 +229,21 @@ static bool all_checksums_hold(Walk *walk) {
     return false;
 }
 
+static bool read_outcome(Reader *reader, Tape *tape) {
+    Outcome *outcome = &tape->outcome;
+    const uint64_t status = read_number(reader);
+    outcome->status = (Status)(status % STATUS_COUNT);
+    read_text(reader, outcome->text, sizeof outcome->text);
+    outcome->exit_status = (uint8_t)read_number(reader);
+    outcome->unit_costs = read_number(reader);
+    for (uint64_t count = read_number(reader); count && !reader->failed; count--) {
+        char note[TEXT_SIZE];
+        read_text(reader, note, sizeof note);
+        notes_add(&tape->notes, note);
+    }
+    return !reader->failed && status < STATUS_COUNT;
+}
+
 static bool read_finished(Tape *tape, Walk *walk, uint64_t index, bool thorough) {
     const uint64_t body = walk->offset;
     if ((thorough || walk->file->size <= QUICK_TO_CHECK) && !all_checksums_hold(walk))
@@ -227,14 +252,9 @@ static bool read_finished(Tape *tape, Walk *walk, uint64_t index, bool thorough)
     if (next_record(walk) != READ_WHOLE)
         return false;
     Reader reader = contents(walk, WST_INDEX);
-    const uint64_t status = read_number(&reader);
-    read_text(&reader, tape->outcome.text, sizeof tape->outcome.text);
-    const uint64_t version = read_number(&reader);
-    if (reader.failed || status >= STATUS_COUNT)
+    if (!read_outcome(&reader, tape))
         return false;
-    tape->outcome.status = (Status)status;
-
-    if (version == snapshot_version())
+    if (read_number(&reader) == snapshot_version())
         return read_texts(&reader, &tape->texts) && read_steals(&reader, tape) &&
                history_read_index(tape->history, walk->file, &reader) && fold_last_chunks(tape);
     walk->offset = body;

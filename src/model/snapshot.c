@@ -49,6 +49,8 @@ static bool load_task(State *state, Reader *reader) {
     make_flag(&saved.stolen);
     make_flag(&saved.cancelled);
     make_flag(&saved.detached);
+    make_flag(&saved.uncounted);
+    make_flag(&saved.collected);
     const int lowest = saved.location >= AT_DEQUE ? 0 : OUTSIDE;
     if (saved.location >= AT_COUNT || saved.ending >= END_COUNT || saved.worker < lowest ||
         saved.worker >= (int)state->facts.workers)
@@ -76,6 +78,9 @@ bool snapshot_load(State *state, const Bytes *bytes) {
     read_into(&reader, &facts, sizeof facts);
     make_flag(&facts.one_queue);
     make_flag(&facts.paced);
+    make_flag(&facts.foreign);
+    make_flag(&facts.orphans);
+    make_flag(&facts.span_unknown);
     bool sound = is_sound(&facts);
     state_free(state);
     state_init(state, sound ? facts.workers : 0, CLOCK_REAL);

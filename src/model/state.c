@@ -52,8 +52,38 @@ static inline void lift(State *state, const Task *task) {
 
 /* ---- One function for each kind of event. False means that it cannot have happened ---- */
 
+static inline uint64_t later(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
 static inline void count_up(uint8_t *count) {
     *count = (uint8_t)(*count == UINT8_MAX ? UINT8_MAX - 1 : *count + 1);
+}
+
+/* The task that the event's thread is running. One that runs none may still submit, and wait. */
+static inline Task *runner_of(State *state, const Event *event) {
+    return event->worker == OUTSIDE ? NULL : state_running(state, (unsigned)event->worker);
+}
+
+static void tie(State *state, Task *task, const Task *parent, Bond bond) {
+    task->bond = (uint8_t)bond;
+    task->detached = true;
+    task->uncounted = bond == BOND_IMPLICIT;
+    task->parent = parent && bond != BOND_IMPLICIT ? parent->id : 0;
+    task->path = bond == BOND_IMPLICIT ? state->facts.span : task->path;
+    state->facts.foreign = true;
+    state->facts.span_unknown |= bond == BOND_UNSEEN;
+}
+
+/* A loose task is forgotten when it ends, so its path goes to its parent then. */
+static void untie(State *state, Task *task) {
+    Task *parent = tasks_find(&state->tasks, task->parent);
+    task->path = later(task->path, task->children_path);
+    if (parent && task->bond == BOND_CALL)
+        parent->path = later(parent->path, task->path);
+    else if (parent)
+        parent->children_path = later(parent->children_path, task->path);
+    state->facts.orphans |= task->parent && !parent;
 }
 
 static inline Task *introduce(State *state, const Event *event) {
@@ -67,7 +97,7 @@ static inline Task *introduce(State *state, const Event *event) {
     if (event->value - 1 < state->facts.smallest_size - 1) /* 0, for unknown, wraps to the top */
         state->facts.smallest_size = event->value;
 
-    Task *parent = event->worker == OUTSIDE ? NULL : state_running(state, (unsigned)event->worker);
+    Task *parent = runner_of(state, event);
     if (parent) {
         task->lineage = parent->lineage;
         task->piece = parent->piece;
@@ -78,6 +108,8 @@ static inline Task *introduce(State *state, const Event *event) {
         task->detached = true;
         state->facts.total_size += event->value;
     }
+    if (event->bond != BOND_JOINED)
+        tie(state, task, parent, (Bond)event->bond);
     return task;
 }
 
@@ -88,17 +120,27 @@ static bool fold_submit(State *state, const Event *event) {
     return task;
 }
 
+/* A job on its way from the inbox, or a running task that pauses and may go on elsewhere. */
+static Task *requeue(State *state, const Event *event) {
+    Task *task = tasks_find(&state->tasks, event->task);
+    const bool pauses = task && task->bond != BOND_JOINED && task == runner_of(state, event);
+    if (!task || (task->location != AT_INBOX && !pauses))
+        return NULL;
+    lift(state, task);
+    state->facts.queued += pauses;
+    task->uncounted |= pauses;
+    task->begun = false;
+    task->awaited = 0;
+    return task;
+}
+
 static inline bool fold_push(State *state, const Event *event) {
     const bool shared = event->detail == PLACE_SHARED;
     if (event->worker == OUTSIDE && !shared)
         return false;
     Task *task = introduce(state, event);
-    if (!task) { /* a job, on its way from the inbox */
-        task = tasks_find(&state->tasks, event->task);
-        if (!task || task->location != AT_INBOX)
-            return false;
-        lift(state, task);
-    }
+    if (!task && !(task = requeue(state, event)))
+        return false;
     place(state, task, shared ? AT_SHARED_QUEUE : AT_DEQUE, event->worker);
     state->facts.one_queue |= shared;
     if (state->lists[AT_SHARED_QUEUE].count > state->facts.peak_shared)
@@ -128,7 +170,24 @@ static inline Task *take(State *state, const Event *event, Location from, int16_
     return task;
 }
 
+/* Moves the newest task of a deque to just after `task`, unless that is at an end. */
+static void fill_behind(State *state, TaskList *deque, Task *task) {
+    Tasks *tasks = &state->tasks;
+    const TaskIndex moved = deque->newest;
+    if (!task->older || !task->newer || task->newer == moved)
+        return;
+    Task *newest = tasks_at(tasks, moved);
+    list_remove(tasks, deque, newest);
+    newest->older = (TaskIndex)(task - tasks->items);
+    newest->newer = task->newer;
+    task->newer = tasks->items[task->newer].older = moved;
+    deque->count++;
+}
+
 static inline bool fold_pop(State *state, WorkerState *worker, const Event *event) {
+    Task *hole = event->detail == PLACE_REFILLED ? tasks_find(&state->tasks, event->task) : NULL;
+    if (hole && hole->location == AT_DEQUE && hole->worker == event->worker)
+        fill_behind(state, &worker->deque, hole);
     if (!take(state, event, event->detail == PLACE_SHARED ? AT_SHARED_QUEUE : AT_DEQUE,
               event->worker))
         return false;
@@ -168,7 +227,7 @@ static inline bool fold_begin(State *state, WorkerState *worker, const Event *ev
     if (!task)
         return false;
     task->begun = true;
-    worker->facts.counts.tasks++;
+    worker->facts.counts.tasks += !task->uncounted;
     return true;
 }
 
@@ -179,7 +238,9 @@ static inline void finish(State *state, Task *task, const Event *event, Ending e
     task->result = event->value;
     task->message = event->text;
     lift(state, task);
-    if (task->detached && ending != END_FAILED) /* it may never be joined, and must not pile up */
+    if (task->bond != BOND_JOINED)
+        untie(state, task);
+    if (task->collected || (task->detached && ending != END_FAILED)) /* these must not pile up */
         tasks_remove(&state->tasks, task);
     else
         place(state, task, AT_FINISHED, event->worker);
@@ -203,36 +264,41 @@ static bool fold_cancel(State *state, const Event *event) {
     }
     Task *task = event->worker == OUTSIDE ? NULL : in_hand(state, event);
     if (task)
-        finish(state, task, event, END_CANCELLED);
+        finish(state, task, event, event->detail == CANCEL_DROPPED ? END_CANCELLED : END_PLAIN);
     return task;
 }
 
 static inline bool fold_join(State *state, const Event *event) {
-    if (event->worker == OUTSIDE) {
-        Task *job = tasks_find(&state->tasks, event->task);
-        if (job)
-            job->detached = false;
-        return true;
-    }
-    Task *joiner = state_running(state, (unsigned)event->worker);
-    if (!joiner || !joiner->begun || joiner->awaited)
+    Task *joiner = runner_of(state, event);
+    if (joiner && (!joiner->begun || joiner->awaited))
         return false;
-    joiner->awaited = event->task;
-    count_up(&joiner->joins);
+    Task *task = !joiner || state->facts.foreign ? tasks_find(&state->tasks, event->task) : NULL;
+    if (task && task != joiner)
+        task->detached = false;
+    if (joiner) {
+        joiner->awaited = event->task;
+        count_up(&joiner->joins);
+    }
     return true;
 }
 
 static inline bool fold_joined(State *state, const Event *event) {
-    Task *joiner = event->worker == OUTSIDE ? NULL : state_running(state, (unsigned)event->worker);
-    if (event->worker != OUTSIDE && (!joiner || joiner->awaited != event->task))
+    Task *joiner = runner_of(state, event);
+    if (joiner && joiner->awaited != event->task)
         return false;
-    if (joiner)
-        joiner->awaited = 0;
+    state->facts.span_unknown |= event->detail == JOINED_GROUP && state->facts.orphans;
+
     /* A job may be forgotten already, and a deadlock can end a join before its task. */
     Task *task = tasks_find(&state->tasks, event->task);
-    if (task && task->location == AT_FINISHED) {
-        if (joiner && task->path > joiner->path)
-            joiner->path = task->path;
+    const bool finished = task && task->location == AT_FINISHED;
+    const bool early = task && !finished && task != joiner && task->bond != BOND_JOINED;
+    if (joiner) {
+        joiner->awaited = 0;
+        joiner->path = later(joiner->path, finished || early ? task->path : joiner->children_path);
+    }
+    if (early)
+        task->collected = true;
+    if (finished) {
         lift(state, task);
         tasks_remove(&state->tasks, task);
     }
@@ -333,6 +399,14 @@ uint32_t state_peak_depth(const State *state) {
             peak = state->workers[w].facts.peak_depth;
     }
     return peak;
+}
+
+bool state_is_stuck(const State *state) {
+    for (unsigned w = 0; w < state->facts.workers; w++) {
+        if (state->workers[w].facts.stuck.is_stuck)
+            return true;
+    }
+    return false;
 }
 
 Counts state_counts(const State *state) {

@@ -7,7 +7,7 @@
 
 #include "model/tasks.h"
 
-enum { DEPTH_SAMPLES = 128, STEAL_MARKS = 512, BRIEF_NS = 100 };
+enum { DEPTH_SAMPLES = 128, STEAL_MARKS = 512, BRIEF_NS = 100, HASTY_NS = 10000 };
 
 typedef enum {
     SPENT_WORKING,
@@ -77,13 +77,17 @@ typedef struct {
     uint64_t longest_work; /* of any one task */
     Label longest;
     uint64_t stretches, brief_stretches; /* of work between two events; those under BRIEF_NS */
+    uint64_t hasty_joins;        /* those under HASTY_NS after a push, with no event between */
     uint64_t queued, queue_time; /* tasks waiting to be taken; for how long there have been any */
     uint64_t outside_pushes;
     uint32_t workers;
     uint32_t lineages, pieces;
     uint32_t peak_shared; /* the depth of the shared queue */
     bool paced;
-    bool one_queue; /* it has seen the shared queue in use */
+    bool one_queue;    /* it has seen the shared queue in use */
+    bool foreign;      /* the tasks are another runtime's */
+    bool orphans;      /* some loose task has outlived its parent */
+    bool span_unknown; /* `span` is then only the least that it could be */
     Steal last_steal;
     /* Depths are sampled every 2^sample_shift. When the samples run out, that doubles. */
     uint32_t samples, sample_shift;
@@ -123,6 +127,9 @@ Times state_times(const State *state, unsigned worker, uint64_t time);
 
 /* The greatest depth that any deque has had. */
 uint32_t state_peak_depth(const State *state);
+
+/* Whether there has been a deadlock. */
+bool state_is_stuck(const State *state);
 
 Counts state_counts(const State *state);
 Activity state_activity(const State *state, unsigned worker);

@@ -24,33 +24,53 @@ Tape *tape_new(const Heading *heading, size_t history_cap) {
     return tape;
 }
 
-Tape *tape_start(const Heading *heading, char *const *arguments, size_t history_cap,
+Tape *tape_start(const Heading *heading, const Recipe *recipe, size_t history_cap,
                  Problem *problem) {
-    const Launch launch = {arguments, heading->clock, heading->seed, heading->traced,
-                           &heading->steering};
+    const bool paced = heading->clock == CLOCK_PACED;
+    const Launch launch = {
+        *recipe,           heading->is_program,
+        heading->clock,    heading->seed,
+        heading->traced,   heading->workers || !paced ? heading->workers : PACED_WORKERS,
+        &heading->steering};
     Run *run = run_start(&launch, problem);
     if (!run)
         return NULL;
-    Tape *tape = tape_new(heading, history_cap);
+    Heading known = *heading;
+    known.workers = known.is_program ? 0 : known.workers;
+    Tape *tape = tape_new(&known, history_cap);
     tape->run = run;
     return tape;
 }
 
-/* `why` replaces the run's own account, unless it is NULL. */
-static void stop(Tape *tape, const char *why) {
-    if (tape->run)
-        tape->outcome = run_finish(tape->run);
+/* A program says what it is just before its first event. */
+static void identify(Tape *tape) {
+    const Identity identity = run_identity(tape->run);
+    memcpy(tape->heading.runtime, identity.runtime, sizeof identity.runtime);
+    if (tape->heading.is_program)
+        tape->heading.scheduler = identity.scheduler;
+}
+
+static void finish_run(Tape *tape) {
+    if (!tape_end(tape))
+        identify(tape);
+    run_take_notes(tape->run, &tape->notes);
+    tape->outcome = run_finish(tape->run);
     tape->run = NULL;
-    if (why) {
-        tape->outcome.status = STATUS_INCOMPLETE;
-        snprintf(tape->outcome.text, sizeof tape->outcome.text, "%s", why);
-    }
-    if (tape->recording)
-        recording_finish(tape);
+    if (tape->outcome.status == STATUS_FAILED && tape->heading.is_program &&
+        state_is_stuck(&tape->latest))
+        tape->outcome.status = STATUS_DEADLOCK;
+    if (tape->outcome.unit_costs)
+        notes_add(&tape->notes, "Tasks that declare no cost count as one unit, a tick, each. "
+                                "Declare costs with ws_cost.");
+    if (tape->heading.traced && !state_counts(&tape->latest).tasks)
+        notes_add(&tape->notes, tape->if_silent);
 }
 
 void tape_stop(Tape *tape) {
-    stop(tape, NULL);
+    if (tape->run)
+        finish_run(tape);
+    if (tape->recording)
+        recording_finish(tape);
 }
 
 void tape_free(Tape *tape) {
@@ -124,11 +144,15 @@ size_t tape_pump(Tape *tape, size_t most) {
     Event events[BATCH_EVENTS];
     const size_t count =
         run_read(tape->run, events, most < BATCH_EVENTS ? most : BATCH_EVENTS, &tape->texts);
+    if (count && !tape_end(tape))
+        identify(tape);
+    if (!count)
+        run_take_notes(tape->run, &tape->notes);
     if (!tape_add(tape, events, count)) {
         char why[TEXT_SIZE];
         snprintf(why, sizeof why, "event %" PRIu64 " contradicts those before it",
                  tape_end(tape) + 1);
-        stop(tape, why);
+        run_stop_listening(tape->run, why);
     } else if (run_is_over(tape->run)) {
         tape_stop(tape);
     }
@@ -136,8 +160,9 @@ size_t tape_pump(Tape *tape, size_t most) {
 }
 
 void tape_wait(Tape *tape) {
+    const int bell = tape->run ? run_bell(tape->run) : -1;
     if (tape->run)
-        poll(&(struct pollfd){.fd = run_bell(tape->run), .events = POLLIN}, 1, WAIT_MS);
+        poll(&(struct pollfd){.fd = bell, .events = POLLIN}, 1, bell < 0 ? 1 : WAIT_MS);
 }
 
 void tape_pump_until(Tape *tape, uint64_t events) {

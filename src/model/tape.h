@@ -6,7 +6,12 @@
 #include "trace/history.h"
 #include "trace/run.h"
 
-enum { ARGUMENTS_SIZE = 6000, CODE_SIZE = 2 * TEXT_SIZE, MAX_STEALS = 20000 };
+enum {
+    ARGUMENTS_SIZE = 6000,
+    CODE_SIZE = 2 * TEXT_SIZE,
+    MAX_STEALS = 20000,
+    PACED_WORKERS = 6 /* by default */
+};
 
 typedef struct {
     char title[TEXT_SIZE]; /* the workload and its parameters */
@@ -19,6 +24,8 @@ typedef struct {
     char arguments[ARGUMENTS_SIZE]; /* to repeat the run with, separated by spaces */
     char code[CODE_SIZE];           /* the workload in a few lines, or nothing */
     Steering steering;
+    bool is_program; /* the user's; `arguments` is then its command, and `workers` is 0 */
+    char runtime[RUNTIME_SIZE];
 } Heading;
 
 typedef struct {
@@ -27,6 +34,8 @@ typedef struct {
     History *history; /* NULL if only the latest state is wanted */
     Run *run;         /* NULL once it is over */
     Outcome outcome;
+    Notes notes;
+    char if_silent[TEXT_SIZE]; /* the note for a run that makes no task */
     State latest;
     Bytes snapshot;
     Steal *steals; /* the first MAX_STEALS, if it has a history */
@@ -40,8 +49,9 @@ static inline bool has_thieves(const Heading *heading) {
     return heading->scheduler == SCHEDULER_STEAL || heading->scheduler == SCHEDULER_FIFO;
 }
 
-/* Starts a run. With a `history_cap` of 0, events are folded and then forgotten. */
-Tape *tape_start(const Heading *heading, char *const *arguments, size_t history_cap,
+/* Starts a run. With a `history_cap` of 0, events are folded and then forgotten. A
+ * program's `workers` are for its pools that leave that open. */
+Tape *tape_start(const Heading *heading, const Recipe *recipe, size_t history_cap,
                  Problem *problem);
 
 /* An empty tape, to be filled by tape_add. */

@@ -24,21 +24,26 @@ typedef uint32_t TaskIndex;
 
 typedef struct {
     TaskId id;
+    TaskId parent;  /* only if its bond is not BOND_JOINED */
     TaskId awaited; /* what it is joining, or 0 */
     Label label;
     uint64_t own_size; /* its size less that of its forks so far */
     uint64_t result;
-    uint64_t work;        /* its own time so far */
-    uint64_t path;        /* the longest chain of work that leads to where it is now */
-    uint32_t piece;       /* which steal it descends from most nearly; 0 for none */
-    TextId message;       /* of its failure */
-    uint8_t forks, joins; /* so far; past 255 they keep only whether they are odd */
-    uint32_t lineage;     /* 0 for the original work; else the large steal that it descends from */
-    int16_t worker;       /* whose deque or stack it is or was last in */
+    uint64_t work;          /* its own time so far */
+    uint64_t path;          /* the longest chain of work that leads to where it is now */
+    uint64_t children_path; /* the same to the end of any loose child that is done */
+    uint32_t piece;         /* which steal it descends from most nearly; 0 for none */
+    TextId message;         /* of its failure */
+    uint8_t forks, joins;   /* so far; past 255 they keep only whether they are odd */
+    uint32_t lineage; /* 0 for the original work; else the large steal that it descends from */
+    int16_t worker;   /* whose deque or stack it is or was last in */
     uint8_t location;
     uint8_t ending;
+    uint8_t bond;
     bool begun, stolen, cancelled;
-    bool detached; /* submitted from outside, and nobody has joined it yet */
+    bool uncounted; /* it is implicit, or has begun before */
+    bool detached;  /* it may never be joined, and no join has named it yet */
+    bool collected; /* a join of it ended before it was seen to */
     TaskIndex older, newer, same_bucket;
 } Task;
 

@@ -9,7 +9,7 @@ enum { TREE_TASKS = 5000 };
 typedef struct {
     Task task;  /* as it last was */
     int parent; /* an earlier node, or -1 for a job */
-    bool done, critical;
+    bool done, critical, has_children;
 } TreeNode;
 
 /* Whether the tape has few enough tasks and events for tree_read. */

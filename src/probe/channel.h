@@ -1,6 +1,6 @@
 /*
  * The memory that a run shares with its viewer: a ring for each thread, the interned texts, and
- * the outcome. The viewer creates it and names it, with a socket, in CHANNEL_VARIABLE.
+ * the outcome. The viewer creates it, and offers it on the socket that CHANNEL_VARIABLE names.
  *
  * A ring has one writer, a thread of the run, and one reader, the viewer. It holds records back
  * to back: the used part of an Event, or an After. A record that starts near the end runs on into
@@ -22,10 +22,12 @@
 #include "probe/event.h"
 #include "probe/steering.h"
 
+#include <pthread.h>
 #include <semaphore.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <sys/socket.h>
 
 #define CHANNEL_VARIABLE "WSVIZ_CHANNEL"
 #define CHANNEL_MAGIC UINT64_C(0x01007a69767377)
@@ -37,6 +39,7 @@ enum {
     RING_SPACE = 48 << 20, /* for all rings together; only what is used is ever touched */
     MAX_TEXTS = 4096,
     TEXT_SIZE = 256,
+    RUNTIME_SIZE = 32,
 };
 
 /* A place in a run: the count of one ring's events, and that ring. A task's id is the mark of
@@ -86,24 +89,35 @@ typedef enum {
     STATUS_COUNT
 } Status;
 
-/* What a built-in workload says of its run. */
+/* How a run ended. A built-in workload says so itself. */
 typedef struct {
     Status status;
     uint64_t elapsed;     /* nanoseconds or ticks */
     char text[TEXT_SIZE]; /* the result, or what went wrong */
+    int exit_status;
+    bool unit_costs; /* some paced task declared no cost */
 } Outcome;
 
 typedef struct {
     /* Set by the viewer before the run starts. */
-    uint64_t magic;
     uint64_t seed;
     Clock clock;
     bool traced;
+    bool is_program;  /* the user's, and not a built-in workload */
+    unsigned workers; /* for a program's pools that leave it open, or 0 */
+    pid_t viewer;
+    pthread_mutex_t viewer_lives; /* robust, and held by the viewer */
     Steering steering;
 
-    atomic_bool viewer_waits; /* it wants a byte on the socket when a ring fills up */
+    atomic_bool viewer_waits; /* it wants a line on the socket when a ring fills up */
+
+    /* Set by either. From then on the run does not wait for room, and its rings mean nothing. */
+    atomic_bool unheard;
 
     /* Set by the run. Each count is released after what it counts. */
+    char runtime[RUNTIME_SIZE];
+    Scheduler scheduler; /* of its first pool */
+    atomic_bool unit_costs;
     Outcome outcome;
     _Atomic uint32_t ring_count;
     _Atomic uint32_t text_count;
@@ -111,5 +125,24 @@ typedef struct {
     char texts[MAX_TEXTS][TEXT_SIZE];
     alignas(CACHE_LINE) unsigned char space[RING_SPACE];
 } Channel;
+
+/* The message that carries a channel's memory. It is the same in every version. */
+typedef struct {
+    uint64_t magic, size;
+    Clock clock;
+} Offer;
+
+typedef struct {
+    struct iovec part;
+    alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
+} Envelope;
+
+static inline struct msghdr offer_message(Offer *offer, Envelope *envelope) {
+    *envelope = (Envelope){{offer, sizeof *offer}};
+    return (struct msghdr){.msg_iov = &envelope->part,
+                           .msg_iovlen = 1,
+                           .msg_control = envelope->control,
+                           .msg_controllen = sizeof envelope->control};
+}
 
 #endif

@@ -30,7 +30,8 @@ typedef enum {
     EVENT_MISS,   /* nothing to steal from `victim`: `detail` is a Miss */
     EVENT_BEGIN,  /* a task began to run */
     EVENT_END,    /* it stopped: `detail` is an Ending */
-    EVENT_JOIN,   /* the running task needs the result of `task` */
+    EVENT_JOIN,   /* the running task needs the result of `task`; if that is itself, of its children
+                   */
     EVENT_JOINED, /* it has that result, and carries on */
     EVENT_SLEEP,  /* the worker gave up its CPU */
     EVENT_WAKE,   /* and has it again */
@@ -42,7 +43,29 @@ typedef enum {
     EVENT_KINDS
 } EventKind;
 
-typedef enum { PLACE_HEAD, PLACE_TAIL, PLACE_SHARED, PLACE_COUNT } Place;
+typedef enum {
+    PLACE_HEAD, /* for a pop: or wherever else in the deque the task was */
+    PLACE_TAIL,
+    PLACE_SHARED,
+    PLACE_REFILLED, /* a pop from the middle, after which the newest task fills the hole */
+    PLACE_COUNT
+} Place;
+
+/* How a new task is tied to the one that makes it. Only other runtimes have any but the first. */
+typedef enum {
+    BOND_JOINED,   /* a join will name it */
+    BOND_LOOSE,    /* one may not: its parent's next join, once it is done, counts as its own */
+    BOND_UNSEEN,   /* it follows other tasks in ways that make no events, so the span is unknown */
+    BOND_CALL,     /* its parent runs it at once, and goes on when it is done */
+    BOND_IMPLICIT, /* a thread's own code, which follows all work so far and is not counted */
+    BOND_COUNT
+} Bond;
+
+typedef enum {
+    JOINED_TASK,
+    JOINED_GROUP, /* it also waited for all descendants */
+    JOINED_COUNT
+} Joined;
 
 typedef enum {
     MISS_EMPTY,
@@ -63,9 +86,16 @@ typedef enum {
 
 typedef enum {
     CANCEL_ASKED,
-    CANCEL_DROPPED, /* the task was taken, found cancelled, and never began */
+    CANCEL_DROPPED,    /* the task was taken, found cancelled, and never began */
+    CANCEL_TAKEN_BACK, /* it was taken by the task that forked it, and will not run as a task */
     CANCEL_COUNT
 } Cancel;
+
+typedef enum {
+    SLEEP_AGAIN,
+    SLEEP_AT_START, /* the last worker of a new pool, which tells how many there are */
+    SLEEP_COUNT
+} Sleep;
 
 typedef enum {
     ACCESS_RAISE_HEAD, /* a push */
@@ -96,7 +126,10 @@ typedef struct {
     uint8_t kind;
     uint8_t detail;
     int16_t worker;
-    int16_t victim;
+    union {
+        int16_t victim;
+        int16_t bond; /* of a submit or a push */
+    };
     TextId text; /* a label's format, or a failure's message */
     /* A ring carries only as much of the rest as the kind uses. */
     uint64_t value;               /* a task's size, a result, or a duration */
@@ -120,12 +153,16 @@ static inline bool event_is_valid(const Event *event) {
         uint8_t last_detail, last_victim;
         TextId last_text;
     } limits[EVENT_KINDS] = {
-        [EVENT_SUBMIT] = {.last_text = UINT16_MAX},
-        [EVENT_PUSH] = {.last_detail = PLACE_COUNT - 1, .last_text = UINT16_MAX},
+        [EVENT_SUBMIT] = {.last_victim = BOND_COUNT - 1, .last_text = UINT16_MAX},
+        [EVENT_PUSH] = {.last_detail = PLACE_SHARED,
+                        .last_victim = BOND_COUNT - 1,
+                        .last_text = UINT16_MAX},
         [EVENT_POP] = {.last_detail = PLACE_COUNT - 1},
         [EVENT_STEAL] = {.last_victim = MAX_WORKERS - 1},
         [EVENT_MISS] = {.last_detail = MISS_COUNT - 1, .last_victim = MAX_WORKERS - 1},
         [EVENT_END] = {.last_detail = END_COUNT - 1, .last_text = UINT16_MAX},
+        [EVENT_JOINED] = {.last_detail = JOINED_COUNT - 1},
+        [EVENT_SLEEP] = {.last_detail = SLEEP_COUNT - 1},
         [EVENT_CANCEL] = {.last_detail = CANCEL_COUNT - 1},
         [EVENT_ACCESS] = {.last_detail = ACCESS_COUNT - 1, .last_victim = MAX_WORKERS - 1},
     };

@@ -24,6 +24,7 @@ static Actor *next_actor(Gate *gate) {
     if (gate->chosen && !heap_promote(&gate->ready, gate->chosen))
         gate->chosen = NULL;
     Actor *next = heap_take(&gate->ready);
+    atomic_store_explicit(&gate->turns, gate->turns + 1, memory_order_relaxed);
     if (next->time < gate->now)
         next->held += gate->now - next->time;
     else

@@ -36,6 +36,10 @@ typedef struct {
     Heap ready;
     HeapEntry entries[MAX_RINGS];
 
+    /* The thread that looks for a blocked run reads these two. */
+    _Atomic uint64_t turns;
+    _Atomic uint64_t jobs; /* submitted and not finished */
+
     uint64_t events;                     /* so far */
     const Choice *choices, *choices_end; /* those still to come */
     Actor *workers[MAX_WORKERS];         /* by their numbers; NULL once gone */

@@ -84,6 +84,10 @@ char *platform_program(const char *argv0) {
     return path ? path : strdup(argv0);
 }
 
+const char *platform_name(void) {
+    return program_invocation_short_name;
+}
+
 static int nameless_memory(void) {
     return memfd_create("wsviz", MFD_CLOEXEC);
 }
@@ -107,6 +111,10 @@ void platform_fence_all(void) {
 
 char *platform_program(const char *argv0) {
     return strdup(argv0);
+}
+
+const char *platform_name(void) {
+    return "a process";
 }
 
 static int nameless_memory(void) {
@@ -140,4 +148,18 @@ int platform_shared_memory(size_t size) {
 void platform_wait(sem_t *semaphore) {
     while (sem_wait(semaphore) != 0 && errno == EINTR)
         continue;
+}
+
+bool platform_wait_for(sem_t *semaphore, double seconds) {
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    const uint64_t nanoseconds =
+        (uint64_t)deadline.tv_nsec + (seconds > 0 ? (uint64_t)(seconds * NS_PER_SECOND) : 0);
+    deadline.tv_sec += (time_t)(nanoseconds / NS_PER_SECOND);
+    deadline.tv_nsec = (long)(nanoseconds % NS_PER_SECOND);
+    while (sem_timedwait(semaphore, &deadline) != 0) {
+        if (errno != EINTR)
+            return false;
+    }
+    return true;
 }

@@ -46,7 +46,13 @@ int platform_shared_memory(size_t size);
 /* The path to start this program by again. The caller frees it. */
 char *platform_program(const char *argv0);
 
+/* The name of this program. */
+const char *platform_name(void);
+
 /* sem_wait, resumed after signals. */
 void platform_wait(sem_t *semaphore);
+
+/* The same, but false if the time ran out. */
+bool platform_wait_for(sem_t *semaphore, double seconds);
 
 #endif

@@ -1,18 +1,14 @@
 #include "probe/probe.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     /* Small rings keep a paced run just ahead of the cursor. Large ones spare a real run stalls. */
     SMALL_RING = 32 << 10,
+    OUTSIDE_RING = 256 << 10,
     LARGE_RING = 2 << 20,
     POOL_RINGS = 8 << 20,
     /* Kept free, so that an event and its causes never wait once the event has happened. */
@@ -20,78 +16,21 @@ enum {
     NO_MORE_TEXTS = 1,
 };
 
-void probe_init(Probe *probe, Channel *channel, int socket, Gate *gate) {
+void probe_init(Probe *probe, Channel *channel, Gate *gate) {
     probe->channel = channel;
-    probe->socket = socket;
+
     probe->gate = gate;
     pthread_mutex_init(&probe->lock, NULL);
     probe_intern(probe, "");
     probe_intern(probe, "(too many different texts)");
 }
 
-/* The viewer never writes to the socket, so a read ends only when the viewer does. */
-static void *end_with_viewer(void *argument) {
-    const Probe *probe = argument;
-    char byte;
-    while (read(probe->socket, &byte, 1) < 0 && errno == EINTR)
-        continue;
-    _exit(EXIT_FAILURE);
-}
-
-static Channel *map_channel(int fd) {
-    struct stat file;
-    if (fstat(fd, &file) != 0 || file.st_size != sizeof(Channel))
-        return NULL;
-    Channel *channel = mmap(NULL, sizeof(Channel), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (channel == MAP_FAILED)
-        return NULL;
-    if (channel->magic != CHANNEL_MAGIC) {
-        munmap(channel, sizeof(Channel));
-        return NULL;
-    }
-    close(fd);
-    return channel;
-}
-
-static Probe process_probe;
-
-static void attach(void) {
-    static Gate gate;
-    const char *names = getenv(CHANNEL_VARIABLE);
-    char *rest = NULL;
-    Channel *channel = names ? map_channel((int)strtol(names, &rest, 10)) : NULL;
-    if (!channel)
-        return;
-    const int socket = (int)strtol(rest, NULL, 10);
-    fcntl(socket, F_SETFD, FD_CLOEXEC);
-
-    const bool paced = channel->clock == CLOCK_PACED;
-    if (paced) {
-        gate_init(&gate, channel->seed, &channel->steering);
-        platform_take_turns();
-    } else {
-        platform_can_fence_all(); /* registers, which takes milliseconds once threads exist */
-    }
-    probe_init(&process_probe, channel, socket, paced ? &gate : NULL);
-
-    pthread_t watcher;
-    const int cause = pthread_create(&watcher, NULL, end_with_viewer, &process_probe);
-    if (cause) {
-        fprintf(stderr, "wsviz: cannot start a thread: %s\n", strerror(cause));
-        _exit(EXIT_FAILURE);
-    }
-    pthread_detach(watcher);
-}
-
-Probe *probe_attach(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, attach);
-    return process_probe.channel ? &process_probe : NULL;
-}
-
+/* Whatever comes first, there is room left for every other ring to be a small one. */
 static uint32_t ring_capacity(const Probe *probe, unsigned workers) {
-    uint32_t capacity = probe->gate || !workers ? SMALL_RING : LARGE_RING;
-    while (capacity > SMALL_RING && capacity * workers > POOL_RINGS)
+    const uint32_t spare = RING_SPACE - MAX_RINGS * (SMALL_RING + RING_SLACK);
+    uint32_t capacity = probe->gate ? SMALL_RING : workers ? LARGE_RING : OUTSIDE_RING;
+    while (capacity > SMALL_RING &&
+           (capacity * workers > POOL_RINGS || probe->space_used + capacity > spare))
         capacity /= 2;
     return capacity;
 }
@@ -100,10 +39,8 @@ static Tracer *open_ring(Probe *probe, unsigned workers) {
     Channel *channel = probe->channel;
     const uint32_t index = atomic_load(&channel->ring_count);
     const uint32_t capacity = ring_capacity(probe, workers);
-    if (index == MAX_RINGS || capacity + RING_SLACK > RING_SPACE - probe->space_used ||
-        (workers && probe->workers == MAX_WORKERS))
+    if (index == MAX_RINGS || (workers && probe->workers == MAX_WORKERS))
         return NULL;
-
     Ring *ring = &channel->rings[index];
     sem_init(&ring->room, true, 0);
     ring->offset = probe->space_used;
@@ -122,11 +59,42 @@ static Tracer *open_ring(Probe *probe, unsigned workers) {
     return tracer;
 }
 
+/* The program must carry on, so this one writes where nobody reads. */
+static Tracer *open_unheard(Probe *probe) {
+    typedef struct {
+        Tracer tracer;
+        Ring ring;
+        unsigned char bytes[RING_SLACK];
+    } Spare;
+    Spare *spare = aligned_alloc(alignof(Spare), sizeof *spare);
+    if (!spare)
+        probe_end(probe, EXIT_FAILURE, "out of memory");
+    probe->channel->unheard = true;
+    *spare =
+        (Spare){{.bytes = spare->bytes, .ring = &spare->ring, .probe = probe, .gate = probe->gate}};
+    return &spare->tracer;
+}
+
 Tracer *probe_open(Probe *probe, unsigned workers) {
     pthread_mutex_lock(&probe->lock);
-    Tracer *tracer = open_ring(probe, workers);
+    Tracer *tracer = probe->tracers;
+    const Tracer *end = probe->tracers + atomic_load(&probe->channel->ring_count);
+    while (tracer < end && !(tracer->vacant && (tracer->worker == OUTSIDE) == !workers))
+        tracer++;
+    tracer = tracer < end ? tracer : open_ring(probe, workers);
+    tracer = tracer ? tracer : open_unheard(probe);
+    tracer->vacant = false;
     pthread_mutex_unlock(&probe->lock);
     return tracer;
+}
+
+void probe_close(Tracer *tracer) {
+    Probe *probe = tracer->probe;
+    pthread_mutex_lock(&probe->lock);
+    tracer->vacant = true;
+    if (!tracer->mask && probe->last_speaker != tracer)
+        free(tracer);
+    pthread_mutex_unlock(&probe->lock);
 }
 
 TextId probe_intern(Probe *probe, const char *text) {
@@ -178,31 +146,48 @@ static uint64_t free_bytes(const Tracer *tracer) {
     return tracer->mask + 1 - (tracer->written - atomic_load(&tracer->ring->read)); /* B */
 }
 
+static bool is_heard(Channel *channel) {
+    if (!channel->unheard && channel->is_program &&
+        pthread_mutex_trylock(&channel->viewer_lives) != EBUSY)
+        channel->unheard = true;
+    return !channel->unheard;
+}
+
+/* The reader posts only if it is the one to clear the flag. A post that comes late does no harm. */
 static void wait_for_room(Tracer *tracer) {
     Ring *ring = tracer->ring;
     atomic_store(&ring->stalled, true); /* C */
-    /* Whoever clears the flag decides: if the reader did, it also posts. */
-    if (free_bytes(tracer) <= HEADROOM || !atomic_exchange(&ring->stalled, false))
-        platform_wait(&ring->room);
+    if (free_bytes(tracer) <= HEADROOM)
+        platform_wait_for(&ring->room, 0.1);
+    atomic_store(&ring->stalled, false);
+}
+
+void tracer_stalled(Tracer *tracer, uint64_t since) {
+    tracer_tick(tracer);
+    tracer_start(tracer, EVENT_STALL, 0)->value = tracer->now > since ? tracer->now - since : 0;
+    tracer_publish(tracer, EVENT_STALL);
 }
 
 void tracer_make_room(Tracer *tracer) {
+    Probe *probe = tracer->probe;
+    const int program_errno = errno;
     const uint64_t capacity = tracer->mask + 1;
-    if (free_bytes(tracer) < capacity / 2 &&
-        atomic_exchange(&tracer->probe->channel->viewer_waits, false))
-        send(tracer->probe->socket, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
-
+    if (free_bytes(tracer) < capacity / 2 && atomic_exchange(&probe->channel->viewer_waits, false))
+        probe_note("%s", "");
     const bool full = free_bytes(tracer) <= HEADROOM;
     const uint64_t since = tracer->now;
-    while (free_bytes(tracer) <= HEADROOM)
+    while (free_bytes(tracer) <= HEADROOM && is_heard(probe->channel)) {
+        probe->stalled = true;
         wait_for_room(tracer);
+        probe->stalled = false;
+    }
+    errno = program_errno;
     const uint64_t spare = free_bytes(tracer) - HEADROOM;
-    tracer->look_at = tracer->written + (spare < capacity / 4 ? spare : capacity / 4);
+    tracer->look_at = probe->channel->unheard
+                          ? UINT64_MAX
+                          : tracer->written + (spare < capacity / 4 ? spare : capacity / 4);
 
     /* Waiting is free in model time. In real time it must not pass for work. */
-    if (full && !tracer->gate) {
-        tracer_tick(tracer);
-        tracer_start(tracer, EVENT_STALL, 0)->value = tracer->now > since ? tracer->now - since : 0;
-        tracer_publish(tracer, EVENT_STALL);
-    }
+    if (full && !tracer->gate && !probe->channel->unheard)
+        tracer_stalled(tracer, since);
 }

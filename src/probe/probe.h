@@ -25,6 +25,8 @@ typedef struct {
     Probe *probe;
     Gate *gate;
     int16_t worker;
+    bool vacant;       /* its thread has gone, and the next may have it */
+    uint32_t unpopped; /* its pushes less its pops from the head */
     struct {
         const char *text;
         TextId id;
@@ -37,20 +39,40 @@ struct Probe {
     Gate *gate;           /* NULL under the real clock */
     Tracer *last_speaker; /* paced: who wrote the latest event */
     pthread_mutex_t lock; /* for opening rings and interning texts */
-    int socket;
+    atomic_bool stalled;  /* some thread waits for room */
+    bool forked;          /* this process is a copy of the one that attached */
+    unsigned pools;
     uint32_t space_used;
     int16_t workers;
 };
 
-/* The probe of this process, or NULL if no viewer started it. */
-Probe *probe_attach(void);
+/* ---- attach.c ---- */
 
-/* Readies a zeroed probe for a channel at hand. `gate` is NULL or outlives the probe; `socket` may
- * be -1. */
-void probe_init(Probe *probe, Channel *channel, int socket, Gate *gate);
+/* The probe of this process, or NULL if it has no viewer, or another has taken that. The first call
+ * says what the runtime is called. */
+Probe *probe_attach(const char *runtime);
 
-/* A tracer for one of a pool's `workers`, or with 0 for a thread outside. NULL past a limit. */
+/* Whether probe_attach would find a viewer, and with which clock. */
+bool probe_is_offered(Clock *clock);
+
+/* One line for the report. It needs no probe, and does nothing where there is no viewer. */
+void probe_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void probe_note_untraced(const char *runtime);
+
+/* Ends the process, and tells the viewer why. */
+_Noreturn void probe_end(Probe *probe, int status, const char *why);
+
+/* ---- probe.c ---- */
+
+/* Readies a zeroed probe for a channel at hand. `gate` is NULL or outlives the probe. */
+void probe_init(Probe *probe, Channel *channel, Gate *gate);
+
+/* A tracer for one of about so many `workers`, or with 0 for a thread outside. Past a limit, the
+ * whole run goes unheard. */
 Tracer *probe_open(Probe *probe, unsigned workers);
+
+/* Its worker must have no task left. */
+void probe_close(Tracer *tracer);
 
 /* Texts are cut to TEXT_SIZE, and those past MAX_TEXTS all read as one notice. */
 TextId probe_intern(Probe *probe, const char *text);
@@ -88,6 +110,9 @@ void tracer_after_tail(Tracer *tracer, Mark push, uint32_t order);
 
 void tracer_take_turn(Tracer *tracer, EventKind kind);
 void tracer_make_room(Tracer *tracer);
+
+/* Tells that the time since an earlier reading of the clock was the viewer's, and not work. */
+void tracer_stalled(Tracer *tracer, uint64_t since);
 
 /* Starts an event in the ring. Fill in what else its kind uses, then call tracer_publish. */
 static inline Event *tracer_start(Tracer *tracer, EventKind kind, TaskId task) {

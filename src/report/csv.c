@@ -28,6 +28,15 @@ static char *put_cell(char *at, bool present, uint64_t number) {
     return at;
 }
 
+static const char *detail_of(const Moment *moment) {
+    const Event *event = &moment->event;
+    if (event->kind == EVENT_STEAL || (event->kind == EVENT_POP && event->detail != PLACE_SHARED))
+        return origin_names[moment_origin(moment)];
+    if (event->kind == EVENT_BEGIN && moment->task.uncounted)
+        return moment->task.bond == BOND_IMPLICIT ? "implicit" : "resumed";
+    return detail_name(event);
+}
+
 static void write_row(const Tape *tape, const Moment *moment, FILE *out) {
     const Event *event = &moment->event;
     char row[5 * sizeof(Phrase)];
@@ -43,7 +52,7 @@ static void write_row(const Tape *tape, const Moment *moment, FILE *out) {
         at = put_field(at, label_of(tape, &moment->task.label, false).text);
     *at++ = ',';
     at = put_cell(at, moment->task.label.size, moment->task.label.size);
-    at = stpcpy(stpcpy(at, detail_name(event)), ",");
+    at = stpcpy(stpcpy(at, detail_of(moment)), ",");
     if (event->kind == EVENT_STALL)
         at = put_decimal(at, event->value);
     else if (event->kind == EVENT_ACCESS)

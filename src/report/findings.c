@@ -61,13 +61,18 @@ static bool deadlock(const Evidence *seen, Phrase *text) {
     return stuck;
 }
 
-/* One long task also makes for a long span, so the deques must agree. */
+/* One long task also makes for a long span, so the deques must agree. Under the real clock, the
+ * forks themselves can take long enough to pass for parallel work, but the joins still come at
+ * once. */
 static bool serial(const Evidence *seen, Phrase *text) {
     const double parallelism = (double)seen->facts->work / (double)seen->facts->span;
     *text = phrase("%s have a parallelism of only %.2f: each is joined as soon as it is forked. "
                    "Compute the other half before joining.",
                    count_of(seen->tasks, "task").text, parallelism);
-    return seen->tasks >= 8 && parallelism < 1.25 && state_peak_depth(&seen->tape->latest) <= 1;
+    const uint64_t pushes = state_counts(&seen->tape->latest).pushes;
+    const bool hasty = seen->clock == CLOCK_REAL && seen->facts->hasty_joins > pushes - pushes / 4;
+    return seen->tasks >= 8 && !seen->facts->span_unknown && (parallelism < 1.25 || hasty) &&
+           state_peak_depth(&seen->tape->latest) <= 1;
 }
 
 static bool imbalance(const Evidence *seen, Phrase *text) {
@@ -89,7 +94,7 @@ static bool too_fine(const Evidence *seen, Phrase *text) {
             phrase("%.0f%% of the busy time is the scheduler's overhead: the average task works "
                    "for only %s. Raise the threshold.",
                    100 * share, each.text);
-        return share > 0.25 && seen->tasks > 1;
+        return share > 0.25 && seen->tasks > 1 && !seen->tape->outcome.unit_costs;
     }
     const double brief = (double)seen->facts->brief_stretches / (double)seen->facts->stretches;
     *text =

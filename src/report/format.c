@@ -40,10 +40,10 @@ const char *const spent_names[SPENT_WAYS] = {
 const char *detail_name(const Event *event) {
     static const char *const names[EVENT_KINDS][ACCESS_COUNT] = {
         [EVENT_PUSH] = {"head", "tail", "shared"},
-        [EVENT_POP] = {"head", "tail", "shared"},
+        [EVENT_POP] = {"head", "tail", "shared", "head"},
         [EVENT_MISS] = {"empty", "lost", "unrelated"},
         [EVENT_END] = {"ok", "ok", "ok", "ok", "failed", "cancelled"},
-        [EVENT_CANCEL] = {"asked", "dropped"},
+        [EVENT_CANCEL] = {"asked", "dropped", "taken-back"},
         [EVENT_ACCESS] = {"raise-head", "lower-head", "load-head", "load-tail", "load-task",
                           "load-hole", "win", "lose", "skip"},
     };

@@ -83,6 +83,8 @@ static void write_event(Writer *writer, const Moment *moment) {
     switch ((EventKind)event->kind) {
     case EVENT_PUSH:
     case EVENT_POP:
+        if (event->task == moment->runner.id) /* it pauses */
+            close_slice(writer, worker, NULL);
         count_depth(writer, worker, event->detail == PLACE_SHARED);
         break;
     case EVENT_STEAL:

@@ -27,8 +27,11 @@ static void add_counts(Rows *rows, const Counts *counts) {
 static void add_work_and_span(Rows *rows, const Tape *tape, const Facts *facts) {
     const Clock clock = tape->heading.clock;
     add_time(rows, "work", facts->work, clock);
-    add_time(rows, "span", facts->span, clock);
-    if (!facts->span || !facts->workers) {
+    if (facts->span_unknown)
+        rows_add_null(rows, "span");
+    else
+        add_time(rows, "span", facts->span, clock);
+    if (!facts->span || !facts->workers || facts->span_unknown) {
         rows_add_null(rows, "parallelism");
         rows_add_null(rows, "bound");
         rows_add_null(rows, "longest_task");
@@ -53,8 +56,11 @@ static void add_peaks(Rows *rows, const State *state) {
     for (unsigned w = 0; w < state->facts.workers; w++)
         slots += state->workers[w].facts.peak_depth;
     rows_add_number(rows, "peak_depth", deepest > shared ? deepest : shared);
-    rows_add_number(rows, "peak_bytes", slots * SLOT_BYTES)->shown =
-        phrase("%s, of tasks in all the queues", with_commas(slots * SLOT_BYTES).text);
+    if (state->facts.foreign)
+        rows_add_null(rows, "peak_bytes");
+    else
+        rows_add_number(rows, "peak_bytes", slots * SLOT_BYTES)->shown =
+            phrase("%s, of tasks in all the queues", with_commas(slots * SLOT_BYTES).text);
 }
 
 void report_rows(const Tape *tape, const State *state, Rows *rows) {
@@ -71,6 +77,8 @@ void report_rows(const Tape *tape, const State *state, Rows *rows) {
     if (!whole || outcome->status == STATUS_OK)
         rows_add_null(rows, "error");
 
+    if (heading->is_program && *heading->runtime)
+        rows_add_words(rows, "runtime", heading->runtime);
     add_time(rows, "elapsed", heading->traced ? state->facts.elapsed : outcome->elapsed,
              heading->clock);
     rows_add_words(rows, "clock", clock_names[heading->clock])->shown =
@@ -136,15 +144,50 @@ static void print_findings(const Tape *tape, const State *state, FILE *out) {
     fputs(any ? "\n" : "", out);
 }
 
+/* What each worker was in the middle of, when a program crashed or was stopped. */
+static Phrase unfinished_text(const Tape *tape, unsigned worker) {
+    const State *state = &tape->latest;
+    const Task *task = state_running(state, worker);
+    if (!task || tape->run || !tape->heading.is_program ||
+        (tape->outcome.status == STATUS_OK && task->uncounted))
+        return phrase("%s", "");
+    const Task *awaited = tasks_find(&state->tasks, task->awaited);
+    const Phrase join =
+        !task->awaited ? phrase("%s", "")
+        : awaited && awaited != task
+            ? phrase(", in a join of %s", label_of(tape, &awaited->label, true).text)
+            : phrase(", in a join");
+    return printable(phrase("At the end, W%u was in %s%s.", worker,
+                            label_of(tape, &task->label, true).text, join.text)
+                         .text);
+}
+
+Notes report_notes(const Tape *tape) {
+    Notes notes = tape->notes;
+    if (tape->latest.facts.span_unknown)
+        notes_add(
+            &notes,
+            "The span is unknown: some tasks wait for others in ways that cannot be observed.");
+    for (unsigned w = 0; w < tape->latest.facts.workers; w++)
+        notes_add(&notes, unfinished_text(tape, w).text);
+    return notes;
+}
+
 void report_state(const Tape *tape, const State *state, FILE *out) {
     print_findings(tape, state, out);
+    const Notes notes = report_notes(tape);
+    for (unsigned i = 0; i < notes.count; i++) {
+        fputs(i ? "" : "notes\n", out);
+        print_wrapped(printable(notes.items[i]).text, out);
+    }
+    fputs(notes.count ? "\n" : "", out);
     Rows rows;
     report_rows(tape, state, &rows);
     for (const Row *row = rows.items; row < rows.items + rows.count; row++) {
         if (row->type != VALUE_NULL)
             fprintf(out, "%-14s%s\n", row_heading(row).text, row->shown.text);
     }
-    for (int which = 0; tape->heading.traced && which < 2; which++) {
+    for (int which = 0; tape->heading.traced && state->facts.workers && which < 2; which++) {
         const Table table =
             table_of(state, state->facts.workers, which ? worker_counts : worker_times);
         fputc('\n', out);
@@ -155,7 +198,7 @@ void report_state(const Tape *tape, const State *state, FILE *out) {
 void report_text(const Tape *tape, FILE *out) {
     fprintf(out, "%s\n\n", printable(tape->heading.title).text);
     report_state(tape, &tape->latest, out);
-    if (!tape->file)
+    if (!tape->file || tape->heading.is_program)
         return;
     fprintf(out, "\ncommand  wsviz %s", printable(tape->heading.arguments).text);
     print_steering(&tape->heading.steering, " --steer ", out);
@@ -192,6 +235,14 @@ void report_json(const Tape *tape, FILE *out) {
                 list, json_pack("{ssss}", "id", finding->id, "text", finding->text.text));
         json_object_set_new(report, "findings", list);
         json_object_set_new(report, "per_worker", workers_json(tape));
+    }
+    if (tape->heading.is_program) {
+        const Notes notes = report_notes(tape);
+        json_t *list = checked(json_array());
+        for (unsigned i = 0; i < notes.count; i++)
+            json_array_append_new(list, json_string(printable(notes.items[i]).text));
+        json_object_set_new(report, "notes", list);
+        json_object_set_new(report, "exit_status", json_integer(tape->outcome.exit_status));
     }
     print_json(report, out);
 }

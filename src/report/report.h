@@ -9,6 +9,9 @@
 void report_rows(const Tape *tape, const State *state, Rows *rows);
 void report_state(const Tape *tape, const State *state, FILE *out);
 
+/* The run's own notes, and what else its end calls for. */
+Notes report_notes(const Tape *tape);
+
 /* Of the tape's latest state. */
 void report_text(const Tape *tape, FILE *out);
 void report_json(const Tape *tape, FILE *out);

@@ -12,6 +12,9 @@ typedef struct {
     const char *task;
 } Words;
 
+const char *const origin_names[] = {
+    [FROM_HEAD] = "head", [FROM_MIDDLE] = "middle", [FROM_TAIL] = "tail"};
+
 Phrase label_of(const Tape *tape, const Label *label, bool commas) {
     return label_text(texts_get(&tape->texts, label->format), label->values, commas);
 }
@@ -39,6 +42,12 @@ static Sentence tell_push(Words w) {
     if (moment->event.detail == PLACE_SHARED)
         return (Sentence){phrase("%s put %s on the shared queue.", w.who, w.task),
                           "Every task goes through this one queue, and the oldest leaves first."};
+    if (moment->runner.id == moment->task.id)
+        return (Sentence){phrase("%s paused %s, and pushed it again.", w.who, w.task),
+                          "An untied task may go on in any thread."};
+    if (moment->task.location == AT_INBOX && moment->task.bond != BOND_JOINED)
+        return (Sentence){phrase("%s pushed %s on the head of its deque.", w.who, w.task),
+                          "Nothing holds that task back any more."};
     if (!moment->runner.id)
         return (Sentence){phrase("%s pushed %s on the head of its deque.", w.who, w.task),
                           "Jobs submitted together are shared out; each worker queues its share."};
@@ -47,13 +56,20 @@ static Sentence tell_push(Words w) {
 }
 
 static Sentence tell_pop(Words w) {
-    switch ((Place)w.moment->event.detail) {
-    case PLACE_SHARED:
+    if (w.moment->event.detail == PLACE_SHARED)
         return (Sentence){phrase("%s popped %s from the shared queue.", w.who, w.task),
                           "All the workers contend for this one queue."};
-    case PLACE_TAIL:
-        return (Sentence){phrase("%s popped %s from the tail of its own deque.", w.who, w.task),
-                          "Under fifo, a worker that is not in a join takes its oldest task."};
+    switch (moment_origin(w.moment)) {
+    case FROM_MIDDLE:
+        return (Sentence){
+            phrase("%s popped %s from the middle of its deque.", w.who, w.task),
+            "This runtime lets an owner take the task it needs from under newer ones."};
+    case FROM_TAIL:
+        return (Sentence){
+            phrase("%s popped %s from the tail of its own deque.", w.who, w.task),
+            w.moment->runner.id
+                ? "This runtime lets an owner take the task it needs from under newer ones."
+                : "Under fifo, a worker that is not in a join takes its oldest task."};
     default:
         return (Sentence){phrase("%s popped %s from the head of its deque.", w.who, w.task),
                           "An owner takes its newest task, so it rarely meets a thief."};
@@ -62,6 +78,10 @@ static Sentence tell_pop(Words w) {
 
 static Sentence tell_steal(Words w) {
     const int victim = w.moment->event.victim;
+    if (moment_origin(w.moment) != FROM_TAIL)
+        return (Sentence){phrase("%s stole %s from the %s of W%d's deque.", w.who, w.task,
+                                 origin_names[moment_origin(w.moment)], victim),
+                          "It passed older tasks by, or their own thieves have yet to report."};
     if (w.moment->runner.id)
         return (Sentence){
             phrase("%s, in a join, stole %s from the tail of W%d's deque.", w.who, w.task, victim),
@@ -89,7 +109,27 @@ static Sentence tell_miss(Words w) {
     }
 }
 
+static Sentence tell_submit(Words w) {
+    switch ((Bond)w.moment->event.bond) {
+    case BOND_CALL:
+        return (Sentence){phrase("%s calls %s directly.", w.who, w.task),
+                          "It is never queued, so no thief can take it."};
+    case BOND_IMPLICIT:
+        return (Sentence){phrase("%s goes on with %s.", w.who, w.task),
+                          "Code outside any task counts as work, but not as a task."};
+    default:
+        if (w.moment->event.bond != BOND_JOINED && w.moment->runner.id)
+            return (Sentence){phrase("%s made %s, which is in no deque yet.", w.who, w.task),
+                              "It may run at once, wait for other tasks, or be for another pool."};
+        return (Sentence){phrase("%s submitted %s to the pool.", w.who, w.task),
+                          "It waits in the pool's inbox until a worker takes it."};
+    }
+}
+
 static Sentence tell_begin(Words w) {
+    if (w.moment->task.location == AT_INBOX && (w.moment->task.parent || w.moment->task.uncounted))
+        return (Sentence){phrase("%s began %s.", w.who, w.task),
+                          "It was in no deque, so this is neither a pop nor a steal."};
     if (w.moment->task.location == AT_INBOX)
         return (Sentence){phrase("%s took %s from the inbox and began it.", w.who, w.task),
                           "Taking a submitted job is neither a pop nor a steal."};
@@ -125,13 +165,18 @@ static Sentence tell_join(Words w) {
     if (w.moment->event.worker == OUTSIDE)
         return (Sentence){phrase("%s waits for %s.", w.who, w.task),
                           "It is no worker, so it sleeps until the job is done."};
+    if (task->id && task->id == w.moment->runner.id)
+        return (Sentence){phrase("%s, in %s, waits for its children.", w.who, w.task),
+                          "Meanwhile it runs tasks: its own first, then stolen ones."};
     if (!task->id || task->location == AT_FINISHED)
         return (Sentence){phrase("%s joins %s, which is already done.", w.who, w.task),
                           "Joining a finished task only collects its result."};
     if (task->location == AT_DEQUE && task->worker == w.moment->event.worker)
         return (Sentence){
             phrase("%s joins %s, which is still in its deque.", w.who, w.task),
-            "A joiner does not sit and wait: it pops its own head until that is done."};
+            task->bond == BOND_JOINED
+                ? "A joiner does not sit and wait: it pops its own head until that is done."
+                : "A joiner does not sit and wait: it runs that task itself."};
     if (task->location == AT_STACK)
         return (Sentence){phrase("%s joins %s, which W%d %s.", w.who, w.task, task->worker,
                                  task->stolen ? "stole" : "took"),
@@ -143,6 +188,8 @@ static Sentence tell_join(Words w) {
 
 static Sentence tell_joined(Words w) {
     const Task *task = &w.moment->task;
+    if (task->id && task->bond != BOND_JOINED && task->location != AT_FINISHED)
+        return (Sentence){phrase("%s has done waiting.", w.who), "It goes on from where it was."};
     if (task->id && task->location != AT_FINISHED)
         return (Sentence){phrase("%s gave up its join of %s.", w.who, w.task),
                           "A join that can never end fails with an error."};
@@ -167,7 +214,7 @@ static Sentence tell_stall(Words w) {
         return (Sentence){
             phrase("%s was held for %s, while others were made to move.", w.who, time.text),
             "A real system, too, can stop any thread at any moment."};
-    return (Sentence){phrase("%s waited %s for the viewer to catch up.", w.who, time.text),
+    return (Sentence){phrase("%s waited %s for the viewer.", w.who, time.text),
                       "No event is ever dropped: a full ring makes its worker wait."};
 }
 
@@ -176,8 +223,7 @@ static Sentence tell(Words w) {
     const bool in_join = w.moment->runner.id;
     switch ((EventKind)event->kind) {
     case EVENT_SUBMIT:
-        return (Sentence){phrase("%s submitted %s to the pool.", w.who, w.task),
-                          "It waits in the pool's inbox until a worker takes it."};
+        return tell_submit(w);
     case EVENT_PUSH:
         return tell_push(w);
     case EVENT_POP:
@@ -195,6 +241,9 @@ static Sentence tell(Words w) {
     case EVENT_JOINED:
         return tell_joined(w);
     case EVENT_SLEEP:
+        if (event->detail == SLEEP_AT_START)
+            return (Sentence){phrase("A pool has started, with workers up to %s.", w.who),
+                              "They sleep until there is work."};
         return (Sentence){phrase("%s went to sleep%s.", w.who, in_join ? " in its join" : ""),
                           in_join ? "It wakes when the task ends, or when there is a way to help."
                                   : "With nothing to take, a worker stops using its CPU."};
@@ -206,6 +255,9 @@ static Sentence tell(Words w) {
         if (event->detail == CANCEL_ASKED)
             return (Sentence){phrase("%s cancelled %s.", w.who, w.task),
                               "A cancellation reaches the task and all that it has forked."};
+        if (event->detail == CANCEL_TAKEN_BACK)
+            return (Sentence){phrase("%s took back its fork of %s.", w.who, w.task),
+                              "It may now do that work with a plain call."};
         return (Sentence){phrase("%s dropped %s, which was cancelled.", w.who, w.task),
                           "A cancelled task that has not begun never runs."};
     case EVENT_STALL:
@@ -224,7 +276,7 @@ Sentence sentence_of(const Tape *tape, const Moment *moment, bool brief) {
     const Label *label = &moment->task.label;
     const Phrase who = moment->event.worker == OUTSIDE ? phrase("The program")
                                                        : phrase("W%d", moment->event.worker);
-    const Phrase task = !moment->task.id       ? phrase("a job")
+    const Phrase task = !moment->task.id       ? phrase("a task")
                         : brief && label->size ? phrase("a task of %s", in_short(label->size).text)
                                                : label_of(tape, label, true);
     return tell((Words){tape, moment, who.text, task.text});

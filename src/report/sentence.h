@@ -10,6 +10,8 @@ typedef struct {
     const char *why; /* and the idea behind it */
 } Sentence;
 
+extern const char *const origin_names[];
+
 /* `brief` names tasks by their size, for a narrow screen. */
 Sentence sentence_of(const Tape *tape, const Moment *moment, bool brief);
 

@@ -66,6 +66,8 @@ static bool job_admit(ws_pool *pool, ws_job *job) {
     job->pool = pool;
     job->references++;
     Thread *thread = this_thread();
+    if (thread->gate)
+        thread->gate->jobs++;
     job->pushed = trace_task(thread, EVENT_SUBMIT, &job->slot, job->type, PLACE_HEAD);
     return true;
 }
@@ -74,6 +76,8 @@ void job_finish(Worker *worker, ws_job *job, ws_error *error) {
     ws_pool *pool = job->pool;
     if (worker && worker->thread.tracer)
         job->ended = tracer_mark(worker->thread.tracer);
+    if (pool->workers->thread.gate)
+        pool->workers->thread.gate->jobs--;
     WS_STORE_(job->slot.state, slot_outcome(&job->slot, error), SEQ_CST);
     if (WS_LOAD_(job->awaited, SEQ_CST)) {
         pthread_mutex_lock(&pool->lock);

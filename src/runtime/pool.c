@@ -8,6 +8,10 @@
 
 static_assert((int)WS_MAX_WORKERS == (int)MAX_WORKERS, "the viewer can show any pool");
 
+static_assert((int)WS_FIFO == (int)SCHEDULER_FIFO && (int)WS_SHARED == (int)SCHEDULER_SHARED &&
+                  (int)WS_STATIC == (int)SCHEDULER_STATIC,
+              "and knows its scheduler");
+
 enum { DEFAULT_STACK = 64 << 20, SMALLEST_STACK = 256 << 10 };
 
 static const Policy policies[] = {
@@ -69,8 +73,7 @@ static ws_error *start_worker(ws_pool *pool, unsigned workers, Random *seeds) {
                        .random = {random_next(seeds)},
                        .index = (uint16_t)pool->count,
                        .rest = ASLEEP};
-    if (!thread_init(&worker->thread, workers))
-        return ws_error_new(EAGAIN, "the viewer cannot follow more than %d workers", MAX_WORKERS);
+    thread_init(&worker->thread, workers);
     const bool fast = pool->can_fence_all && !worker->thread.tracer && !pool->policy.one_queue;
     worker->lane = fast ? &worker->deque.lane : &worker->decoy;
 
@@ -80,9 +83,11 @@ static ws_error *start_worker(ws_pool *pool, unsigned workers, Random *seeds) {
     pthread_attr_setguardsize(&attributes, STACK_GUARD);
     const int cause = pthread_create(&worker->handle, &attributes, worker_main, worker);
     pthread_attr_destroy(&attributes);
-    if (cause)
+    if (cause) {
+        thread_destroy(&worker->thread);
         return ws_error_new(cause, "cannot start the thread of worker %u of %u: %s",
                             pool->count + 1, workers, strerror(cause));
+    }
     seat(worker, &worker->thread.actor);
     pool->count++;
     pool->asleep++;
@@ -105,7 +110,7 @@ static ws_error *reserve_deques(ws_pool *pool) {
     return ws_error_new(ENOMEM, "out of memory for the deques of %u workers", pool->count);
 }
 
-static ws_error *check_options(ws_options *options) {
+static ws_error *check_options(ws_options *options, const Probe *probe) {
     if (options->workers > WS_MAX_WORKERS)
         return ws_error_new(EINVAL, "a pool can have at most %d workers, not %u", WS_MAX_WORKERS,
                             options->workers);
@@ -113,6 +118,8 @@ static ws_error *check_options(ws_options *options) {
         return ws_error_new(EINVAL, "there is no scheduler %d", (int)options->scheduler);
     if (options->stack_bytes && options->stack_bytes < SMALLEST_STACK)
         return ws_error_new(EINVAL, "a worker's stack needs at least %d bytes", SMALLEST_STACK);
+    if (!options->workers && probe)
+        options->workers = probe->channel->workers;
     if (!options->workers) {
         const unsigned cpus = platform_cpus();
         options->workers = cpus < WS_MAX_WORKERS ? cpus : WS_MAX_WORKERS;
@@ -124,16 +131,31 @@ static ws_error *check_options(ws_options *options) {
     return NULL;
 }
 
+/* The viewer cannot know a program's pools in advance. */
+static void announce(ws_pool *pool, Probe *probe, ws_scheduler scheduler) {
+    Thread *last = &pool->workers[pool->count - 1].thread;
+    if (last->gate)
+        this_thread();
+    pthread_mutex_lock(&probe->lock);
+    if (probe->pools++)
+        probe_note("The program made several pools. Their workers are numbered as one, and a new "
+                   "pool takes over the numbers of one that is gone.");
+    else
+        probe->channel->scheduler = (Scheduler)scheduler;
+    pthread_mutex_unlock(&probe->lock);
+    trace_tick(last);
+    trace(last, EVENT_SLEEP, 0, SLEEP_AT_START);
+}
+
 ws_error *ws_pool_create(ws_pool **created, const ws_options *given) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_for_forks);
     *created = NULL;
     ws_options options = given ? *given : (ws_options){0};
-    ws_error *error = check_options(&options);
+    Probe *probe = probe_attach(RUNTIME_NAME);
+    ws_error *error = check_options(&options, probe);
     if (error)
         return error;
-
-    const Probe *probe = probe_attach();
     ws_pool *pool = aligned_alloc(alignof(ws_pool), sizeof *pool);
     Worker *workers = aligned_alloc(alignof(Worker), options.workers * sizeof *workers);
     if (!pool || !workers) {
@@ -155,6 +177,8 @@ ws_error *ws_pool_create(ws_pool **created, const ws_options *given) {
         error = start_worker(pool, options.workers, &seeds);
     if (!error)
         error = reserve_deques(pool);
+    if (!error && probe && probe->channel->is_program)
+        announce(pool, probe, options.scheduler);
     if (error)
         ws_pool_destroy(pool);
     else
@@ -268,6 +292,7 @@ void ws_pool_destroy(ws_pool *pool) {
     for (unsigned i = 0; i < pool->count; i++) {
         Worker *worker = &pool->workers[i];
         pthread_join(worker->handle, NULL);
+        thread_destroy(&worker->thread);
         deque_destroy(&worker->deque);
         queue_destroy(&worker->share);
         scope_destroy(worker);

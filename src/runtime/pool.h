@@ -58,7 +58,7 @@ struct Worker {
     Scope bottom;
     Random random;
     uint64_t steals;
-    uint32_t unpopped; /* pushes less pops from the head, when traced */
+
     uint16_t index;
     pthread_t handle;
     Visit visit;

@@ -37,7 +37,7 @@ void ws_push_slowly_(Slot *slot) {
     thread_settle(&worker->thread);
     if (worker->thread.tracer) {
         slot->id = 0;
-        slot->order = worker->unpopped++;
+        slot->order = worker->thread.tracer->unpopped++;
         trace_task(&worker->thread, EVENT_PUSH, slot, type_in(slot),
                    one_queue ? PLACE_SHARED : PLACE_HEAD);
     }
@@ -52,7 +52,8 @@ bool task_pop(Worker *worker, Slot *slot, TaskId id) {
     thread_offer_turn(&worker->thread);
     if (!(steps_into(worker, worker) ? stepped_pop : deque_pop)(&worker->deque, slot))
         return false;
-    worker->unpopped--;
+    if (worker->thread.tracer)
+        worker->thread.tracer->unpopped--;
     trace(&worker->thread, EVENT_POP, id, PLACE_HEAD);
     thread_owe(&worker->thread, COST_POP);
     return true;
@@ -68,6 +69,16 @@ void task_guard(Worker *worker) {
         deque_raise_floor(&worker->deque);
 }
 
+/* A program's task that has declared no cost takes one tick. */
+static void settle_task(Thread *thread) {
+    Channel *channel = probe_attach(RUNTIME_NAME)->channel;
+    if (channel->is_program && !thread->declared && !ws_declared_) {
+        channel->unit_costs = true;
+        ws_declared_ = 1;
+    }
+    thread_settle(thread);
+}
+
 /* Runs a task from the worker's head, unless it is cancelled. The result replaces the arguments. */
 ws_error *task_run(Worker *worker, Slot *slot, const ws_type_ *type) {
     const TaskId id = slot->id; /* its own forks may reuse the slot */
@@ -79,8 +90,12 @@ ws_error *task_run(Worker *worker, Slot *slot, const ws_type_ *type) {
     worker->error = NULL;
     task_guard(worker);
     trace(&worker->thread, EVENT_BEGIN, id, 0);
+    const bool outer_declared = worker->thread.declared;
+    worker->thread.declared = false;
     type->run(worker->lane, deque_head(&worker->deque), slot->data);
-    thread_settle(&worker->thread);
+    if (worker->thread.gate)
+        settle_task(&worker->thread);
+    worker->thread.declared = outer_declared;
     ws_error *const error = worker->error;
     trace_end(&worker->thread, id, type, slot->data, error);
     worker->error = outer;

@@ -2,30 +2,60 @@
 
 #include "runtime/error.h"
 
-#include <errno.h>
-#include <time.h>
+#include <stdlib.h>
 
 bool ws_paced_;
 __thread uint64_t ws_declared_;
 
-bool thread_init(Thread *thread, unsigned workers) {
-    Probe *probe = probe_attach();
-    const bool traced = probe && probe->channel->traced;
+void thread_init(Thread *thread, unsigned workers) {
+    Probe *probe = probe_attach(RUNTIME_NAME);
     sem_init(&thread->actor.go, false, 0);
     thread->gate = probe ? probe->gate : NULL;
-    thread->tracer = traced ? probe_open(probe, workers) : NULL;
+    thread->tracer = probe && probe->channel->traced ? probe_open(probe, workers) : NULL;
     if (thread->gate && !ws_paced_)
         ws_paced_ = true;
-    return !traced || thread->tracer;
+}
+
+void thread_destroy(void *thread) {
+    if (((Thread *)thread)->tracer)
+        probe_close(((Thread *)thread)->tracer);
+    ((Thread *)thread)->tracer = NULL;
+}
+
+static pthread_key_t ending;
+static _Thread_local Thread outside;
+static _Thread_local bool outside_is_ready;
+
+static void forget_outside(void) {
+    outside_is_ready = false;
+    outside.tracer = NULL;
+}
+
+static void watch_outside_threads(void) {
+    pthread_key_create(&ending, thread_destroy);
+    pthread_atfork(NULL, NULL, forget_outside);
+}
+
+/* Under the paced clock, the first such thread has the first turn. Nothing could give one to a
+ * second. */
+static void init_outside(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static atomic_bool first_came;
+    Probe *probe = probe_attach(RUNTIME_NAME);
+    if (probe && probe->gate && atomic_exchange(&first_came, true))
+        probe_end(probe, EXIT_FAILURE,
+                  "under the paced clock, only one thread outside the pools can use them. Use "
+                  "--clock real");
+    thread_init(&outside, 0);
+    outside_is_ready = true;
+    if (probe && pthread_once(&once, watch_outside_threads) == 0)
+        pthread_setspecific(ending, &outside);
 }
 
 Thread *thread_outside(void) {
-    static _Thread_local Thread thread;
-    static _Thread_local bool ready;
-    if (!ready && !thread_init(&thread, 0))
-        fatal("the viewer cannot follow more than %d threads", MAX_RINGS);
-    ready = true;
-    return &thread;
+    if (!outside_is_ready)
+        init_outside();
+    return &outside;
 }
 
 void thread_park(Thread *thread) {
@@ -47,17 +77,7 @@ bool thread_park_for(Thread *thread, double seconds) {
         thread_park(thread);
         return true;
     }
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    const uint64_t nanoseconds =
-        (uint64_t)deadline.tv_nsec + (seconds > 0 ? (uint64_t)(seconds * NS_PER_SECOND) : 0);
-    deadline.tv_sec += (time_t)(nanoseconds / NS_PER_SECOND);
-    deadline.tv_nsec = (long)(nanoseconds % NS_PER_SECOND);
-    while (sem_timedwait(&thread->actor.go, &deadline) != 0) {
-        if (errno != EINTR)
-            return false;
-    }
-    return true;
+    return platform_wait_for(&thread->actor.go, seconds);
 }
 
 Mark trace_task(Thread *thread, EventKind kind, Slot *slot, const ws_type_ *type, Place place) {

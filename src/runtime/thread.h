@@ -9,10 +9,14 @@ typedef struct {
     Actor actor;
     Tracer *tracer; /* NULL when nobody watches */
     Gate *gate;     /* NULL under the real clock */
+    bool declared;  /* the task that it runs has declared a cost */
 } Thread;
 
-/* For one of a pool's `workers`, or with 0 for a thread outside. False past the viewer's limits. */
-bool thread_init(Thread *thread, unsigned workers);
+#define RUNTIME_NAME "libwsviz"
+
+/* For one of a pool's `workers`, or with 0 for a thread outside. */
+void thread_init(Thread *thread, unsigned workers);
+void thread_destroy(void *thread);
 
 /* The calling thread, when it is not a worker. */
 Thread *thread_outside(void);
@@ -44,6 +48,7 @@ static inline void thread_settle(Thread *thread) {
     if (thread->gate && ws_declared_) {
         const uint64_t ticks = ws_declared_;
         ws_declared_ = 0;
+        thread->declared = true;
         gate_spend(thread->gate, &thread->actor, ticks);
     }
     thread_offer_turn(thread);

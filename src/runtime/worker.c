@@ -58,7 +58,7 @@ bool worker_withdraw(Worker *worker, Queue *queue, Slot *slot) {
 static void push_job(Worker *worker, ws_job *job) {
     Thread *thread = &worker->thread;
     trace_after(thread, job->slot.id);
-    job->order = worker->unpopped++;
+    job->order = thread->tracer ? thread->tracer->unpopped++ : 0;
     job->pushed = trace_task(thread, EVENT_PUSH, &job->slot, job->type, PLACE_HEAD);
     Slot *slot = deque_head(&worker->deque);
     WS_STORE_(slot->state, (uintptr_t)job + JOB_TAG, RELAXED);

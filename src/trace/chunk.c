@@ -11,6 +11,7 @@ enum {
     TOKEN_MOVED = 1,
     TOKEN_KIND = 2,
     TOKEN_DETAIL = 32,
+    BONDS = 8, /* a label's number has room for so many */
     SIZE_BITS = 8,
     RESULT_BITS = 6,
 };
@@ -68,7 +69,7 @@ static void encode_event(LaneWriter *lane, const Event *event) {
     switch (event->kind) {
     case EVENT_SUBMIT:
     case EVENT_PUSH:
-        at = put_number(at, event->text);
+        at = put_number(at, (uint64_t)event->text * BONDS + (uint64_t)event->bond);
         at = put_change(at, &guesses->size, event->value);
         for (int i = 0; i < LABEL_VALUES; i++)
             at = put_change(at, &guesses->values[i], (uint64_t)event->values[i]);
@@ -152,7 +153,9 @@ static bool decode_event(LaneReader *lane, Event *event, int worker) {
     switch (event->kind) {
     case EVENT_SUBMIT:
     case EVENT_PUSH:
-        event->text = (TextId)read_number(deeds);
+        event->value = read_number(deeds);
+        event->text = (TextId)(event->value / BONDS);
+        event->bond = (int16_t)(event->value % BONDS);
         event->value = read_change(deeds, &guesses->size);
         for (int i = 0; i < LABEL_VALUES; i++)
             event->values[i] = (int64_t)read_change(deeds, &guesses->values[i]);

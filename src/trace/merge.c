@@ -26,6 +26,7 @@ struct Merge {
     Channel *channel;
     Clock clock;
     bool damaged;
+    bool backlog; /* some ring was an eighth full when the round began */
     unsigned source_count, blocked_count;
     Heap ready;
     Instant created;
@@ -67,6 +68,10 @@ void merge_free(Merge *merge) {
 
 bool merge_damaged(const Merge *merge) {
     return merge->damaged;
+}
+
+bool merge_has_caught_up(const Merge *merge) {
+    return !merge->ready.count && !merge->backlog;
 }
 
 bool merge_holds_back(const Merge *merge) {
@@ -125,10 +130,12 @@ static bool begin_round(Merge *merge) {
         source->end = atomic_load_explicit(&source->ring->written, memory_order_acquire); /* A */
     }
     merge->blocked_count = 0;
+    merge->backlog = false;
     for (unsigned i = 0; i < merge->source_count; i++) {
         Source *source = &merge->sources[i];
         if (source->end - source->read > source->mask + 1)
             return false;
+        merge->backlog |= source->end - source->read > source->mask / 8;
         make_ready(merge, source);
     }
     if (merge->scale == 0 && merge->ready.count)

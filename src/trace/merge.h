@@ -21,6 +21,10 @@ void merge_free(Merge *merge);
 /* Takes up to `most` events, and makes room in the rings. Never waits. */
 size_t merge_read(Merge *merge, Event *events, size_t most);
 
+/* Whether it has taken all that it last saw, and that was little. A reader that looks again at once
+ * takes the rings' cache lines from under their writers. */
+bool merge_has_caught_up(const Merge *merge);
+
 /* Whether a ring held something that the probe cannot have written. The merge has then stopped. */
 bool merge_damaged(const Merge *merge);
 

@@ -27,6 +27,15 @@ void *checked(void *memory) {
     exit(EXIT_FAILURE);
 }
 
+char *formatted(const char *format, ...) {
+    char *text = NULL;
+    va_list values;
+    va_start(values, format);
+    const int length = vasprintf(&text, format, values);
+    va_end(values);
+    return checked(length < 0 ? NULL : text);
+}
+
 void *allocate(size_t count, size_t size) {
     return checked(calloc(count ? count : 1, size));
 }

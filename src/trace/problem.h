@@ -17,6 +17,9 @@ bool complain(Problem *problem, const char *format, ...) __attribute__((format(p
 /* Given NULL, ends the viewer with a message that memory ran out. */
 void *checked(void *memory) __attribute__((returns_nonnull));
 
+/* As printf. The caller frees it. */
+char *formatted(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
 /* calloc and realloc, checked. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));

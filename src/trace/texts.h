@@ -17,4 +17,15 @@ const char *texts_get(const Texts *texts, TextId id);
 
 void texts_free(Texts *texts);
 
+enum { MAX_NOTES = 16 };
+
+/* What else there is to know of a run, in a line each. */
+typedef struct {
+    char items[MAX_NOTES][TEXT_SIZE];
+    unsigned count;
+} Notes;
+
+/* Unless it is empty, or there already, or there is no room. */
+void notes_add(Notes *notes, const char *text);
+
 #endif

@@ -86,6 +86,9 @@ static bool act_on_view(Controls *controls, Action action) {
         settings->code = !settings->code || settings->view != VIEW_DEQUES;
         change_view(settings, VIEW_DEQUES);
         return true;
+    case ACTION_OUTPUT:
+        settings->output = !settings->output;
+        return true;
     case ACTION_GO_TO:
         settings->overlay = OVERLAY_GO_TO;
         settings->typed[0] = '\0';
@@ -168,6 +171,9 @@ static bool act_in_overlay(Controls *controls, Action action) {
         if (action == ACTION_ENTER)
             controls_restart(controls, menu_change(&settings->menu));
         return true;
+    case OVERLAY_CONFIRM:
+        settings->overlay = OVERLAY_NONE;
+        return true;
     case OVERLAY_VICTIM:
         choose_victim(controls, action);
         return true;
@@ -179,8 +185,8 @@ static bool act_in_overlay(Controls *controls, Action action) {
 void controls_act(Controls *controls, Action action) {
     controls->notice.text[0] = '\0';
     controls->flourish = 0;
-    if (!act_in_overlay(controls, action) && !act_on_view(controls, action) &&
-        !act_on_run(controls, action))
+    if (!act_in_overlay(controls, action) && controls_may(controls, action) &&
+        !act_on_view(controls, action) && !act_on_run(controls, action))
         move_in_time(controls, action);
 }
 
@@ -198,11 +204,23 @@ static bool type(Settings *settings, int key) {
     return erases || prints;
 }
 
+static void confirm(Controls *controls, bool yes) {
+    const Action asked = controls->settings.asked;
+    controls->settings.overlay = OVERLAY_NONE;
+    controls->may_steer |= yes && asked != ACTION_RESTART;
+    if (yes)
+        act_on_run(controls, asked);
+}
+
 void controls_key(Controls *controls, int key) {
     const Overlay overlay = controls->settings.overlay;
     const Action action = key_action(&dashboard_keys, key);
     if (key == KEY_MOUSE) {
         use_mouse(controls);
+        return;
+    }
+    if (overlay == OVERLAY_CONFIRM && key != KEY_RESIZE) {
+        confirm(controls, key_action(&confirm_keys, key) == ACTION_ENTER);
         return;
     }
     if ((overlay == OVERLAY_GO_TO && type(&controls->settings, key)) ||

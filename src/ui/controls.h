@@ -14,7 +14,10 @@ typedef struct {
     Settings settings;
     Selection selection;
     Talk talk;
-    double flourish; /* seconds left of a jump's animation */
+    double flourish;       /* seconds left of a jump's animation */
+    Output *output;        /* a program's, or NULL */
+    uint64_t output_drawn; /* in bytes */
+    bool may_steer;        /* a program, which runs again at each choice */
     bool dragging;
     bool saving;  /* the run goes ahead to its end, for the recording */
     bool records; /* the tape's file is to follow the run as it is steered */
@@ -37,6 +40,9 @@ void controls_tell(Controls *controls, Phrase notice);
 void controls_show(Controls *controls, Tape *tape, bool paused);
 void controls_restart(Controls *controls, Change change);
 void controls_save(Controls *controls);
+
+/* False if the action would stop or repeat a program: it is then refused, or the user is asked. */
+bool controls_may(Controls *controls, Action action);
 
 /* Tells of a recording that has just been finished, or has failed. True if there was news. */
 bool controls_watch_recording(Controls *controls);

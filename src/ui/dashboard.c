@@ -28,7 +28,7 @@ static bool is_animated(const Controls *controls) {
     return is_moving(controls) || controls->flourish > 0;
 }
 
-static void draw(const Controls *controls) {
+static void draw(Controls *controls) {
     const Playback *playback = &controls->playback;
     Scene scene = scene_at(controls->cursor);
     if (playback->step_count)
@@ -46,6 +46,8 @@ static void draw(const Controls *controls) {
     scene.notice = *controls->notice.text ? controls->notice.text : playback->notice;
     scene.settings = controls->settings;
     scene.talk = controls->talk;
+    scene.output = controls->output;
+    controls->output_drawn = controls->output ? output_bytes(controls->output) : 0;
     draw_screen(terminal_canvas(), &scene);
     terminal_show();
 }
@@ -71,6 +73,9 @@ static bool pump(Controls *controls) {
 static void wait_for_news(const Controls *controls, bool backlog, double until_frame) {
     const bool hungry = controls->tape->run && tape_end(controls->tape) < wanted_end(controls);
     double seconds = is_animated(controls) ? fmax(until_frame, 0) : -1;
+    if (controls->output && seconds < 0 &&
+        (controls->tape->run || output_bytes(controls->output) != controls->output_drawn))
+        seconds = FRAME_SECONDS;
     if (hungry)
         seconds = backlog ? 0 : seconds < 0 ? trickle : fmin(seconds, trickle);
     terminal_wait(seconds, hungry ? run_bell(controls->tape->run) : -1);
@@ -104,7 +109,9 @@ static void play(Controls *controls) {
             changed |= !controls->playback.step_count;
         }
         const double now = seconds_now();
-        if (changed || (was_moving && now - last_frame >= FRAME_SECONDS)) {
+        const bool wrote =
+            controls->output && output_bytes(controls->output) != controls->output_drawn;
+        if (changed || ((was_moving || wrote) && now - last_frame >= FRAME_SECONDS)) {
             pass_time(controls, was_moving ? fmin(now - last_frame, longest_frame) : 0);
             draw(controls);
             last_frame = now;
@@ -114,9 +121,9 @@ static void play(Controls *controls) {
 }
 
 bool dashboard_show(Tape **tape, const DashboardOptions *options, Problem *problem) {
-    Controls controls = {options->launcher, .playback.speed = options->speed,
-                         .selection.worker = NOBODY, .records = (*tape)->recording,
-                         .failure = problem};
+    Controls controls = {
+        options->launcher,         .playback.speed = options->speed, .selection.worker = NOBODY,
+        .output = options->output, .records = (*tape)->recording,    .failure = problem};
     problem->text[0] = '\0';
     controls_show(&controls, *tape, options->paused);
     if (options->start)

@@ -2,10 +2,12 @@
 #ifndef UI_DASHBOARD_H
 #define UI_DASHBOARD_H
 
+#include "trace/output.h"
 #include "ui/lessons/slides.h"
 
 typedef struct {
     const Launcher *launcher;
+    Output *output; /* a program's, or NULL */
     bool paused;
     uint64_t start; /* a position */
     double speed;   /* events a second, or 0 for auto */

@@ -74,16 +74,36 @@ static int draw_cells(Pane pane, const Scene *scene, const TaskList *deque) {
     return -1;
 }
 
+/* A task has just left from the tail or the middle: the gap is between the older ones and the rest.
+ */
+static void draw_with_gap(Pane pane, const Scene *scene, const Moment *moment,
+                          const TaskList *deque) {
+    const Tasks *tasks = &scene->cursor->state.tasks;
+    TaskList older = {deque->oldest, moment->task.older, 0};
+    for (const Task *task = tasks_at(tasks, older.newest); task;
+         task = tasks_at(tasks, task->older))
+        older.count++;
+    const TaskList newer = {older.count ? tasks_at(tasks, older.newest)->newer : deque->oldest,
+                            deque->newest, deque->count - older.count};
+    const int spare = pane.height - 1 - smaller((int)newer.count, (pane.height - 1) / 2);
+    draw_cells(take_bottom(&pane, smaller((int)older.count, spare)), scene, &older);
+    const bool stolen = moment->event.kind == EVENT_STEAL;
+    draw_gap(take_bottom(&pane, 1), bold(stolen ? COLOUR_STEAL : COLOUR_GOOD),
+             stolen ? "stolen" : "popped", &moment->task.label);
+    draw_cells(pane, scene, &newer);
+}
+
 static void draw_deque(Pane pane, const Scene *scene, int worker) {
     const Moment *moment = scene_moment(scene);
     const Event *event = moment ? &moment->event : &(Event){.kind = EVENT_KINDS};
     const bool own = event->worker == worker;
-    const bool popped = own && event->kind == EVENT_POP && event->detail == PLACE_HEAD;
+    const bool own_pop = own && event->kind == EVENT_POP && event->detail != PLACE_SHARED;
+    const bool popped = own_pop && moment_origin(moment) == FROM_HEAD;
     const Pane whole = pane;
-    if (event->kind == EVENT_STEAL && event->victim == worker)
-        draw_gap(take_bottom(&pane, 1), bold(COLOUR_STEAL), "stolen", &moment->task.label);
-    if (own && event->kind == EVENT_POP && event->detail == PLACE_TAIL)
-        draw_gap(take_bottom(&pane, 1), bold(COLOUR_GOOD), "popped", &moment->task.label);
+    if (!popped && (own_pop || (event->kind == EVENT_STEAL && event->victim == worker))) {
+        draw_with_gap(pane, scene, moment, &scene->cursor->state.workers[worker].deque);
+        return;
+    }
     take_top(&pane, popped);
     const int above = draw_cells(pane, scene, &scene->cursor->state.workers[worker].deque) + popped;
 
@@ -255,10 +275,13 @@ static void draw_lane(Pane lane, const Scene *scene, const Layout *layout) {
 
 void draw_workers(Pane pane, const Scene *scene) {
     const int workers = (int)scene->cursor->state.facts.workers;
-    if (!workers)
+    if (!workers) {
+        draw_notes(pane_part(pane, 1, 1, pane.width - 2, pane.height), scene);
         return;
+    }
     const Layout layout = lay_out(pane, workers, has_one_queue(scene->cursor));
-    if (layout.card_width < NARROWEST_CARD || layout.cells < FEWEST_CELLS) {
+    if (layout.card_width < NARROWEST_CARD || layout.cells < FEWEST_CELLS ||
+        (layout.one_queue && state_peak_depth(&scene->cursor->state))) {
         if (layout.one_queue)
             draw_shared_queue(take_bottom(&pane, pane.height > 12 ? 3 : 1), scene);
         draw_table(pane, scene);

@@ -68,6 +68,7 @@ static const KeyLine dashboard_lines[] = {
      .bound = {{ACTION_VIEW, {'1', '2', '3', '4', '5'}}}},
     {"o", "menu: another workload, scheduler or clock", "o", "menu", {{ACTION_MENU, {'o'}}}},
     {"c", "show the code and the stack of joins", "c", "code", {{ACTION_CODE, {'c'}}}},
+    {"O", "show more, or less, of a program's output", .bound = {{ACTION_OUTPUT, {'O'}}}},
     {"↑ ↓", "select a worker, or a row of a list", .bound = UP_AND_DOWN},
     {"Enter", "make that worker move next; jump to that steal", .bound = {{ACTION_ENTER, {ENTER}}}},
     {"R", "choose whom that worker robs", .bound = {{ACTION_ROB, {'R'}}}},
@@ -142,6 +143,11 @@ static const KeyLine race_lines[] = {
     {.hint_keys = "r", "again", {{ACTION_RESTART, {'r'}}}},
     QUIT_LINE("back"),
 };
+
+static const KeyLine confirm_lines[] = {
+    {.hint_keys = "y", "yes", {{ACTION_ENTER, {'y', 'Y'}}}},
+    {.hint_keys = "n", "no", {{ACTION_CLOSE, {'n', 'N'}}}},
+};
 // clang-format on
 
 const KeyMap dashboard_keys = {dashboard_lines, COUNT_OF(dashboard_lines)};
@@ -149,6 +155,7 @@ const KeyMap lesson_keys = {lesson_lines, COUNT_OF(lesson_lines)};
 const KeyMap course_keys = {course_lines, COUNT_OF(course_lines)};
 const KeyMap menu_keys = {menu_lines, COUNT_OF(menu_lines)};
 const KeyMap comparison_keys = {comparison_lines, COUNT_OF(comparison_lines)};
+const KeyMap confirm_keys = {confirm_lines, COUNT_OF(confirm_lines)};
 const KeyMap race_keys = {race_lines, COUNT_OF(race_lines)};
 
 Action key_action(const KeyMap *map, int code) {

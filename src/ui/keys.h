@@ -38,6 +38,7 @@ typedef enum {
     ACTION_INSIDE,
     ACTION_CODE,
     ACTION_MENU,
+    ACTION_OUTPUT,
     ACTION_ANSWER, /* the one that the key numbers */
     ACTION_RACE,
     ACTION_START,
@@ -74,7 +75,8 @@ typedef struct {
 } KeyMap;
 
 /* A lesson's keys come before the dashboard's. */
-extern const KeyMap dashboard_keys, lesson_keys, course_keys, menu_keys, comparison_keys, race_keys;
+extern const KeyMap dashboard_keys, lesson_keys, course_keys, menu_keys, comparison_keys, race_keys,
+    confirm_keys;
 
 Action key_action(const KeyMap *map, int code);
 

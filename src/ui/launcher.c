@@ -8,8 +8,8 @@ Tape *launch_branch(const Launcher *launcher, const Tape *tape, Choice choice, P
     Steering steering = tape->heading.steering;
     if (!steering_branch(&steering, choice, problem))
         return NULL;
-    return launcher->start(launcher->context, tape->heading.arguments,
-                           (Change){.steering = &steering}, problem);
+    return launcher->start(launcher->context, &tape->heading, (Change){.steering = &steering},
+                           problem);
 }
 
 static void show_progress(const Tape *tape, uint64_t count) {

@@ -14,10 +14,10 @@ typedef struct {
 } Change;
 
 typedef struct {
-    /* `arguments` are a heading's. */
-    Tape *(*start)(const void *context, const char *arguments, Change change, Problem *problem);
+    Tape *(*start)(const void *context, const Heading *like, Change change, Problem *problem);
     const void *context;
     NameOf workload_name, workload_summary;
+    bool runs_programs; /* else workloads: a recording never gets to name a program to run */
 } Launcher;
 
 /* Starts a tape's run again, to be the same up to a choice and then follow that. */

@@ -58,10 +58,13 @@ static void tell_ending(Pane pane, const Tape *tape) {
     const Phrase totals =
         phrase("%s, %s and %s. Home goes back to the start.", count_of(counts.tasks, "task").text,
                count_of(counts.pops, "pop").text, count_of(counts.steals, "steal").text);
-    if (outcome->status == STATUS_OK)
+    if (tape->heading.is_program && outcome->status == STATUS_OK)
+        put_two(pane, bold(COLOUR_GOOD), "Done: the program has exited with status 0.",
+                totals.text);
+    else if (outcome->status == STATUS_OK)
         put_two(pane, bold(COLOUR_GOOD), phrase("Done: the result is %s.", outcome->text).text,
                 totals.text);
-    else if (outcome->status == STATUS_DEADLOCK)
+    else if (outcome->status == STATUS_DEADLOCK && !tape->heading.is_program)
         put_two(pane, bold(COLOUR_STEAL),
                 "Ended in a deadlock: its joins failed, and the rest was cancelled.",
                 "The report (5) says who waited for what.");
@@ -102,6 +105,8 @@ void draw_sentence(Pane pane, const Scene *scene) {
         put_wrapped(pane, bold(COLOUR_STEAL), "The recording is damaged after this event.");
     } else if (scene->notice) {
         put_wrapped(pane, bold(COLOUR_WARN), scene->notice);
+    } else if (cursor->tape->run && !tape_end(cursor->tape) && cursor->tape->heading.is_program) {
+        put_wrapped(pane, bold(COLOUR_PLAIN), "The program is running, and has made no task yet.");
     } else if (cursor_at_end(cursor)) {
         tell_ending(pane, cursor->tape);
     } else if (moment) {
@@ -140,6 +145,12 @@ void draw_log(Pane pane, const Scene *scene) {
     }
 }
 
+void draw_notes(Pane pane, const Scene *scene) {
+    const Notes notes = report_notes(scene->cursor->tape);
+    for (unsigned i = 0; i < notes.count; i++)
+        take_top(&pane, put_wrapped(pane, plain(COLOUR_WARN), notes.items[i]));
+}
+
 void draw_summary(Pane pane, const Scene *scene) {
     enum { WIDTH = 60, KEY_WIDTH = 9, WIDE_ROWS = 3, COLUMNS = 3 };
     const Tape *tape = scene->cursor->tape;
@@ -164,12 +175,13 @@ void draw_summary(Pane pane, const Scene *scene) {
                  row->shown.text);
     }
     const Findings findings = findings_of(tape);
-    put_text(inside, 0, inside.height - 2, bold(findings.count ? COLOUR_WARN : COLOUR_GOOD),
-             findings.count
-                 ? phrase("Finding: %s. Press 5 for the report.", findings.items[0].id).text
-                 : "No findings. Press 5 for the report.");
+    put_text(
+        inside, 0, inside.height - 2, bold(findings.count ? COLOUR_WARN : COLOUR_GOOD),
+        findings.count ? phrase("Finding: %s. Press 5 for the report.", findings.items[0].id).text
+        : report_notes(tape).count ? "No findings, but there are notes. Press 5 for the report."
+                                   : "No findings. Press 5 for the report.");
     const Counts counts = state_counts(&tape->latest);
-    if (ok && counts.steals && counts.tasks / counts.steals >= 2)
+    if (ok && !tape->latest.facts.foreign && counts.steals && counts.tasks / counts.steals >= 2)
         put_text(inside, 0, inside.height - 1, bold(COLOUR_PLAIN),
                  phrase("One task in %s was stolen. Their owners popped the rest.",
                         with_commas(counts.tasks / counts.steals).text)

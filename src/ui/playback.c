@@ -172,7 +172,7 @@ static uint64_t chase(Playback *playback) {
 
 void playback_advance(Playback *playback, double seconds, int selected) {
     Cursor *cursor = playback->cursor;
-    playback->age += seconds;
+    playback->age += tape_end(cursor->tape) ? seconds : 0;
     take_steps(playback);
     if (playback->play == PLAY_PAUSED)
         return;

@@ -74,20 +74,47 @@ void controls_show(Controls *controls, Tape *tape, bool paused) {
         (Selection){smaller(controls->selection.worker, (int)tape->heading.workers - 1)};
 }
 
+bool controls_may(Controls *controls, Action action) {
+    const bool reruns = action == ACTION_RESTART || action == ACTION_INSIDE ||
+                        action == ACTION_ROB ||
+                        (action == ACTION_ENTER && controls->settings.view != VIEW_STEALS &&
+                         controls->selection.worker != NOBODY);
+    const bool changes = action == ACTION_MENU ||
+                         (action >= ACTION_MORE_WORKERS && action <= ACTION_HALVE_THRESHOLD);
+    const bool steers = reruns && action != ACTION_RESTART;
+    const Tape *tape = controls->tape;
+    if (!tape->heading.is_program ||
+        (steers && (controls->may_steer || tape->heading.clock != CLOCK_PACED)))
+        return true;
+    if (changes || (reruns && !controls->launcher->runs_programs)) {
+        controls_tell(controls, phrase(changes ? "A program chooses its own workload and pool."
+                                               : "A recording cannot start its program again."));
+        return false;
+    }
+    if (!reruns && !(action == ACTION_QUIT && tape->run))
+        return true;
+    controls->settings.overlay = OVERLAY_CONFIRM;
+    controls->settings.asked = action;
+    return false;
+}
+
 void controls_restart(Controls *controls, Change change) {
     const Launcher *launcher = controls->launcher;
     const Tape *old = controls->tape;
     Problem problem;
-    Tape *tape = launcher->start(launcher->context, old->heading.arguments, change, &problem);
+    const bool paused = controls->playback.play == PLAY_PAUSED && !cursor_at_end(controls->cursor);
+    const bool was_recording = old->recording;
+    if (old->heading.is_program) /* two at once could fight over its files */
+        tape_stop(controls->tape);
+    Tape *tape = launcher->start(launcher->context, &old->heading, change, &problem);
     if (!tape) {
         controls_tell(controls, phrase("Cannot restart that way: %s.", problem.text));
         return;
     }
-    if (old->recording)
+    if (was_recording)
         controls_tell(controls,
                       phrase("%s has the last run, as far as it got. This one is not recorded.",
                              old->file->path));
     controls->records = false;
-    controls_show(controls, tape,
-                  controls->playback.play == PLAY_PAUSED && !cursor_at_end(controls->cursor));
+    controls_show(controls, tape, paused);
 }

@@ -2,6 +2,7 @@
 #ifndef UI_SCENE_H
 #define UI_SCENE_H
 
+#include "trace/output.h"
 #include "ui/canvas.h"
 #include "ui/lessons/slides.h"
 #include "ui/menu.h"
@@ -19,19 +20,27 @@ typedef enum {
 } Badge;
 
 /* What has the keys, in front of the view. */
-typedef enum { OVERLAY_NONE, OVERLAY_HELP, OVERLAY_GO_TO, OVERLAY_MENU, OVERLAY_VICTIM } Overlay;
+typedef enum {
+    OVERLAY_NONE,
+    OVERLAY_HELP,
+    OVERLAY_GO_TO,
+    OVERLAY_MENU,
+    OVERLAY_VICTIM,
+    OVERLAY_CONFIRM
+} Overlay;
 
 /* What the user has asked to see. */
 typedef struct {
     ViewId view;
     int zoom; /* of the timeline: how many times the whole run is halved */
     int row;  /* chosen in a list, or NOBODY to follow the cursor */
-    bool code;
+    bool code, output;
     Overlay overlay;
     int help_scroll;
     char typed[40];
     Menu menu;
     int victim;
+    Action asked; /* what is to be confirmed */
 } Settings;
 
 typedef struct {
@@ -45,6 +54,7 @@ typedef struct {
     int followed;       /* a worker, or NOBODY */
     const char *notice; /* or NULL */
     Talk talk;
+    Output *output; /* a program's, or NULL */
 } Scene;
 
 typedef struct {
@@ -83,6 +93,7 @@ void draw_deadlock(Pane pane, const Scene *scene);
 /* narration.c */
 void draw_sentence(Pane pane, const Scene *scene);
 void draw_log(Pane pane, const Scene *scene);
+void draw_notes(Pane pane, const Scene *scene);
 void draw_summary(Pane pane, const Scene *scene);
 
 /* scrubber.c */
@@ -91,6 +102,9 @@ void draw_scrubber(Pane pane, const Scene *scene);
 /* code.c. The line of the heading's code that a worker is at, from 0; -1 if none. */
 int code_line(const Cursor *cursor, unsigned worker);
 void draw_code(Pane pane, const Scene *scene);
+
+/* output.c: it takes the rows that it needs off the view. */
+void draw_output(Pane *view, const Scene *scene);
 
 /* inside.c */
 void draw_inside(Pane pane, const Scene *scene);

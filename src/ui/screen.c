@@ -51,9 +51,10 @@ static void draw_heading(Pane pane, const Scene *scene) {
 
     const Pane left = pane_part(pane, 0, 0, end - 1, 1);
     const bool usual = heading->scheduler == SCHEDULER_STEAL;
-    const Phrase pool =
-        phrase("%s%s%s", count_of(scene->cursor->state.facts.workers, "worker").text,
-               usual ? "" : ", ", usual ? "" : scheduler_names[heading->scheduler]);
+    const Phrase pool = phrase("%s%s%s%s%s", heading->is_program ? heading->runtime : "",
+                               heading->is_program && *heading->runtime ? ", " : "",
+                               count_of(scene->cursor->state.facts.workers, "worker").text,
+                               usual ? "" : ", ", usual ? "" : scheduler_names[heading->scheduler]);
     const int needed = text_width(heading->title) + 2 + text_width(pool.text);
     int x = needed + 7 <= left.width ? put_text(left, 0, 0, bold(COLOUR_KEY), "wsviz") + 2 : 0;
     const int kept = pane.width >= ROOMY ? text_width(pool.text) + 2 : 0;
@@ -83,6 +84,10 @@ static void draw_selected_task(Pane row, const Scene *scene) {
 }
 
 static void draw_tabs(Pane row, const Scene *scene) {
+    const uint32_t inbox = scene->cursor->state.lists[AT_INBOX].count;
+    if (inbox && row.width >= 70)
+        put_right(row, row.width, 0, plain(COLOUR_WARN),
+                  phrase("inbox %s", with_commas(inbox).text).text);
     int x = 0;
     for (ViewId view = 0; view < VIEW_COUNT; view++) {
         const Phrase name = phrase(view == scene->settings.view ? "[%d %s]" : " %d %s ",
@@ -120,6 +125,16 @@ static void draw_selection(Pane row, const Scene *scene) {
                  .text);
 }
 
+static void draw_question(Pane pane, Action asked) {
+    const char *question = asked == ACTION_QUIT ? "The program is still running. Stop it and quit?"
+                           : asked == ACTION_RESTART
+                               ? "Start the program again?"
+                               : "Each choice starts the program again. Go on?";
+    Pane inside = put_dialog(pane, text_width(question), 3, COLOUR_WARN, NULL);
+    draw_hints(take_bottom(&inside, 1), &confirm_keys, false);
+    put_wrapped(inside, bold(COLOUR_PLAIN), question);
+}
+
 static Pane inset(Pane pane) {
     return pane_part(pane, 1, 0, pane.width - 2, pane.height);
 }
@@ -140,11 +155,14 @@ void draw_screen(Pane pane, const Scene *scene) {
     draw_scrubber(inset(take_bottom(&pane, !terse)), scene);
     draw_sentence(inset(take_bottom(&pane, whole.height >= 8 && !terse ? 2 : 1)), scene);
     draw_selection(inset(take_bottom(&pane, whole.height >= 16 && !terse)), scene);
+    draw_output(&pane, scene);
     views[settings->view].draw(pane, scene);
     if (in_lesson)
         draw_pointer(pane, scene);
     if (settings->overlay == OVERLAY_HELP)
         draw_help(whole, settings->help_scroll, in_lesson);
+    if (settings->overlay == OVERLAY_CONFIRM)
+        draw_question(whole, settings->asked);
     if (settings->overlay == OVERLAY_MENU)
         draw_menu(whole, &settings->menu);
 }

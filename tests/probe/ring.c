@@ -74,8 +74,15 @@ START_TEST(rings_stop_at_the_most_workers) {
     const Rig rig = new_rig(CLOCK_REAL);
     for (int worker = 0; worker < MAX_WORKERS; worker++)
         REQUIRE(probe_open(rig.probe, MAX_WORKERS)->worker == worker);
-    ck_assert_ptr_null(probe_open(rig.probe, 1));
     ck_assert_int_eq(probe_open(rig.probe, 0)->worker, OUTSIDE);
+    probe_close(&rig.probe->tracers[7]);
+    ck_assert_int_eq(probe_open(rig.probe, 1)->worker, 7);
+    ck_assert(!rig.channel->unheard);
+    Tracer *extra = probe_open(rig.probe, 1);
+    ck_assert(rig.channel->unheard);
+    for (int i = 0; i < 100000; i++) /* and never waits */
+        tracer_emit(extra, EVENT_WAKE, 0, 0);
+    probe_close(extra);
     merge_free(rig.merge);
 }
 END_TEST

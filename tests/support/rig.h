@@ -23,7 +23,7 @@ static inline void *zeroed_pages(size_t size) {
 /* Under CLOCK_PACED the merge leaves times as they are written. Free its merge. */
 static inline Rig new_rig(Clock clock) {
     Rig rig = {zeroed_pages(sizeof(Channel)), zeroed_pages(sizeof(Probe)), NULL};
-    probe_init(rig.probe, rig.channel, -1, NULL);
+    probe_init(rig.probe, rig.channel, NULL);
     rig.merge = merge_new(rig.channel, clock);
     return rig;
 }

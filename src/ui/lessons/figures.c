@@ -158,7 +158,7 @@ static Phrase leaves(Subject of) {
     TreeNode *nodes = tree_read(of.cursor->tape, tape_end(of.cursor->tape), &count);
     uint64_t childless = 0;
     for (int i = 0; i < count; i++)
-        childless += !nodes[i].task.forks;
+        childless += !nodes[i].has_children;
     free(nodes);
     return with_commas(childless);
 }

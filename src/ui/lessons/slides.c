@@ -120,7 +120,9 @@ static bool wait_until(Player *player, const char *until) {
 
 static bool reach(Player *player, const Page *page) {
     const Launcher *launcher = player->launcher;
-    if (page->run && !run_through(player, launcher->start(launcher->context, page->run, (Change){0},
+    Heading like = {.clock = CLOCK_PACED};
+    snprintf(like.arguments, sizeof like.arguments, "%s", page->run ? page->run : "");
+    if (page->run && !run_through(player, launcher->start(launcher->context, &like, (Change){0},
                                                           player->problem)))
         return false;
     const Slide *earlier = page->from ? slide_named(player, page->from) : NULL;

@@ -1,0 +1,350 @@
+/*
+ * The hooks in ForkJoinPool, and the events that they stand for. The JVM finds each by its name.
+ *
+ * A thread outside the pool that runs tasks, as the caller of a parallel stream does, is shown as a
+ * worker for as long as it does, with its submission queue as its deque.
+ */
+#include "adapters/java.h"
+#include "adapters/observer.h"
+
+#include <stdio.h>
+
+#define POOL_CLASS "java/util/concurrent/ForkJoinPool"
+#define QUEUE_CLASS POOL_CLASS "$WorkQueue"
+
+const Wrap wraps[] = {
+    {TASK_CLASS, "doExec", "wsvizBegin", "wsvizEnd", SUBJECT_THIS, .stores = true,
+     .required = true},
+    {TASK_CLASS, "awaitDone", "wsvizJoin", "wsvizJoined", SUBJECT_THIS, .required = true},
+    {TASK_CLASS, "tryUnfork", "wsvizUnfork", "wsvizUnforked", SUBJECT_THIS, .required = true},
+    {TASK_CLASS, "trySetCancelled", "wsvizCancel", NULL, SUBJECT_THIS},
+    /* These three may throw, so they can have no hook after them. */
+    {TASK_CLASS, "join", "wsvizCollect", NULL, SUBJECT_THIS},
+    {TASK_CLASS, "getThrowableException", "wsvizCollect", NULL, SUBJECT_THIS},
+    {TASK_CLASS, "getException", "wsvizCollect", NULL, SUBJECT_THIS},
+    {QUEUE_CLASS, "push", "wsvizPush", NULL, SUBJECT_ARGUMENT, .stores = true, .required = true},
+    {QUEUE_CLASS, "lockedPush", "wsvizPush", NULL, SUBJECT_ARGUMENT, .stores = true},
+    {POOL_CLASS, "awaitWork", "wsvizSleep", "wsvizWake", SUBJECT_NONE},
+    {NULL},
+};
+
+/* A task's field is 0 until it is first pushed or run. Then it is its id, shifted, and one of
+ * these. */
+enum { TAKEN, PUSHED, SUBMITTED, WHERE_BITS = 2, WHERE = (1 << WHERE_BITS) - 1 };
+
+/* ForkJoinTask's status is negative once it is done. */
+enum { ABNORMAL = 1 << 16, THROWN = 1 << 17 };
+
+enum { FIRST_TO_FILL_HOLES = 22, TAG_LABEL = 2, TAG_UNSEEN = 1 };
+
+typedef struct {
+    Observer inside, outside;
+    bool in_pool, asleep;
+    jweak last_class;
+    jlong last_tag;
+} Thread;
+
+static struct {
+    jvmtiEnv *jvmti;
+    const char *runtime;
+    int version;
+    pthread_key_t ending;
+} hooks;
+
+static _Thread_local Thread *current;
+
+static void close_thread(void *argument) {
+    Thread *thread = argument;
+    observer_close(&thread->inside);
+    observer_close(&thread->outside);
+    free(thread);
+    current = NULL;
+}
+
+void hooks_start(jvmtiEnv *jvmti, const char *runtime, int version) {
+    hooks.runtime = runtime;
+    hooks.version = version;
+    hooks.jvmti = pthread_key_create(&hooks.ending, close_thread) == 0 ? jvmti : NULL;
+}
+
+/* ---- Classes ---- */
+
+/* By name, since to find a class would be to initialise it. */
+static bool descends_from(JNIEnv *jni, jclass class, const char *ancestor) {
+    bool found = false;
+    for (; class && !found; class = (*jni)->GetSuperclass(jni, class)) {
+        char *signature = NULL;
+        if ((*hooks.jvmti)->GetClassSignature(hooks.jvmti, class, &signature, NULL) ==
+            JVMTI_ERROR_NONE)
+            found = strstr(signature, ancestor) == signature + 1;
+        (*hooks.jvmti)->Deallocate(hooks.jvmti, (unsigned char *)signature);
+    }
+    return found;
+}
+
+/* Without its package. */
+static void name_class(jclass class, char name[TEXT_SIZE]) {
+    char *signature = NULL;
+    (*hooks.jvmti)->GetClassSignature(hooks.jvmti, class, &signature, NULL);
+    const char *slash = signature ? strrchr(signature, '/') : NULL;
+    const char *start = slash ? slash + 1 : signature ? signature + 1 : "task";
+    snprintf(name, TEXT_SIZE, "%.*s", (int)strcspn(start, ";"), start);
+    (*hooks.jvmti)->Deallocate(hooks.jvmti, (unsigned char *)signature);
+}
+
+static bool is_completer(JNIEnv *jni, jclass class) {
+    return descends_from(jni, class, "java/util/concurrent/CountedCompleter;");
+}
+
+/* A class's tag is its label, and whether its tasks follow one another by means other than joins.
+ */
+static jlong tag_of(JNIEnv *jni, Thread *thread, Probe *probe, jclass class) {
+    if ((*jni)->IsSameObject(jni, class, thread->last_class))
+        return thread->last_tag;
+    jlong tag = 0;
+    (*hooks.jvmti)->GetTag(hooks.jvmti, class, &tag);
+    if (!tag) {
+        char name[TEXT_SIZE];
+        name_class(class, name);
+        const bool unseen = is_completer(jni, class) ||
+                            descends_from(jni, class, "java/util/concurrent/CompletableFuture$");
+        tag = (jlong)probe_intern(probe, name) * TAG_LABEL + (unseen ? TAG_UNSEEN : 0);
+        (*hooks.jvmti)->SetTag(hooks.jvmti, class, tag);
+    }
+    if (thread->last_class)
+        (*jni)->DeleteWeakGlobalRef(jni, thread->last_class);
+    thread->last_class = (*jni)->NewWeakGlobalRef(jni, class);
+    return thread->last_tag = tag;
+}
+
+/* NULL if `object` is, or if it has no such field. */
+static jobject field_of(JNIEnv *jni, jobject object, const char *name, const char *type) {
+    jfieldID field =
+        object ? (*jni)->GetFieldID(jni, (*jni)->GetObjectClass(jni, object), name, type) : NULL;
+    (*jni)->ExceptionClear(jni);
+    return field ? (*jni)->GetObjectField(jni, object, field) : NULL;
+}
+
+/* It reads fields, since a method could run the program's own code. */
+static TextId failure_of(JNIEnv *jni, Probe *probe, jobject task) {
+    jobject exception = field_of(jni, field_of(jni, task, "aux", "L" TASK_CLASS "$Aux;"), "ex",
+                                 "Ljava/lang/Throwable;");
+    jstring message = field_of(jni, exception, "detailMessage", "Ljava/lang/String;");
+    const char *words = message ? (*jni)->GetStringUTFChars(jni, message, NULL) : NULL;
+    char text[TEXT_SIZE] = "an exception";
+    if (exception)
+        name_class((*jni)->GetObjectClass(jni, exception), text);
+    if (words) {
+        snprintf(text + strlen(text), sizeof text - strlen(text), ": %s", words);
+        (*jni)->ReleaseStringUTFChars(jni, message, words);
+    }
+    return probe_intern(probe, text);
+}
+
+/* ---- Threads ---- */
+
+static Thread *open_thread(JNIEnv *jni) {
+    Probe *probe = hooks.jvmti ? probe_attach(hooks.runtime) : NULL;
+    Thread *thread = current = probe ? calloc(1, sizeof *thread) : NULL;
+    if (!thread)
+        return NULL;
+    jthread self = NULL;
+    (*hooks.jvmti)->GetCurrentThread(hooks.jvmti, &self);
+    thread->in_pool = self && descends_from(jni, (*jni)->GetObjectClass(jni, self),
+                                            "java/util/concurrent/ForkJoinWorkerThread;");
+    thread->asleep = true;
+    observer_open(thread->in_pool ? &thread->inside : &thread->outside,
+                  probe_open(probe, thread->in_pool ? platform_cpus() : 0));
+    pthread_setspecific(hooks.ending, thread);
+    return thread;
+}
+
+static inline Thread *this_thread(JNIEnv *jni) {
+    return current ? current : open_thread(jni);
+}
+
+static void set_asleep(Thread *thread, bool asleep) {
+    if (thread->asleep != asleep)
+        tracer_emit(thread->inside.tracer, asleep ? EVENT_SLEEP : EVENT_WAKE, 0, 0);
+    thread->asleep = asleep;
+}
+
+/* The observer for what a thread does now, with the clock read. */
+static inline Observer *observer_of(Thread *thread) {
+    Observer *observer =
+        thread->in_pool || thread->inside.depth ? &thread->inside : &thread->outside;
+    tracer_tick(observer->tracer);
+    return observer;
+}
+
+/* The same for a thread that is about to take a task. */
+static inline Observer *worker_of(Thread *thread) {
+    Observer *observer = &thread->inside;
+    if (!observer->tracer) {
+        observer_open(observer, probe_open(thread->outside.tracer->probe, platform_cpus()));
+        probe_note("W%d is a thread outside the pool that ran tasks itself.",
+                   observer->tracer->worker);
+    }
+    tracer_tick(observer->tracer);
+    set_asleep(thread, false);
+    return observer;
+}
+
+static void rest_if_outside(Thread *thread) {
+    if (!thread->in_pool && !thread->inside.depth)
+        set_asleep(thread, true);
+}
+
+/* ---- Tasks ---- */
+
+static inline TaskId id_in(jlong field) {
+    return (TaskId)field >> WHERE_BITS;
+}
+
+static TaskId introduce(JNIEnv *jni, Thread *thread, Tracer *tracer, jclass class, EventKind kind,
+                        Bond bond) {
+    const jlong tag = tag_of(jni, thread, tracer->probe, class);
+    return observe_task(tracer, kind, 0, tag & TAG_UNSEEN ? BOND_UNSEEN : bond,
+                        (TextId)(tag / TAG_LABEL));
+}
+
+/* A joiner takes its task from any place in its deque. Later JDKs move the newest into the hole. */
+static void take(const Observer *observer, jlong field) {
+    const TaskId id = id_in(field);
+    const Frame *top = observer_top(observer);
+    const bool fills = hooks.version >= FIRST_TO_FILL_HOLES && top->joins && top->awaited == id;
+    if ((field & WHERE) == PUSHED)
+        observe_take(observer->tracer, id, id, fills ? PLACE_REFILLED : PLACE_HEAD);
+    else
+        observe_after(observer->tracer, id);
+}
+
+/* A join that need not wait. */
+static void collect(Observer *observer, TaskId id) {
+    observe_join(observer, id);
+    observe_joined(observer, JOINED_TASK);
+}
+
+#define HOOK(Result, name, ...)                                                                    \
+    JNIEXPORT Result JNICALL Java_java_util_concurrent_ForkJoinTask_wsviz##name(                   \
+        JNIEnv *jni, UNUSED jclass hooked, UNUSED jobject task, __VA_ARGS__);                      \
+    JNIEXPORT Result JNICALL Java_java_util_concurrent_ForkJoinTask_wsviz##name(                   \
+        JNIEnv *jni, UNUSED jclass hooked, UNUSED jobject task, __VA_ARGS__)
+#define UNUSED __attribute__((unused))
+#define BEFORE(name)                                                                               \
+    HOOK(jlong, name, UNUSED jclass class, UNUSED jlong field, UNUSED jint status,                 \
+         UNUSED jobject owner)
+#define AFTER(name) HOOK(void, name, UNUSED jlong token, UNUSED jint status, UNUSED jint result)
+
+BEFORE(Push) {
+    Thread *thread = this_thread(jni);
+    if (!thread)
+        return 0;
+    const Observer *observer = observer_of(thread);
+    const bool own = thread->in_pool ? owner != NULL : observer->depth > 0;
+    const TaskId id = introduce(jni, thread, observer->tracer, class,
+                                own ? EVENT_PUSH : EVENT_SUBMIT, BOND_LOOSE);
+    return (jlong)(id << WHERE_BITS | (own ? PUSHED : SUBMITTED));
+}
+
+/* A task that was never pushed is a direct call. One that is done by now was cancelled. */
+BEFORE(Begin) {
+    Thread *thread = this_thread(jni);
+    const bool queued = (field & WHERE) != TAKEN;
+    if (!thread || (status < 0 && !queued))
+        return field;
+    Observer *observer = worker_of(thread);
+    const TaskId id =
+        queued ? id_in(field)
+               : introduce(jni, thread, observer->tracer, class, EVENT_SUBMIT, BOND_CALL);
+    if (queued)
+        take(observer, field);
+    if (status >= 0)
+        observe_begin(observer, id, NULL);
+    else
+        tracer_emit(observer->tracer, EVENT_CANCEL, id, CANCEL_DROPPED);
+    rest_if_outside(thread);
+    return (jlong)(id << WHERE_BITS);
+}
+
+/* A StackOverflowError can pass the hooks of the tasks above this one. */
+AFTER(End) {
+    Thread *thread = this_thread(jni);
+    Observer *observer = thread ? &thread->inside : NULL;
+    unsigned depth = thread ? observer->depth : 0;
+    while (depth && observer->frames[depth].task != id_in(token))
+        depth--;
+    if (!depth)
+        return;
+    tracer_tick(observer->tracer);
+    while (observer->depth > depth)
+        observe_end(observer, END_PLAIN, 0);
+    const bool failed = status & THROWN;
+    observe_end(observer,
+                failed              ? END_FAILED
+                : status & ABNORMAL ? END_CANCELLED
+                                    : END_PLAIN,
+                failed ? failure_of(jni, observer->tracer->probe, task) : 0);
+    if (failed && field_of(jni, task, "completer", "Ljava/util/concurrent/CountedCompleter;"))
+        collect(observer, id_in(token)); /* it hands its exception on by itself */
+    rest_if_outside(thread);
+}
+
+BEFORE(Join) {
+    Thread *thread = field ? this_thread(jni) : NULL;
+    if (thread)
+        observe_join(observer_of(thread), id_in(field));
+    return field;
+}
+
+AFTER(Joined) {
+    Thread *thread = token ? this_thread(jni) : NULL;
+    if (thread)
+        observe_joined(observer_of(thread), JOINED_TASK);
+}
+
+BEFORE(Collect) {
+    Thread *thread = field && status < 0 ? this_thread(jni) : NULL;
+    if (thread)
+        collect(observer_of(thread), id_in(field));
+    return field;
+}
+
+BEFORE(Cancel) {
+    Thread *thread = field && status >= 0 ? this_thread(jni) : NULL;
+    Tracer *tracer = thread ? observer_of(thread)->tracer : NULL;
+    if (tracer) {
+        observe_after(tracer, id_in(field));
+        tracer_emit(tracer, EVENT_CANCEL, id_in(field), CANCEL_ASKED);
+    }
+    return field;
+}
+
+BEFORE(Unfork) {
+    (void)jni;
+    return field;
+}
+
+AFTER(Unforked) {
+    Thread *thread = result && (token & WHERE) != TAKEN ? this_thread(jni) : NULL;
+    if (!thread)
+        return;
+    const Observer *observer = worker_of(thread);
+    take(observer, token);
+    tracer_emit(observer->tracer, EVENT_CANCEL, id_in(token), CANCEL_TAKEN_BACK);
+    rest_if_outside(thread);
+    (*jni)->SetLongField(jni, task, (*jni)->GetFieldID(jni, hooked, ID_FIELD, "J"), 0);
+}
+
+BEFORE(Sleep) {
+    Thread *thread = this_thread(jni);
+    if (thread && thread->in_pool && !observer_of(thread)->depth)
+        set_asleep(thread, true);
+    return 0;
+}
+
+AFTER(Wake) {
+    Thread *thread = this_thread(jni);
+    if (thread && thread->in_pool)
+        worker_of(thread);
+}

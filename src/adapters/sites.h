@@ -1,0 +1,11 @@
+/* Names the place in a program where a task is made. */
+#ifndef ADAPTERS_SITES_H
+#define ADAPTERS_SITES_H
+
+#include "probe/probe.h"
+
+/* "fib (fib.c:12)", or as much of that as the binary has. A place in the runtime's own code, where
+ * `in_runtime` is, is a taskloop. The time that a first look takes is shown as a stall. */
+TextId site_label(Tracer *tracer, const void *return_address, const void *in_runtime);
+
+#endif

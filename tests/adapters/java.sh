@@ -1,0 +1,82 @@
+#!/usr/bin/env bash
+# The Java adapter, on the JDK in JAVA_HOME.
+# shellcheck source=tests/support/shell.sh
+. "$(dirname "$0")/../support/shell.sh"
+# shellcheck source=tests/support/programs.sh
+. "$(dirname "$0")/../support/programs.sh"
+
+"$JAVA_HOME/bin/javac" -d "$scratch" "$SOURCE/tests/adapters/Pools.java" || exit
+
+# pools MODE N RESULT. The JVM checks the wrapped classes, and each call from the hooks.
+pools() {
+    watched 0 -- "$JAVA_HOME/bin/java" -Xverify:all -Xcheck:jni -cp "$scratch" Pools "$1" "$2"
+    [ "$(grep -v '^Picked up' err)" = "$3" ] || fail "$1: $(head -5 err)"
+}
+
+# The program has its result a moment before the last task's end is told.
+is_tidy() {
+    json '.status == "ok" and .pushes == .pops + .steals'
+    "$WSVIZ" export run.wst --format csv >events.csv
+}
+
+test_the_classic_sum() {
+    pools classic 100000000 5000000050000000
+    json '.tasks == 262143 and .pushes == 262142 and .span > 0 and (.runtime | startswith("Java"))'
+    is_tidy
+    has events.csv ",Pools\$Sum,"
+    local middle
+    middle=$(awk -F, '$4 == "pop" && $9 == "middle" && $1 > 200 { print $1; exit }' events.csv)
+    expect 0 frame run.wst --at "$middle" --geometry 100x40
+    has out "from the middle of its deque"
+    grep -A1 -B1 "popped   " out | grep -c 'Pools.Sum' | grep -qx '[23]' || fail "$(cat out)"
+}
+
+test_join_then_compute_is_serial() {
+    pools serial 20000000 200000010000000
+    json '.findings[0].id == "serial"'
+    pools one 20000000 200000010000000
+    json '.findings[0].id != "serial"'
+}
+
+test_actions_and_unforking() {
+    pools action 8 8
+    json '.tasks == 511'
+    has_no_ghost
+    every_view_works
+    pools unfork 100000 5000050000
+    is_tidy
+    has events.csv taken-back
+}
+
+test_streams_futures_and_executors() {
+    pools stream 1000000 1000001000000
+    json '.tasks > 2 and .span == null'
+    is_tidy
+    every_view_works
+    pools future 7 42
+    json '.tasks == 2'
+    pools executor 1000 499500
+    json '.tasks == 1000 and .pushes == 0'
+}
+
+test_only_an_unseen_failure_is_lost() {
+    pools lost 1 1
+    json '.findings[] | select(.id == "lost-failure") | .text | contains("IllegalStateException: too deep")'
+    pools caught 0 -1
+    json '[.findings[].id] | index("lost-failure") == null'
+}
+
+test_many_pools() {
+    pools pools 300 600
+    json '.tasks == 2100 and .workers < 100'
+    has_no_ghost
+}
+
+test_no_task_and_paced() {
+    pools none 0 0
+    json '.notes[0] | contains("no task")'
+    watched 2 --clock paced -- "$JAVA_HOME/bin/java" -cp "$scratch" Pools none 0
+    json '.error | contains("--clock real")'
+}
+
+run_tests

@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# The OpenMP adapter, on a program built by gcc and, where there is one, by clang.
+# shellcheck source=tests/support/shell.sh
+. "$(dirname "$0")/../support/shell.sh"
+# shellcheck source=tests/support/programs.sh
+. "$(dirname "$0")/../support/programs.sh"
+
+programs=()
+for compiler in gcc clang; do
+    command -v "$compiler" >/dev/null || continue
+    programs+=("$scratch/$compiler")
+    "$compiler" -O2 -g -fopenmp "$SOURCE/tests/adapters/tasks.c" -o "$scratch/$compiler" || exit
+done
+export OMP_CANCELLATION=true OMP_MAX_ACTIVE_LEVELS=2
+ulimit -c 0
+
+test_counts_are_exact() {
+    local program case workers
+    for program in "${programs[@]}"; do
+        for case in "fib 16" "untied 9" "flat 3000" "chains 500" "nested 10" "cancelled 500" "loop 8"; do
+            for workers in 1 2 5; do
+                # shellcheck disable=SC2086
+                watched 0 -w "$workers" -- "$program" $case
+                (json ".tasks == $(tail -1 err)" && has_no_ghost) || fail "$program $case, $workers workers"
+            done
+            every_view_works
+        done
+    done
+}
+
+test_a_full_deque_runs_tasks_at_once() {
+    watched 0 -w 2 -- "${programs[-1]}" flat 5000
+    json '.peak_depth >= 256 and .peak_depth <= 258 and .pushes < .tasks and .workers == 2'
+}
+
+test_tasks_are_named() {
+    local program line
+    line=$(grep -n 'task shared(first)' "$SOURCE/tests/adapters/tasks.c" | cut -d: -f1)
+    for program in "${programs[@]}"; do
+        watched 0 -w 2 -- "$program" fib 10
+        has_no_ghost
+        has events.csv "fib (tasks.c:$line)"
+        strip -g "$program" -o bare
+        watched 0 -w 2 -- ./bare flat 10
+        has_no_ghost
+        has events.csv ",flat,"
+    done
+}
+
+test_the_swap_of_libgomp_is_told() {
+    watched 0 -w 2 -- "${programs[0]}" fib 10
+    json '.notes[0] | contains("swapped")'
+    expect 0 frame run.wst --geometry 200x24
+    has out "on libomp"
+}
+
+test_span() {
+    watched 0 -w 2 -- "${programs[-1]}" fib 20
+    json '.span > 0 and .span < .work'
+    watched 0 -w 2 -- "${programs[-1]}" serial 40
+    json '.findings[0].id == "serial"'
+    watched 0 -w 2 -- "${programs[-1]}" chains 50
+    json '.span == null and .pushes > 0'
+}
+
+test_a_crash_keeps_the_recording() {
+    watched 139 -w 2 -- "${programs[-1]}" crash 10
+    json '.status == "failed" and (.notes | tostring | contains("At the end"))'
+    every_view_works
+}
+
+test_paced_is_refused() {
+    watched 2 --clock paced -- "${programs[0]}" fib 5
+    json '.error | contains("--clock real")'
+}
+
+run_tests

@@ -1,0 +1,85 @@
+/* A user's program on libwsviz. Its first argument says how it is to behave. */
+#include <wsviz.h>
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const char *mode = "";
+
+static bool is(const char *name) {
+    return strcmp(mode, name) == 0;
+}
+
+WS_TASK(long, fib, (int, n)) {
+    if (n == 0 && is("crash"))
+        raise(SIGSEGV);
+    if (n == 0 && is("hang"))
+        pause();
+    if (is("costs"))
+        ws_cost(1000);
+    if (n < 2)
+        return n;
+    ws_future(fib) first = ws_fork(fib, n - 1);
+    const long second = ws_call(fib, n - 2);
+    return ws_join(fib, first) + second;
+}
+
+static long fib_on(unsigned workers, ws_scheduler scheduler, int n) {
+    ws_pool *pool = NULL;
+    long result = 0;
+    ws_error *error = ws_pool_create(&pool, &(ws_options){workers, scheduler});
+    if (error || (error = ws_invoke(pool, fib, &result, n))) {
+        fprintf(stderr, "%s\n", error->message);
+        exit(7);
+    }
+    ws_pool_destroy(pool);
+    return result;
+}
+
+static void *in_thread(void *result) {
+    *(long *)result = fib_on(2, WS_STEAL, 10);
+    return NULL;
+}
+
+static long many_pools(int count, bool at_once) {
+    long total = 0;
+    for (int i = 0; i < count; i++) {
+        ws_pool *idle = NULL;
+        if (at_once)
+            ws_error_free(ws_pool_create(&idle, &(ws_options){100}));
+        pthread_t thread;
+        long result = 0;
+        if (pthread_create(&thread, NULL, in_thread, &result) == 0)
+            pthread_join(thread, NULL);
+        total += result;
+    }
+    return total;
+}
+
+int main(int count, char **arguments) {
+    mode = count > 1 ? arguments[1] : "";
+    const int n = count > 2 ? (int)strtol(arguments[2], NULL, 10) : 15;
+    printf("started\n");
+    fflush(stdout);
+    if (is("pools") || is("crowd"))
+        printf("%ld\n", many_pools(n, is("crowd")));
+    else
+        printf("%ld\n", fib_on(is("default") ? 0 : 3, is("shared") ? WS_SHARED : WS_STEAL, n));
+    fflush(stdout);
+    if (is("forks") && fork() == 0) {
+        printf("copy %ld\n", fib_on(2, WS_STEAL, 20));
+        return 0;
+    }
+    if (is("spawns") && fork() == 0)
+        execl(arguments[0], arguments[0], "plain", "20", (char *)NULL);
+    if (is("shows") && fork() == 0)
+        execlp("sh", "sh", "-c", "cat /proc/self/maps; ls -l /proc/self/fd", (char *)NULL);
+    wait(NULL);
+    fprintf(stderr, "finished\n");
+    return is("fails") ? 42 : 0;
+}

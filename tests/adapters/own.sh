@@ -1,0 +1,177 @@
+#!/usr/bin/env bash
+# Watching a program that uses libwsviz, and programs that use nothing.
+# shellcheck source=tests/support/tmux.sh
+. "$(dirname "$0")/../support/tmux.sh"
+# shellcheck source=tests/support/programs.sh
+. "$(dirname "$0")/../support/programs.sh"
+
+own=$scratch/own
+"$CC" -O2 -I"$SOURCE/src/runtime" "$SOURCE/tests/adapters/own.c" -o "$own" \
+    "$(dirname "$WSVIZ")/libwsviz.a" -pthread || exit
+ulimit -c 0
+
+test_its_output_and_status_are_its_own() {
+    expect 42 run -- "$own" fails
+    [ "$(cat out)" = $'started\n610' ] || fail "$(cat out)"
+    has err finished
+    has err "the program exited with status 42"
+    has err "tasks         987"
+    [ "$(echo typed | "$WSVIZ" run -- cat 2>/dev/null)" = typed ] || fail "it has no input"
+    watched 0 -- "$own"
+    has err 610
+    json '.tasks == 987 and .workers == 3 and .runtime == "libwsviz" and .exit_status == 0'
+    has_no_ghost
+    every_view_works
+}
+
+test_bad_programs_and_options() {
+    expect 127 run -- ./missing
+    has err "cannot start ./missing"
+    touch plain
+    expect 126 run -- ./plain
+    expect 2 watch
+    expect 2 run -t 5 -- true
+    expect 2 run fib -- true
+    expect 2 compare --vary seed=1,2 -- true
+    expect 2 run ./plain
+    has err "wsviz run -- ./plain"
+}
+
+test_paced_repeats() {
+    watched 0 --clock paced -- "$own" default
+    json '.workers == 6 and .work == 987 and (.notes[0] | contains("one unit")) and .findings == []'
+    "$WSVIZ" export run.wst --format csv >first
+    watched 0 --clock paced -- "$own" default
+    "$WSVIZ" export run.wst --format csv | cmp - first || fail "the runs differ"
+    watched 0 --clock paced -w 4 -- "$own" default
+    json '.workers == 4'
+    watched 0 --clock paced -- "$own" costs
+    json '.work == 1973000 and .notes == []'
+}
+
+test_paced_refuses_what_it_cannot_repeat() {
+    watched 1 --clock paced -- "$own" hang
+    json '.status == "failed" and (.error | contains("--clock real"))'
+    watched 1 --clock paced -- "$own" pools 2
+    json '.error | contains("only one thread")'
+}
+
+test_a_crash_is_told_and_recorded() {
+    watched 139 -- "$own" crash
+    json '(.error | contains("Segmentation")) and (.notes[0] | contains("was in fib"))'
+    expect 0 report run.wst
+    has out "Segmentation"
+}
+
+test_a_hang_can_be_interrupted() {
+    "$WSVIZ" run --json -o run.wst -- "$own" hang >out 2>err &
+    eventually test -s run.wst
+    kill -TERM $!
+    wait $! && fail "it succeeded"
+    json '.status == "incomplete" and .exit_status == 143 and (.notes[0] | contains("was in fib"))'
+    expect 0 report run.wst
+}
+
+test_a_deadlock_is_found() {
+    watched 7 -- "$own" shared
+    json '.status == "deadlock" and .findings[0].id == "deadlock"'
+}
+
+test_a_program_with_no_task() {
+    watched 0 -- true
+    json '.status == "ok" and .tasks == 0 and (.notes[0] | contains("no task"))'
+    every_view_works
+    expect 0 report run.wst
+    has out "no task"
+}
+
+test_other_processes_run_untraced() {
+    watched 0 -- "$own" forks
+    has err "copy 6765"
+    json '.tasks == 987 and (.notes[0] | contains("forked copy"))'
+    watched 0 -- "$own" spawns
+    has err 6765
+    json '.tasks == 987 and (.notes[0] | contains("untraced"))'
+    watched 0 -- sh -c "$own; exit"
+    json '.tasks == 987 and (.notes[0] | contains("which the program started"))'
+}
+
+test_no_other_process_has_the_memory() {
+    watched 0 -- "$own" shows
+    has err libc
+    ! grep -q 'memfd\|/dev/shm' err || fail "$(cat err)"
+}
+
+test_many_pools() {
+    watched 0 -- "$own" pools 1100
+    has err 60500
+    json '.workers == 2 and .tasks == 97900 and (.notes[0] | contains("several pools"))'
+    has_no_ghost
+    watched 0 -- "$own" crowd 4
+    has err 220
+    json '.status == "incomplete" and (.error | contains("more threads"))'
+}
+
+test_it_outlives_its_viewer() {
+    "$WSVIZ" run -- "$own" plain 36 >out 2>err &
+    local viewer=$!
+    disown
+    eventually grep -q started out
+    kill -STOP "$viewer"
+    kill -KILL "$viewer"
+    eventually grep -q 14930352 out
+}
+
+test_the_dashboard_keeps_its_output() {
+    start 80 24 "wsviz watch -- sh -c 'cat; $own fails 8' 2>errors"
+    sees "^ 21"
+    sees "^ finished"
+    press End
+    sees "exited with status 42"
+    press r
+    sees "Start the program again"
+    press n w
+    sees "chooses its own"
+    press q
+    ends_tidily_with 42
+    [ "$(screen | grep -v '^$')" = $'started\n21' ] || fail "$(screen)"
+    [ "$(cat errors)" = finished ] || fail "$(cat errors)"
+}
+
+test_the_dashboard_asks_before_it_stops_one() {
+    start 80 24 "echo piped | wsviz watch -o run.wst -- sh -c 'cat; exec $own hang'"
+    sees "^ piped"
+    sees "W2"
+    local first
+    first=$(pgrep -P "$(viewer_pid)")
+    press q
+    sees "still running"
+    press n r y
+    eventually is_gone "$first"
+    press q y
+    ends_tidily_with 143
+    start 80 24 "wsviz open run.wst"
+    sees "PAUSED"
+    press r
+    sees "cannot start its program"
+}
+
+test_all_output_comes_out() {
+    start 80 24 "wsviz watch -- sh -c 'seq 300000 >&2; printf \"\\033[1mlast\\033[0m\" >&2' 2>errors"
+    sees "^ last"
+    sees "no task"
+    press q
+    ends_tidily_with 0
+    cmp errors <(seq 300000 && printf '\033[1mlast\033[0m') || fail "it differs"
+}
+
+test_a_paced_program_can_be_steered() {
+    start 80 24 "wsviz watch --clock paced --paused -- $own costs"
+    sees "PAUSED"
+    press n Up Enter
+    sees "Each choice starts the program again"
+    press y Up Enter
+    sees "steered"
+}
+
+run_tests
