@@ -9,13 +9,14 @@ noinst_LIBRARIES = libruntime.a libviewer.a
 libruntime_a_SOURCES = \
 	src/probe/attach.c src/probe/channel.h src/probe/event.h src/probe/gate.c \
 	src/probe/gate.h src/probe/heap.h src/probe/platform.c src/probe/platform.h \
-	src/probe/probe.c src/probe/probe.h src/probe/random.h src/probe/steering.h \
+	src/probe/probe.c src/probe/probe.h src/probe/random.h src/probe/record.h \
+	src/probe/steering.h \
 	src/runtime/deadlock.c src/runtime/deque.c src/runtime/deque.h src/runtime/error.c \
 	src/runtime/error.h src/runtime/job.c src/runtime/overflow.c src/runtime/plain.c \
 	src/runtime/pool.c src/runtime/pool.h src/runtime/queue.c src/runtime/queue.h \
 	src/runtime/scope.c src/runtime/sleep.c src/runtime/steer.c src/runtime/steer.h \
 	src/runtime/stepped.c src/runtime/task.c src/runtime/thread.c src/runtime/thread.h \
-	src/runtime/worker.c src/runtime/wsviz-inline.h src/runtime/wsviz.h
+	src/runtime/traced.c src/runtime/worker.c src/runtime/wsviz-inline.h src/runtime/wsviz.h
 
 libruntime_a_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-semantic-interposition
 
@@ -205,7 +206,7 @@ libhooked_a_CPPFLAGS = $(AM_CPPFLAGS) -include $(srcdir)/tests/proofs/hooks.h
 libhooked_a_SOURCES = \
 	src/runtime/deadlock.c src/runtime/deque.c src/runtime/job.c src/runtime/pool.c \
 	src/runtime/queue.c src/runtime/scope.c src/runtime/sleep.c src/runtime/task.c \
-	src/runtime/thread.c src/runtime/worker.c
+	src/runtime/thread.c src/runtime/traced.c src/runtime/worker.c
 
 proof_sources = \
 	tests/proofs/cases.c tests/proofs/cases.h tests/proofs/deque.c tests/proofs/hooks.c \

@@ -53,9 +53,9 @@ void observe_take(Tracer *tracer, TaskId task, Mark push, Place place) {
         return;
     }
     tracer_after(tracer, push);
-    tracer_start(tracer, EVENT_STEAL, task)->victim =
-        tracer->probe->tracers[mark_ring(push)].worker;
-    tracer_publish(tracer, EVENT_STEAL);
+    tracer_write(tracer, (Event){.task = task,
+                                 .kind = EVENT_STEAL,
+                                 .victim = tracer->probe->tracers[mark_ring(push)].worker});
 }
 
 void observe_begin(Observer *observer, TaskId task, const void *key) {
@@ -68,12 +68,10 @@ void observe_begin(Observer *observer, TaskId task, const void *key) {
 void observe_end(Observer *observer, Ending ending, TextId message) {
     while (observer_top(observer)->joins)
         observe_joined(observer, JOINED_TASK);
-    Event *event =
-        tracer_start(observer->tracer, EVENT_END, observer->frames[observer->depth--].task);
-    event->detail = (uint8_t)ending;
-    event->text = message;
-    event->value = 0;
-    tracer_publish(observer->tracer, EVENT_END);
+    tracer_write(observer->tracer, (Event){.task = observer->frames[observer->depth--].task,
+                                           .kind = EVENT_END,
+                                           .detail = (uint8_t)ending,
+                                           .text = message});
 }
 
 void observe_join(Observer *observer, TaskId task) {

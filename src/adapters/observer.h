@@ -36,15 +36,13 @@ static inline Frame *observer_top(const Observer *observer) {
 }
 
 /* A submit or a push. Given no `task`, it introduces one. Returns the event's mark. */
-static inline Mark observe_task(Tracer *tracer, EventKind kind, TaskId task, Bond bond,
+ALWAYS_INLINE Mark observe_task(Tracer *tracer, EventKind kind, TaskId task, Bond bond,
                                 TextId label) {
     const Mark mark = tracer_next_mark(tracer);
-    Event *event = tracer_start(tracer, kind, task ? task : mark);
-    event->bond = (int16_t)bond;
-    event->text = label;
-    event->value = 0;
-    memset(event->values, 0, sizeof event->values);
-    tracer_publish(tracer, kind);
+    tracer_write(tracer, (Event){.task = task ? task : mark,
+                                 .kind = (uint8_t)kind,
+                                 .bond = (int16_t)bond,
+                                 .text = label});
     return mark;
 }
 

@@ -2,9 +2,8 @@
  * The memory that a run shares with its viewer: a ring for each thread, the interned texts, and
  * the outcome. The viewer creates it, and offers it on the socket that CHANNEL_VARIABLE names.
  *
- * A ring has one writer, a thread of the run, and one reader, the viewer. It holds records back
- * to back: the used part of an Event, or an After. A record that starts near the end runs on into
- * RING_SLACK, so none is ever split.
+ * A ring has one writer, a thread of the run, and one reader, the viewer. record.h says what it
+ * holds.
  *
  *   writer                          reader
  *   write a record                  (A) load `written`
@@ -19,7 +18,7 @@
 #ifndef PROBE_CHANNEL_H
 #define PROBE_CHANNEL_H
 
-#include "probe/event.h"
+#include "probe/record.h"
 #include "probe/steering.h"
 
 #include <pthread.h>
@@ -35,8 +34,7 @@
 enum {
     CACHE_LINE = 64,
     MAX_RINGS = 1024,
-    RING_SLACK = CACHE_LINE,
-    RING_SPACE = 48 << 20, /* for all rings together; only what is used is ever touched */
+    RING_SPACE = 6 << 20, /* words for all rings together; only what is used is ever touched */
     MAX_TEXTS = 4096,
     TEXT_SIZE = 256,
     RUNTIME_SIZE = 32,
@@ -58,24 +56,12 @@ static inline uint64_t mark_count(Mark mark) {
     return mark / MAX_RINGS;
 }
 
-enum { RECORD_AFTER = EVENT_KINDS };
-
-/* Names the cause of the next event in its ring, for the merge. It starts as an Event does. */
 typedef struct {
-    uint64_t time;
-    Mark cause;
-    uint8_t kind; /* RECORD_AFTER */
-    uint8_t from_tail;
-    uint16_t unused;
-    uint32_t order; /* from_tail: how many tasks left the tail of the cause's deque before */
-} After;
-
-typedef struct {
-    alignas(CACHE_LINE) _Atomic uint64_t written; /* bytes, ever */
+    alignas(CACHE_LINE) _Atomic uint64_t written; /* words, ever */
     alignas(CACHE_LINE) _Atomic uint64_t read;
     atomic_bool stalled;
     sem_t room;
-    uint32_t offset;   /* of its bytes in Channel.space */
+    uint32_t offset;   /* of its words in Channel.space */
     uint32_t capacity; /* a power of two */
     int16_t worker;
 } Ring;
@@ -123,7 +109,7 @@ typedef struct {
     _Atomic uint32_t text_count;
     Ring rings[MAX_RINGS];
     char texts[MAX_TEXTS][TEXT_SIZE];
-    alignas(CACHE_LINE) unsigned char space[RING_SPACE];
+    alignas(CACHE_LINE) Word space[RING_SPACE];
 } Channel;
 
 /* The message that carries a channel's memory. It is the same in every version. */

@@ -121,7 +121,7 @@ typedef uint64_t TaskId;
 typedef uint16_t TextId;
 
 typedef struct {
-    uint64_t time; /* ticks or nanoseconds; in a ring, ticks or cycles */
+    uint64_t time; /* ticks or nanoseconds */
     TaskId task;
     uint8_t kind;
     uint8_t detail;
@@ -131,21 +131,10 @@ typedef struct {
         int16_t bond; /* of a submit or a push */
     };
     TextId text; /* a label's format, or a failure's message */
-    /* A ring carries only as much of the rest as the kind uses. */
+
     uint64_t value;               /* a task's size, a result, or a duration */
     int64_t values[LABEL_VALUES]; /* stand for each {} in the label's format */
 } Event;
-
-/* How much of an Event this kind uses, in bytes. */
-static inline size_t event_size(EventKind kind) {
-    enum {
-        WHOLE = 1 << EVENT_SUBMIT | 1 << EVENT_PUSH | 1 << EVENT_ACCESS,
-        VALUED = 1 << EVENT_END | 1 << EVENT_STALL,
-    };
-    if (WHOLE >> kind & 1)
-        return sizeof(Event);
-    return VALUED >> kind & 1 ? offsetof(Event, values) : offsetof(Event, value);
-}
 
 /* Whether every field is in range, and those that the kind leaves unused are zero. */
 static inline bool event_is_valid(const Event *event) {

@@ -25,6 +25,16 @@ static inline uint64_t platform_cycles(void) {
 #endif
 }
 
+/* Asks for a cache line that will soon be written. Compilers know the instruction only if told to.
+ */
+static inline void platform_will_write(const void *line) {
+#if defined(__x86_64__) && !defined(WS_PORTABLE)
+    __asm__("prefetchw (%0)" : : "r"(line));
+#else
+    __builtin_prefetch(line, 1);
+#endif
+}
+
 /* The CPUs that this process may use, given its affinity and its cgroup's quota. */
 unsigned platform_cpus(void);
 

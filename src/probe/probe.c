@@ -7,12 +7,11 @@
 
 enum {
     /* Small rings keep a paced run just ahead of the cursor. Large ones spare a real run stalls. */
-    SMALL_RING = 32 << 10,
-    OUTSIDE_RING = 256 << 10,
-    LARGE_RING = 2 << 20,
-    POOL_RINGS = 8 << 20,
-    /* Kept free, so that an event and its causes never wait once the event has happened. */
-    HEADROOM = 4 * sizeof(Event),
+    SMALL_RING = 4 << 10, /* words */
+    OUTSIDE_RING = 32 << 10,
+    LARGE_RING = 256 << 10,
+    POOL_RINGS = 1 << 20,
+
     NO_MORE_TEXTS = 1,
 };
 
@@ -27,7 +26,7 @@ void probe_init(Probe *probe, Channel *channel, Gate *gate) {
 
 /* Whatever comes first, there is room left for every other ring to be a small one. */
 static uint32_t ring_capacity(const Probe *probe, unsigned workers) {
-    const uint32_t spare = RING_SPACE - MAX_RINGS * (SMALL_RING + RING_SLACK);
+    const uint32_t spare = RING_SPACE - MAX_RINGS * SMALL_RING;
     uint32_t capacity = probe->gate ? SMALL_RING : workers ? LARGE_RING : OUTSIDE_RING;
     while (capacity > SMALL_RING &&
            (capacity * workers > POOL_RINGS || probe->space_used + capacity > spare))
@@ -46,10 +45,13 @@ static Tracer *open_ring(Probe *probe, unsigned workers) {
     ring->offset = probe->space_used;
     ring->capacity = capacity;
     ring->worker = (int16_t)(workers ? probe->workers++ : OUTSIDE);
-    probe->space_used += capacity + RING_SLACK;
+    probe->space_used += capacity;
     Tracer *tracer = &probe->tracers[index];
-    *tracer = (Tracer){.bytes = channel->space + ring->offset,
-                       .mask = capacity - 1,
+    Word *words = channel->space + ring->offset;
+    *tracer = (Tracer){.at = words,
+                       .limit = words,
+                       .words = words,
+                       .capacity = capacity,
                        .mark = mark_of(index, 0),
                        .ring = ring,
                        .probe = probe,
@@ -64,14 +66,19 @@ static Tracer *open_unheard(Probe *probe) {
     typedef struct {
         Tracer tracer;
         Ring ring;
-        unsigned char bytes[RING_SLACK];
+        Word words[4 * HEADROOM];
     } Spare;
     Spare *spare = aligned_alloc(alignof(Spare), sizeof *spare);
     if (!spare)
         probe_end(probe, EXIT_FAILURE, "out of memory");
     probe->channel->unheard = true;
-    *spare =
-        (Spare){{.bytes = spare->bytes, .ring = &spare->ring, .probe = probe, .gate = probe->gate}};
+    *spare = (Spare){{.at = spare->words,
+                      .limit = spare->words,
+                      .words = spare->words,
+                      .capacity = 4 * HEADROOM,
+                      .ring = &spare->ring,
+                      .probe = probe,
+                      .gate = probe->gate}};
     return &spare->tracer;
 }
 
@@ -92,7 +99,7 @@ void probe_close(Tracer *tracer) {
     Probe *probe = tracer->probe;
     pthread_mutex_lock(&probe->lock);
     tracer->vacant = true;
-    if (!tracer->mask && probe->last_speaker != tracer)
+    if (tracer->capacity < SMALL_RING && probe->last_speaker != tracer)
         free(tracer);
     pthread_mutex_unlock(&probe->lock);
 }
@@ -115,35 +122,38 @@ TextId probe_intern(Probe *probe, const char *text) {
 }
 
 /* It is published with the event that follows it. */
-static void write_after(Tracer *tracer, After after) {
-    after.time = tracer->now;
-    after.kind = RECORD_AFTER;
-    memcpy(tracer->bytes + (tracer->written & tracer->mask), &after, sizeof after);
-    tracer->written += sizeof after;
+static void write_after(Tracer *tracer, Mark cause, bool from_tail, uint32_t order) {
+    *tracer->at++ = record_head(RECORD_AFTER, from_tail, cause);
+    *tracer->at++ = order;
 }
 
 void tracer_after(Tracer *tracer, Mark cause) {
     if (!tracer->gate)
-        write_after(tracer, (After){.cause = cause});
+        write_after(tracer, cause, false, 0);
 }
 
 void tracer_after_tail(Tracer *tracer, Mark push, uint32_t order) {
     if (!tracer->gate)
-        write_after(tracer, (After){.cause = push, .from_tail = true, .order = order});
+        write_after(tracer, push, true, order);
 }
 
 /* Each turn's first event follows the last of the turn before, which orders a paced run fully. */
 void tracer_take_turn(Tracer *tracer, EventKind kind) {
-    gate_count(tracer->gate, kind);
     const Tracer *last = tracer->probe->last_speaker;
-    tracer->now = tracer->gate->now;
+    gate_count(tracer->gate, kind);
+    if (tracer->now != tracer->gate->now)
+        tracer->at = tracer_put_time(tracer, tracer->at, tracer->gate->now);
     if (last && last != tracer)
-        write_after(tracer, (After){.cause = tracer_mark(last)});
+        write_after(tracer, tracer_mark(last), false, 0);
     tracer->probe->last_speaker = tracer;
 }
 
-static uint64_t free_bytes(const Tracer *tracer) {
-    return tracer->mask + 1 - (tracer->written - atomic_load(&tracer->ring->read)); /* B */
+/* A wrap may waste as much again as the headroom. */
+enum { RESERVE = 3 * HEADROOM };
+
+static uint64_t free_words(const Tracer *tracer) {
+    const uint64_t written = tracer->lap + (uint64_t)(tracer->at - tracer->words);
+    return tracer->capacity - (written - atomic_load(&tracer->ring->read)); /* B */
 }
 
 static bool is_heard(Channel *channel) {
@@ -157,35 +167,42 @@ static bool is_heard(Channel *channel) {
 static void wait_for_room(Tracer *tracer) {
     Ring *ring = tracer->ring;
     atomic_store(&ring->stalled, true); /* C */
-    if (free_bytes(tracer) <= HEADROOM)
+    if (free_words(tracer) <= RESERVE)
         platform_wait_for(&ring->room, 0.1);
     atomic_store(&ring->stalled, false);
 }
 
 void tracer_stalled(Tracer *tracer, uint64_t since) {
-    tracer_tick(tracer);
-    tracer_start(tracer, EVENT_STALL, 0)->value = tracer->now > since ? tracer->now - since : 0;
-    tracer_publish(tracer, EVENT_STALL);
+    const uint64_t now = platform_cycles();
+    tracer->at = tracer_put_time(tracer, tracer->at, now);
+    tracer_write(tracer, (Event){.kind = EVENT_STALL, .value = now > since ? now - since : 0});
 }
 
 void tracer_make_room(Tracer *tracer) {
     Probe *probe = tracer->probe;
     const int program_errno = errno;
-    const uint64_t capacity = tracer->mask + 1;
-    if (free_bytes(tracer) < capacity / 2 && atomic_exchange(&probe->channel->viewer_waits, false))
+    if (free_words(tracer) < tracer->capacity / 2 &&
+        atomic_exchange(&probe->channel->viewer_waits, false))
         probe_note("%s", "");
-    const bool full = free_bytes(tracer) <= HEADROOM;
-    const uint64_t since = tracer->now;
-    while (free_bytes(tracer) <= HEADROOM && is_heard(probe->channel)) {
+    const bool full = free_words(tracer) <= RESERVE;
+    const uint64_t since = full ? platform_cycles() : 0;
+    while (free_words(tracer) <= RESERVE && is_heard(probe->channel)) {
         probe->stalled = true;
         wait_for_room(tracer);
         probe->stalled = false;
     }
     errno = program_errno;
-    const uint64_t spare = free_bytes(tracer) - HEADROOM;
-    tracer->look_at = probe->channel->unheard
-                          ? UINT64_MAX
-                          : tracer->written + (spare < capacity / 4 ? spare : capacity / 4);
+
+    Word *const last = tracer->words + tracer->capacity - HEADROOM - 1;
+    const uint64_t spare =
+        probe->channel->unheard ? tracer->capacity : free_words(tracer) - RESERVE;
+    if (tracer->at >= last) {
+        *tracer->at = record_head(RECORD_WRAP, 0, 0);
+        tracer->at = tracer->words;
+        tracer->lap += tracer->capacity;
+    }
+    const uint64_t stride = spare < tracer->capacity / 4 ? spare : tracer->capacity / 4;
+    tracer->limit = stride < (uint64_t)(last - tracer->at) ? tracer->at + stride : last;
 
     /* Waiting is free in model time. In real time it must not pass for work. */
     if (full && !tracer->gate && !probe->channel->unheard)

@@ -12,13 +12,23 @@
 
 typedef struct Probe Probe;
 
-enum { REMEMBERED_TEXTS = 16 };
+enum {
+    REMEMBERED_TEXTS = 16,
+    HEADROOM =
+        4 * LONGEST_RECORD, /* words that may be written between two calls of tracer_publish */
+    /* After so many readings of the clock, each within so many cycles of the last, a thread is busy
+     * with tiny tasks. */
+    HURRIED_READINGS = 1024,
+    HURRIED_CYCLES = 3000,
+};
 
 typedef struct {
-    alignas(CACHE_LINE) unsigned char *bytes;
-    uint64_t written;
-    uint64_t mask;
-    uint64_t look_at;  /* the value of `written` at which to see how far the reader is */
+    alignas(CACHE_LINE) Word *at;
+    Word *limit; /* where to wrap round, or see how far the reader is */
+    Word *words;
+    uint64_t lap; /* how many words came before `words`, this time round */
+    uint32_t capacity;
+    uint32_t hurry;    /* readings in a row that were close together */
     uint64_t now;      /* the clock as last read */
     _Atomic Mark mark; /* of its latest event; any thread may read it */
     Ring *ring;
@@ -87,12 +97,6 @@ static inline TextId tracer_intern(Tracer *tracer, const char *text) {
     return tracer->remembered[at].id;
 }
 
-/* Reads the real clock. Events keep the last reading, since it costs more than they do. */
-static inline void tracer_tick(Tracer *tracer) {
-    if (!tracer->gate)
-        tracer->now = platform_cycles();
-}
-
 static inline Mark tracer_mark(const Tracer *tracer) {
     return atomic_load_explicit(&tracer->mark, memory_order_relaxed);
 }
@@ -114,33 +118,48 @@ void tracer_make_room(Tracer *tracer);
 /* Tells that the time since an earlier reading of the clock was the viewer's, and not work. */
 void tracer_stalled(Tracer *tracer, uint64_t since);
 
-/* Starts an event in the ring. Fill in what else its kind uses, then call tracer_publish. */
-static inline Event *tracer_start(Tracer *tracer, EventKind kind, TaskId task) {
-    if (tracer->gate)
-        tracer_take_turn(tracer, kind);
-    Event *event = (Event *)(void *)(tracer->bytes + (tracer->written & tracer->mask));
-    event->time = tracer->now;
-    event->task = task;
-    event->kind = (uint8_t)kind;
-    event->detail = 0;
-    event->worker = 0; /* the ring tells */
-    event->victim = 0;
-    event->text = 0;
-    return event;
-}
-
-static inline void tracer_publish(Tracer *tracer, EventKind kind) {
-    tracer->written += event_size(kind);
-    atomic_store_explicit(&tracer->ring->written, tracer->written, memory_order_release); /* A */
-    atomic_store_explicit(&tracer->mark, tracer_next_mark(tracer), memory_order_relaxed);
-    if (tracer->written >= tracer->look_at)
+/* Shows the reader what has been written up to `end`, which has so many events in it. */
+ALWAYS_INLINE void tracer_publish(Tracer *tracer, Word *end, unsigned events) {
+    tracer->at = end;
+    platform_will_write(
+        (const void *)((uintptr_t)end + 16 * CACHE_LINE)); /* the reader had it last */
+    atomic_store_explicit(&tracer->ring->written, tracer->lap + (uint64_t)(end - tracer->words),
+                          memory_order_release); /* A */
+    atomic_store_explicit(&tracer->mark, tracer_mark(tracer) + (Mark)events * MAX_RINGS,
+                          memory_order_relaxed);
+    if (__builtin_expect(end >= tracer->limit, false))
         tracer_make_room(tracer);
 }
 
-/* A whole event of a kind that has no more than a detail. */
-static inline void tracer_emit(Tracer *tracer, EventKind kind, TaskId task, unsigned detail) {
-    tracer_start(tracer, kind, task)->detail = (uint8_t)detail;
-    tracer_publish(tracer, kind);
+ALWAYS_INLINE Word *tracer_put_time(Tracer *tracer, Word *at, uint64_t now) {
+    tracer->hurry = now - tracer->now < HURRIED_CYCLES ? tracer->hurry + 1 : 0;
+    at[0] = record_head(RECORD_TIME, 0, 0);
+    at[1] = tracer->now = now;
+    return at + record_words(RECORD_TIME);
+}
+
+/* A reading of the clock costs as much as a tiny task and all its events. So among such tasks it is
+ * read only when one that forked nothing ends, and other events share that time. */
+ALWAYS_INLINE Word *tracer_put_glance(Tracer *tracer, Word *at) {
+    return tracer->hurry < HURRIED_READINGS ? tracer_put_time(tracer, at, platform_cycles()) : at;
+}
+
+/* Reads the real clock. Events keep the last reading. */
+static inline void tracer_tick(Tracer *tracer) {
+    if (!tracer->gate)
+        tracer_publish(tracer, tracer_put_time(tracer, tracer->at, platform_cycles()), 0);
+}
+
+/* One event, under either clock. */
+ALWAYS_INLINE void tracer_write(Tracer *tracer, Event event) {
+    if (tracer->gate)
+        tracer_take_turn(tracer, event.kind);
+    tracer_publish(tracer, record_put(tracer->at, event), 1);
+}
+
+/* The same for a kind that has no more than a detail. */
+ALWAYS_INLINE void tracer_emit(Tracer *tracer, EventKind kind, TaskId task, unsigned detail) {
+    tracer_write(tracer, (Event){.task = task, .kind = (uint8_t)kind, .detail = (uint8_t)detail});
 }
 
 #endif

@@ -26,7 +26,7 @@ static void describe(const ws_pool *pool, char *text, size_t size) {
         const Worker *worker = &pool->workers[i];
         if (!is_joining(worker) || joiners++ >= NAMED_WORKERS)
             continue;
-        const ws_type_ *type = (const ws_type_ *)WS_LOAD_(worker->awaited->state, RELAXED);
+        const ws_type_ *type = slot_type(worker->awaited);
         const unsigned taker = WS_LOAD_(worker->awaited->thief, RELAXED);
         fprintf(out, "%s W%u waits for %s, ", joiners > 1 ? ";" : ":", i, type->name);
         if (taker)

@@ -74,8 +74,9 @@ static ws_error *start_worker(ws_pool *pool, unsigned workers, Random *seeds) {
                        .index = (uint16_t)pool->count,
                        .rest = ASLEEP};
     thread_init(&worker->thread, workers);
-    const bool fast = pool->can_fence_all && !worker->thread.tracer && !pool->policy.one_queue;
-    worker->lane = fast ? &worker->deque.lane : &worker->decoy;
+    const bool fast = pool->can_fence_all && !pool->policy.one_queue;
+    worker->quick_tracer = fast ? worker->thread.tracer : NULL;
+    worker->lane = fast && !worker->thread.tracer ? &worker->deque.lane : &worker->decoy;
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

@@ -1,6 +1,7 @@
 /*
  * The runtime's own types, and how its files call each other.
  *
+ *   traced.c  the fast path under a viewer
  *   task.c    forks and joins that left the fast path; failure
  *   scope.c   ancestry: who may help a join, and whom a cancellation reaches
  *   worker.c  the loop that finds work, under each scheduler
@@ -51,6 +52,7 @@ struct Worker {
      * the slow path: then nothing that the inline code does can be seen by a thief. */
     alignas(CACHE_LINE) ws_lane_ *lane;
     ws_lane_ decoy;
+    Tracer *quick_tracer; /* the thread's, if the viewer is the only reason for the decoy */
     ws_pool *pool;
     Thread thread;
     ws_error *error; /* the running task's */
@@ -120,6 +122,10 @@ static inline ws_job *job_in(uintptr_t state) {
     return state & JOB_TAG ? (ws_job *)(state - JOB_TAG) : NULL;
 }
 
+static inline const ws_type_ *slot_type(const Slot *slot) {
+    return (const ws_type_ *)WS_LOAD_(slot->state, RELAXED);
+}
+
 static inline bool slot_finished(const Slot *slot) {
     return !state_is_task(WS_LOAD_(slot->state, SEQ_CST));
 }
@@ -148,6 +154,9 @@ static inline Thread *this_thread(void) {
 }
 
 /* task.c */
+void task_fork(Worker *worker, Slot *slot);
+Slot *task_join(Worker *worker, Slot *slot, Slot *queued, Slot *head, Slot *next);
+Slot *task_finish_join(Worker *worker, TaskId id, Slot *slot, Slot *queued, Slot *head, Slot *next);
 void task_push(Worker *worker, Slot *slot);
 bool task_pop(Worker *worker, Slot *slot, TaskId id);
 ws_error *task_run(Worker *worker, Slot *slot, const ws_type_ *type);

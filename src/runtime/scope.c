@@ -32,7 +32,7 @@ void scope_run(Worker *worker, Ticket ticket) {
     Slot *slot = ticket.slot;
     WS_STORE_(slot->thief, (uint16_t)(worker->index + 1), RELAXED);
     Scope *scope = enter(worker, ticket);
-    ws_error *error = task_run(worker, slot, (const ws_type_ *)WS_LOAD_(slot->state, RELAXED));
+    ws_error *error = task_run(worker, slot, slot_type(slot));
     WS_STORE_(worker->scope, scope->outer, RELEASE);
     task_guard(worker);
 

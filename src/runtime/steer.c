@@ -17,8 +17,7 @@ static void tell_of_hold(Thread *thread) {
     const uint64_t held = thread->actor.held;
     thread->actor.held = 0;
     if (this_worker && this_worker->scope != &this_worker->bottom) {
-        tracer_start(thread->tracer, EVENT_STALL, 0)->value = held;
-        tracer_publish(thread->tracer, EVENT_STALL);
+        tracer_write(thread->tracer, (Event){.kind = EVENT_STALL, .value = held});
     }
 }
 
@@ -67,16 +66,15 @@ static void tell(AccessKind access) {
     Tracer *tracer = this_worker->thread.tracer;
     Worker *owner = this_worker->visit.owner;
     const Ends ends = deque_ends(&owner->deque);
-    Event *event = tracer_start(tracer, EVENT_ACCESS, 0);
-    event->detail = (uint8_t)access;
-    event->victim = owner->thread.tracer->worker;
-    event->values[SEEN_HEAD] = ends.head;
-    event->values[SEEN_TAIL] = ends.tail;
-    event->values[SEEN_STAMP] = (int64_t)ends.stamp;
-    event->value = 0;
+    Event event = {
+        .kind = EVENT_ACCESS,
+        .detail = (uint8_t)access,
+        .victim = owner->thread.tracer->worker,
+        .values = {
+            [SEEN_HEAD] = ends.head, [SEEN_TAIL] = ends.tail, [SEEN_STAMP] = (int64_t)ends.stamp}};
     for (uint32_t slot = ends.tail; slot < ends.head && slot - ends.tail < SEEN_SLOTS; slot++)
-        event->value |= (uint64_t)!slot_finished(&owner->deque.slots[slot]) << (slot - ends.tail);
-    tracer_publish(tracer, EVENT_ACCESS);
+        event.value |= (uint64_t)!slot_finished(&owner->deque.slots[slot]) << (slot - ends.tail);
+    tracer_write(tracer, event);
 }
 
 void steer_before(const void *place) {

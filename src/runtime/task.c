@@ -9,10 +9,6 @@
 
 _Thread_local Worker *this_worker;
 
-static const ws_type_ *type_in(const Slot *slot) {
-    return (const ws_type_ *)WS_LOAD_(slot->state, RELAXED);
-}
-
 void task_push(Worker *worker, Slot *slot) {
     Deque *deque = &worker->deque;
     if ((steps_into(worker, worker) ? stepped_push : deque_push)(deque, slot))
@@ -31,14 +27,13 @@ static void push_to_inbox(Worker *worker, Slot *slot) {
     pthread_mutex_unlock(&pool->lock);
 }
 
-void ws_push_slowly_(Slot *slot) {
-    Worker *worker = this_worker;
+void task_fork(Worker *worker, Slot *slot) {
     const bool one_queue = worker->pool->policy.one_queue;
     thread_settle(&worker->thread);
     if (worker->thread.tracer) {
         slot->id = 0;
         slot->order = worker->thread.tracer->unpopped++;
-        trace_task(&worker->thread, EVENT_PUSH, slot, type_in(slot),
+        trace_task(&worker->thread, EVENT_PUSH, slot, slot_type(slot),
                    one_queue ? PLACE_SHARED : PLACE_HEAD);
     }
     task_push(worker, slot);
@@ -61,7 +56,7 @@ bool task_pop(Worker *worker, Slot *slot, TaskId id) {
 
 /* Keeps the floor raised for as long as the running task has failed or is cancelled. */
 void task_guard(Worker *worker) {
-    if (worker->lane == &worker->decoy)
+    if (worker->lane == &worker->decoy && !worker->quick_tracer)
         return;
     /* Lowering may undo a canceller's raise, so it is followed by another look. */
     if (worker->error || scope_doomed(worker) ||
@@ -105,7 +100,7 @@ ws_error *task_run(Worker *worker, Slot *slot, const ws_type_ *type) {
 
 /* Pops a task and runs it with the head at `head`, which is its own slot or a higher one. */
 static bool pop_and_run(Worker *worker, Slot *slot, Slot *head) {
-    const ws_type_ *type = type_in(slot);
+    const ws_type_ *type = slot_type(slot);
     if (!task_pop(worker, slot, slot->id))
         return false;
     if (head > slot)
@@ -118,7 +113,7 @@ static bool pop_and_run(Worker *worker, Slot *slot, Slot *head) {
 static Slot *run_newer(Worker *worker, Slot *slot, Slot *queued, Slot *head) {
     while (queued > slot + 1 && state_is_task(WS_LOAD_(slot->state, RELAXED))) {
         Slot *const newest = --queued;
-        const ws_type_ *type = type_in(newest);
+        const ws_type_ *type = slot_type(newest);
         if (!state_is_task((uintptr_t)type))
             continue;
         if (!WS_LOAD_(newest->cancelled, RELAXED) && ws_try_pop_(worker->lane, newest)) {
@@ -153,15 +148,19 @@ static void await(Worker *worker, Slot *slot, Slot *head) {
     }
 }
 
-Slot *ws_join_slowly_(Slot *slot, Slot *queued, Slot *head, Slot *next) {
-    Worker *worker = this_worker;
+Slot *task_join(Worker *worker, Slot *slot, Slot *queued, Slot *head, Slot *next) {
+    thread_settle(&worker->thread);
+    trace_tick(&worker->thread);
+    trace(&worker->thread, EVENT_JOIN, slot->id, 0);
+    return task_finish_join(worker, slot->id, slot, queued, head, next);
+}
+
+/* All of a join that follows its event. */
+Slot *task_finish_join(Worker *worker, TaskId id, Slot *slot, Slot *queued, Slot *head,
+                       Slot *next) {
     Thread *thread = &worker->thread;
-    const TaskId id = slot->id;
     if (WS_LOAD_(slot->state, RELAXED) == WS_TAKEN_)
         fatal("a task joined the same fork twice");
-    thread_settle(thread);
-    trace_tick(thread);
-    trace(thread, EVENT_JOIN, id, 0);
 
     if (!worker->pool->policy.one_queue) {
         queued = run_newer(worker, slot, queued, head);

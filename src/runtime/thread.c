@@ -84,24 +84,30 @@ Mark trace_task(Thread *thread, EventKind kind, Slot *slot, const ws_type_ *type
     Tracer *tracer = thread->tracer;
     if (!tracer)
         return 0;
-    const ws_label label = type->label ? type->label(slot->data) : (ws_label){0};
-    const TextId format = tracer_intern(tracer, label.format ? label.format : type->name);
+    tracer_tick(tracer);
     const Mark mark = tracer_next_mark(tracer);
     if (!slot->id)
         slot->id = mark;
-    tracer_tick(tracer);
-    Event *event = tracer_start(tracer, kind, slot->id);
-    event->detail = (uint8_t)place;
-    event->text = format;
-    event->value = label.size;
-    for (int i = 0; i < LABEL_VALUES; i++)
-        event->values[i] = label.values[i];
-    tracer_publish(tracer, kind);
+    tracer_write(tracer, event_of_task(tracer, kind, slot, type, place));
     return mark;
 }
 
-/* Widens a result that is a number to 64 bits. */
-static uint64_t result_bits(const ws_type_ *type, const void *result) {
+void trace_end(Thread *thread, TaskId task, const ws_type_ *type, const void *result,
+               const ws_error *error) {
+    Tracer *tracer = thread->tracer;
+    if (!tracer)
+        return;
+    tracer_tick(tracer);
+    tracer_write(tracer,
+                 !error ? event_of_result(task, type, result)
+                        : (Event){.task = task,
+                                  .kind = EVENT_END,
+                                  .detail = error == error_cancelled() ? END_CANCELLED : END_FAILED,
+                                  .text = probe_intern(tracer->probe, error->message),
+                                  .value = (uint64_t)error->code});
+}
+
+uint64_t result_bits(const ws_type_ *type, const void *result) {
     union {
         uint8_t u8;
         uint16_t u16;
@@ -127,27 +133,4 @@ static uint64_t result_bits(const ws_type_ *type, const void *result) {
     default:
         return as.u64;
     }
-}
-
-void trace_end(Thread *thread, TaskId task, const ws_type_ *type, const void *result,
-               const ws_error *error) {
-    static const Ending endings[] = {[WS_OPAQUE_] = END_PLAIN,
-                                     [WS_SIGNED_] = END_SIGNED,
-                                     [WS_UNSIGNED_] = END_UNSIGNED,
-                                     [WS_REAL_] = END_REAL};
-    Tracer *tracer = thread->tracer;
-    if (!tracer)
-        return;
-    tracer_tick(tracer);
-    Event *event = tracer_start(tracer, EVENT_END, task);
-    if (error) {
-        event->detail = error == error_cancelled() ? END_CANCELLED : END_FAILED;
-        event->value = (uint64_t)error->code;
-        event->text = probe_intern(tracer->probe, error->message);
-    } else {
-        const bool number = type->number != WS_OPAQUE_ && type->result_bytes <= sizeof(uint64_t);
-        event->detail = (uint8_t)(number ? endings[type->number] : END_PLAIN);
-        event->value = number ? result_bits(type, result) : 0;
-    }
-    tracer_publish(tracer, EVENT_END);
 }

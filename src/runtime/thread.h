@@ -82,6 +82,35 @@ static inline void trace_after(Thread *thread, Mark cause) {
     }
 }
 
+ALWAYS_INLINE Event event_of_task(Tracer *tracer, EventKind kind, const Slot *slot,
+                                  const ws_type_ *type, Place place) {
+    const ws_label label = type->label ? type->label(slot->data) : (ws_label){0};
+    return (Event){.task = slot->id,
+                   .kind = (uint8_t)kind,
+                   .detail = (uint8_t)place,
+                   .text = tracer_intern(tracer, label.format ? label.format : type->name),
+                   .value = label.size,
+                   .values = {label.values[0], label.values[1], label.values[2]}};
+}
+
+/* Widens a result that is a number to 64 bits. */
+uint64_t result_bits(const ws_type_ *type, const void *result);
+
+ALWAYS_INLINE Event event_of_result(TaskId task, const ws_type_ *type, const void *result) {
+    static_assert((int)WS_OPAQUE_ == (int)END_PLAIN && (int)WS_SIGNED_ == (int)END_SIGNED &&
+                      (int)WS_UNSIGNED_ == (int)END_UNSIGNED && (int)WS_REAL_ == (int)END_REAL,
+                  "a number's kind is its ending");
+    Event event = {.task = task, .kind = EVENT_END};
+    if (type->number == WS_OPAQUE_ || type->result_bytes > sizeof event.value)
+        return event;
+    event.detail = (uint8_t)type->number;
+    if (type->result_bytes == sizeof event.value)
+        memcpy(&event.value, result, sizeof event.value);
+    else
+        event.value = result_bits(type, result);
+    return event;
+}
+
 /* A submit or a push. A task with no id yet gets one. Returns the event's mark. */
 Mark trace_task(Thread *thread, EventKind kind, Slot *slot, const ws_type_ *type, Place place);
 

@@ -164,7 +164,7 @@ static void trace_attempt(Worker *worker, const Worker *victim, Miss miss, const
     Tracer *tracer = worker->thread.tracer;
     const int16_t whose = victim->thread.tracer->worker;
     const bool stolen = miss == MISS_COUNT;
-    const EventKind kind = stolen ? EVENT_STEAL : EVENT_MISS;
+
     tracer_tick(tracer);
     if (stolen && ticket->owner) {
         tracer_after_tail(tracer, ticket->slot->id, ticket->slot->order);
@@ -172,10 +172,9 @@ static void trace_attempt(Worker *worker, const Worker *victim, Miss miss, const
         const ws_job *job = (const ws_job *)ticket->slot;
         tracer_after_tail(tracer, job->pushed, job->order);
     }
-    Event *event = tracer_start(tracer, kind, stolen ? ticket->slot->id : 0);
-    event->detail = (uint8_t)(stolen ? 0 : miss);
-    event->victim = whose;
-    tracer_publish(tracer, kind);
+    tracer_write(tracer,
+                 stolen ? (Event){.kind = EVENT_STEAL, .task = ticket->slot->id, .victim = whose}
+                        : (Event){.kind = EVENT_MISS, .detail = (uint8_t)miss, .victim = whose});
 }
 
 static bool steal(Worker *worker, const Slot *awaited, unsigned misses) {

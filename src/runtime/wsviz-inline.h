@@ -42,6 +42,10 @@
 
 #define WS_API_ __attribute__((visibility("default")))
 #define WS_INLINE_ static inline __attribute__((always_inline, unused))
+/* Callers should plan for these calls to be rare. The library's own copies must still be quick. */
+#ifndef WS_RARE_
+#define WS_RARE_ __attribute__((cold))
+#endif
 #define WS_LIKELY_(condition) __builtin_expect(!!(condition), 1)
 #define WS_UNLIKELY_(condition) __builtin_expect(!!(condition), 0)
 
@@ -139,10 +143,10 @@ WS_API_ extern bool ws_paced_;
 /* Ticks declared and not yet spent. A call in their place would slow every leaf, paced or not. */
 WS_API_ extern __thread uint64_t ws_declared_ __attribute__((tls_model("initial-exec")));
 WS_API_ void ws_misused_(ws_misuse_ misuse, const char *task) __attribute__((noreturn, cold));
-WS_API_ void ws_push_slowly_(ws_slot_ *slot) __attribute__((cold));
+WS_API_ void ws_push_slowly_(ws_slot_ *slot) WS_RARE_;
 WS_API_ ws_slot_ *ws_run_newer_(ws_lane_ *lane, ws_slot_ *slot, ws_slot_ *queued, ws_slot_ *head);
-WS_API_ ws_slot_ *ws_join_slowly_(ws_slot_ *slot, ws_slot_ *queued, ws_slot_ *head, ws_slot_ *next)
-    __attribute__((cold));
+WS_API_ ws_slot_ *ws_join_slowly_(ws_slot_ *slot, ws_slot_ *queued, ws_slot_ *head,
+                                  ws_slot_ *next) WS_RARE_;
 WS_API_ void ws_cancel_slot_(ws_slot_ *slot);
 WS_API_ ws_status ws_poll_(const ws_slot_ *slot);
 WS_API_ const ws_error *ws_peek_error_(const ws_slot_ *slot);

@@ -10,10 +10,11 @@
 /* The reader's side of one ring. */
 typedef struct {
     Ring *ring;
-    const unsigned char *bytes;
+    const Word *words;
     uint64_t mask;
-    uint64_t read, released, end; /* in bytes: taken, handed back, and arrived */
+    uint64_t read, released, end; /* in words: taken, handed back, and arrived */
     uint64_t count;               /* events merged */
+    uint64_t time;                /* of its next event, as the ring has it */
     uint32_t tail_takes;          /* tasks that have left the tail of its worker's deque */
     int16_t worker;
 } Source;
@@ -78,19 +79,31 @@ bool merge_holds_back(const Merge *merge) {
     return merge->blocked_count > 0;
 }
 
-static const unsigned char *next_record(const Source *source) {
-    return source->bytes + (source->read & source->mask);
+static const Word *next_record(const Source *source) {
+    return source->words + (source->read & source->mask);
 }
 
-static uint64_t next_time(const Source *source) {
-    uint64_t time;
-    memcpy(&time, next_record(source), sizeof time);
-    return time;
+/* Where the records end that follow the next without a wrap. */
+static const Word *stretch_end(const Source *source) {
+    const uint64_t to_wrap = source->mask + 1 - (source->read & source->mask);
+    const uint64_t arrived = source->end - source->read;
+    return next_record(source) + (arrived < to_wrap ? arrived : to_wrap);
 }
 
+/* Passes the records that come before the next event or cause. */
 static void make_ready(Merge *merge, Source *source) {
-    if (source->read < source->end)
-        heap_add(&merge->ready, (HeapEntry){next_time(source), 0, source});
+    while (source->read < source->end) {
+        const Word *at = next_record(source);
+        if (record_kind(*at) == RECORD_WRAP) {
+            source->read = (source->read | source->mask) + 1;
+        } else if (record_kind(*at) == RECORD_TIME && at + 1 < stretch_end(source)) {
+            source->time = at[1];
+            source->read += record_words(RECORD_TIME);
+        } else {
+            heap_add(&merge->ready, (HeapEntry){source->time, 0, source});
+            return;
+        }
+    }
 }
 
 static bool add_source(Merge *merge) {
@@ -98,11 +111,11 @@ static bool add_source(Merge *merge) {
     const uint64_t offset = ring->offset;
     const uint64_t capacity = ring->capacity;
     const int16_t worker = ring->worker;
-    if (!capacity || capacity & (capacity - 1) || offset + capacity + RING_SLACK > RING_SPACE ||
+    if (!capacity || capacity & (capacity - 1) || offset + capacity > RING_SPACE ||
         worker < OUTSIDE || worker >= MAX_WORKERS)
         return false;
     merge->sources[merge->source_count++] = (Source){.ring = ring,
-                                                     .bytes = merge->channel->space + offset,
+                                                     .words = merge->channel->space + offset,
                                                      .mask = capacity - 1,
                                                      .worker = worker};
     return true;
@@ -143,24 +156,16 @@ static bool begin_round(Merge *merge) {
     return true;
 }
 
-static bool has_cause(const Merge *merge, const Source *source) {
-    After after;
-    memcpy(&after, next_record(source), sizeof after);
-    const Source *cause = &merge->sources[mark_ring(after.cause)];
-    return cause->count >= mark_count(after.cause) &&
-           (!after.from_tail || cause->tail_takes == after.order);
-}
-
-static void pass_cause(Merge *merge, Source *source) {
-    After after;
-    memcpy(&after, next_record(source), sizeof after);
-    merge->sources[mark_ring(after.cause)].tail_takes += after.from_tail != 0;
-    source->read += sizeof after;
+static bool has_cause(const Merge *merge, const Word *after) {
+    const Mark mark = record_task(after[0]);
+    const Source *cause = &merge->sources[mark_ring(mark)];
+    return cause->count >= mark_count(mark) &&
+           (!record_detail(after[0]) || cause->tail_takes == after[1]);
 }
 
 static void unblock(Merge *merge) {
     for (unsigned i = merge->blocked_count; i-- > 0;) {
-        if (has_cause(merge, merge->blocked[i])) {
+        if (has_cause(merge, next_record(merge->blocked[i]))) {
             make_ready(merge, merge->blocked[i]);
             merge->blocked[i] = merge->blocked[--merge->blocked_count];
         }
@@ -176,47 +181,61 @@ static uint64_t scaled(const Merge *merge, uint64_t duration) {
     return nanoseconds < 0x1p63 ? (uint64_t)(int64_t)nanoseconds : 0;
 }
 
-/* Copies the event that is next in a ring. */
-static bool take_event(Merge *merge, Source *source, Event *event) {
-    const unsigned char *record = next_record(source);
-    *event = (Event){0};
-    memcpy(event, record, offsetof(Event, value));
-    if (event->kind >= EVENT_KINDS)
-        return false;
-    const size_t size = event_size(event->kind);
-    if (size == sizeof(Event))
-        memcpy(&event->value, record + offsetof(Event, value), size - offsetof(Event, value));
-    else if (size > offsetof(Event, value))
-        memcpy(&event->value, record + offsetof(Event, value), sizeof event->value);
-    if (event->kind == EVENT_STALL)
-        event->value = scaled(merge, event->value);
-
-    const uint64_t time = scaled(merge, event->time - merge->origin);
-    event->time = merge->latest = time > merge->latest ? time : merge->latest;
-    event->worker = source->worker;
-    source->read += size;
-    source->count++;
-    return source->read <= source->end && event_is_valid(event);
+static uint64_t merged_time(Merge *merge, const Source *source) {
+    const uint64_t time = scaled(merge, source->time - merge->origin);
+    return merge->latest = time > merge->latest ? time : merge->latest;
 }
 
-/* Takes from the earliest ring for as long as it stays the earliest. */
-static Event *take_earliest(Merge *merge, Event *event, const Event *end) {
-    Source *source = heap_take(&merge->ready);
-    const uint64_t until = merge->ready.count ? merge->ready.entries[0].time : UINT64_MAX;
-    do {
-        if (next_record(source)[offsetof(Event, kind)] == RECORD_AFTER) {
-            if (!has_cause(merge, source)) {
-                merge->blocked[merge->blocked_count++] = source;
-                return event;
-            }
-            pass_cause(merge, source);
-        }
-        if (!take_event(merge, source, event)) {
+/* Copies events for as long as they share a time and name no cause. */
+static Event *take_events(Merge *merge, Source *source, Event *event, const Event *last) {
+    const Word *const first = next_record(source);
+    const Word *const end = stretch_end(source);
+    const uint64_t time = merged_time(merge, source);
+    const int16_t worker = source->worker;
+    const Event *const first_event = event;
+    const Word *at = first;
+    for (; at < end && event < last; event++) {
+        const Word head = *at;
+        const unsigned kind = record_kind(head);
+        if (kind >= EVENT_KINDS)
+            break;
+        const unsigned words = record_words(kind);
+        event->time = time;
+        event->worker = worker;
+        if (words == 1)
+            record_get(at, head, 1, event);
+        else if (at + words <= end)
+            record_get(at, head, words, event);
+        if (at + words > end || !event_is_valid(event)) {
             merge->damaged = true;
-            return event;
+            break;
         }
-    } while (++event < end && source->read < source->end && next_time(source) <= until &&
-             !merge->blocked_count);
+        if (kind == EVENT_STALL)
+            event->value = scaled(merge, event->value);
+        at += words;
+    }
+    source->read += (uint64_t)(at - first);
+    source->count += (uint64_t)(event - first_event);
+    return event;
+}
+
+static Event *take_earliest(Merge *merge, Event *event, const Event *last) {
+    Source *source = heap_take(&merge->ready);
+    const Word *at = next_record(source);
+    const unsigned kind = record_kind(*at);
+    if (kind >= EVENT_KINDS && (kind != RECORD_AFTER || at + 1 >= stretch_end(source))) {
+        merge->damaged = true;
+        return event;
+    }
+    if (kind == RECORD_AFTER && !has_cause(merge, at)) {
+        merge->blocked[merge->blocked_count++] = source;
+        return event;
+    }
+    if (kind == RECORD_AFTER) {
+        merge->sources[mark_ring(record_task(*at))].tail_takes += record_detail(*at) != 0;
+        source->read += record_words(RECORD_AFTER);
+    }
+    event = take_events(merge, source, event, last);
     make_ready(merge, source);
     return event;
 }

@@ -18,11 +18,8 @@ static Event nth_event(uint64_t n) {
 
 static void *write_all(void *tracer) {
     for (uint64_t n = 0; n < WRITTEN; n++) {
-        const Event event = nth_event(n);
         tracer_tick(tracer);
-        Event *place = tracer_start(tracer, event.kind, event.task);
-        memcpy(&place->value, &event.value, event_size(event.kind) - offsetof(Event, value));
-        tracer_publish(tracer, event.kind);
+        tracer_write(tracer, nth_event(n));
     }
     return NULL;
 }

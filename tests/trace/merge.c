@@ -9,9 +9,13 @@ typedef struct {
     Rig rig;
     Story story;
     Tracer *tracers[STORY_WORKERS];
-    uint64_t ends[STORY_WORKERS][TOLD + 1]; /* in bytes, after each event */
+    uint64_t ends[STORY_WORKERS][TOLD + 1]; /* in words, after each event */
     TaskId stolen[STORY_WORKERS][TOLD];     /* from each deque, in order */
 } Written;
+
+static void set_time(Tracer *tracer, uint64_t time) {
+    tracer->at = tracer_put_time(tracer, tracer->at, time);
+}
 
 static Written *write_story(uint64_t seed, uint32_t skew) {
     Written *all = zeroed_pages(sizeof *all);
@@ -24,15 +28,13 @@ static Written *write_story(uint64_t seed, uint32_t skew) {
     for (int i = 0; i < TOLD; i++) {
         const Event event = story_next(&all->story);
         Tracer *tracer = all->tracers[event.worker];
-        tracer->now = event.time + offsets[event.worker];
+        set_time(tracer, event.time + offsets[event.worker]);
         if (event.kind == EVENT_STEAL) {
             tracer_after_tail(tracer, all->story.cause, all->story.order);
             all->stolen[event.victim][all->story.order] = event.task;
         }
-        memcpy(&tracer_start(tracer, event.kind, event.task)->kind, &event.kind,
-               event_size(event.kind) - offsetof(Event, kind));
-        tracer_publish(tracer, event.kind);
-        all->ends[event.worker][all->story.workers[event.worker].events] = tracer->written;
+        tracer_write(tracer, event);
+        all->ends[event.worker][all->story.workers[event.worker].events] = tracer->ring->written;
     }
     for (int w = 0; w < STORY_WORKERS; w++)
         atomic_store(&all->tracers[w]->ring->written, 0);
@@ -76,14 +78,14 @@ START_TEST(a_silent_worker_holds_nobody_up) {
     Tracer *silent = probe_open(rig.probe, 2);
     Tracer *busy = probe_open(rig.probe, 2);
     Event events[4];
-    busy->now = 1000;
+    set_time(busy, 1000);
     tracer_emit(busy, EVENT_WAKE, 0, 0);
-    busy->now = 1050;
+    set_time(busy, 1050);
     tracer_emit(busy, EVENT_SLEEP, 0, 0);
     ck_assert_uint_eq(merge_read(rig.merge, events, 4), 2);
     ck_assert_uint_eq(events[1].time, 50);
 
-    silent->now = 900;
+    set_time(silent, 900);
     tracer_emit(silent, EVENT_WAKE, 0, 0);
     ck_assert_uint_eq(merge_read(rig.merge, events, 4), 1);
     ck_assert_uint_eq(events[0].time, 50);
@@ -116,9 +118,10 @@ START_TEST(a_scribbled_ring_yields_only_valid_events) {
     Random random = {(uint64_t)_i};
     for (int w = 0; w < STORY_WORKERS; w++) {
         Tracer *tracer = all->tracers[w];
-        atomic_store(&tracer->ring->written, tracer->written);
+        const uint32_t written = (uint32_t)(tracer->at - tracer->words);
+        atomic_store(&tracer->ring->written, written);
         for (int i = 0; i < 400; i++)
-            tracer->bytes[random_below(&random, (uint32_t)tracer->written)] =
+            ((uint8_t *)tracer->words)[random_below(&random, written * (uint32_t)sizeof(Word))] =
                 (uint8_t)random_next(&random);
     }
     if (_i % 4 == 0)

@@ -1,0 +1,75 @@
+/*
+ * What a ring holds: records of 64-bit words. The first word has a kind, a detail and a task.
+ *
+ *   an event       then as many of these as its kind uses: text and victim, value, three values
+ *   RECORD_TIME    then the time of the events that follow, in ticks or cycles
+ *   RECORD_AFTER   its task is the mark of the next event's cause. With a detail of 1, that event
+ *                  took a task from a tail, and the next word says how many left that tail before
+ *   RECORD_WRAP    the next record is at the start of the ring
+ */
+#ifndef PROBE_RECORD_H
+#define PROBE_RECORD_H
+
+#include "probe/event.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+typedef uint64_t Word;
+
+enum { RECORD_TIME = EVENT_KINDS, RECORD_AFTER, RECORD_WRAP };
+enum { KIND_BITS = 5, DETAIL_BITS = 4, TEXT_BITS = 16, LONGEST_RECORD = 3 + LABEL_VALUES };
+
+ALWAYS_INLINE Word record_head(unsigned kind, unsigned detail, TaskId task) {
+    return task << (KIND_BITS + DETAIL_BITS) | detail << KIND_BITS | kind;
+}
+
+ALWAYS_INLINE unsigned record_kind(Word head) {
+    return head % (1 << KIND_BITS);
+}
+
+ALWAYS_INLINE unsigned record_detail(Word head) {
+    return (head >> KIND_BITS) % (1 << DETAIL_BITS);
+}
+
+ALWAYS_INLINE TaskId record_task(Word head) {
+    return head >> (KIND_BITS + DETAIL_BITS);
+}
+
+ALWAYS_INLINE unsigned record_words(unsigned kind) {
+    enum {
+        WHOLE = 1 << EVENT_SUBMIT | 1 << EVENT_PUSH | 1 << EVENT_ACCESS,
+        VALUED = 1 << EVENT_END | 1 << EVENT_STALL,
+        PAIRED = 1 << EVENT_STEAL | 1 << EVENT_MISS | 1 << RECORD_TIME | 1 << RECORD_AFTER,
+    };
+    return WHOLE >> kind & 1 ? LONGEST_RECORD : VALUED >> kind & 1 ? 3 : PAIRED >> kind & 1 ? 2 : 1;
+}
+
+/* Returns the end of what it wrote. The ring, and not the event, has the time and the worker. */
+ALWAYS_INLINE Word *record_put(Word *at, Event event) {
+    const unsigned words = record_words(event.kind);
+    at[0] = record_head(event.kind, event.detail, event.task);
+    if (words > 1)
+        at[1] = (Word)(uint16_t)event.victim << TEXT_BITS | event.text;
+    if (words > 2)
+        at[2] = event.value;
+    if (words > 3) {
+        at[3] = (Word)event.values[0];
+        at[4] = (Word)event.values[1];
+        at[5] = (Word)event.values[2];
+    }
+    return at + words;
+}
+
+/* The other way, given the first word as it was read. It leaves the time and the worker alone. */
+ALWAYS_INLINE void record_get(const Word *at, Word head, unsigned words, Event *event) {
+    event->task = record_task(head);
+    event->kind = (uint8_t)record_kind(head);
+    event->detail = (uint8_t)record_detail(head);
+    event->victim = (int16_t)(words > 1 ? at[1] >> TEXT_BITS : 0);
+    event->text = (TextId)(words > 1 ? at[1] : 0);
+    event->value = words > 2 ? at[2] : 0;
+    for (int i = 0; i < LABEL_VALUES; i++)
+        event->values[i] = words > 3 ? (int64_t)at[3 + i] : 0;
+}
+
+#endif

@@ -1,0 +1,90 @@
+/*
+ * The fast path again, with its events. Under a viewer every fork and join leaves the inline code,
+ * and comes here first. This uses the deque's own guards just as the inline code would, so anything
+ * rare still goes on to task.c, and so does every step of a paced run.
+ */
+#define WS_RARE_
+#include "runtime/pool.h"
+
+void ws_push_slowly_(Slot *slot) {
+    Worker *worker = this_worker;
+    Tracer *tracer = worker->quick_tracer;
+    ws_lane_ *lane = &worker->deque.lane;
+    if (WS_UNLIKELY_(!tracer || (uintptr_t)slot >= WS_LOAD_(lane->limit, RELAXED))) {
+        task_fork(worker, slot);
+        return;
+    }
+    slot->id = tracer_next_mark(tracer);
+    slot->order = tracer->unpopped++;
+    const Event push = event_of_task(tracer, EVENT_PUSH, slot, slot_type(slot), PLACE_HEAD);
+    tracer_publish(tracer, record_put(tracer_put_glance(tracer, tracer->at), push), 1);
+    if (WS_UNLIKELY_(!ws_try_push_(lane, slot)))
+        task_push(worker, slot);
+}
+
+ALWAYS_INLINE Word *put_plain(Word *at, EventKind kind, TaskId task) {
+    return record_put(at, (Event){.task = task, .kind = (uint8_t)kind});
+}
+
+/* Events that are written and not yet published. */
+typedef struct {
+    Word *end;
+    unsigned count;
+} Draft;
+
+/* Pops a task and runs it with the head at `head`. False if a guard is in the way. */
+ALWAYS_INLINE bool pop_and_run(Worker *worker, Tracer *tracer, Draft *draft, Slot *slot,
+                               Slot *head) {
+    const ws_type_ *type = slot_type(slot);
+    const TaskId id = slot->id;
+    if (WS_UNLIKELY_(WS_LOAD_(slot->cancelled, RELAXED) || !ws_try_pop_(&worker->deque.lane, slot)))
+        return false;
+    if (head > slot)
+        ws_leave_hole_(&worker->deque.lane, slot, head);
+    tracer->unpopped--;
+    tracer_publish(tracer, put_plain(put_plain(draft->end, EVENT_POP, id), EVENT_BEGIN, id),
+                   draft->count + 2);
+    const Mark begun = tracer_mark(tracer);
+
+    type->run(&worker->decoy, head, slot->data);
+
+    if (WS_UNLIKELY_(worker->error)) {
+        trace_end(&worker->thread, id, type, slot->data, worker->error);
+        WS_STORE_(slot->state, slot_outcome(slot, worker->error), RELAXED);
+        worker->error = NULL; /* it was clear before, or the floor would have been raised */
+        *draft = (Draft){tracer->at, 0};
+        return true;
+    }
+    const bool is_leaf = tracer_mark(tracer) == begun;
+    Word *at = is_leaf ? tracer_put_time(tracer, tracer->at, platform_cycles())
+                       : tracer_put_glance(tracer, tracer->at);
+    *draft = (Draft){record_put(at, event_of_result(id, type, slot->data)), 1};
+    WS_STORE_(slot->state, (uintptr_t)WS_DONE_, RELAXED);
+    return true;
+}
+
+Slot *ws_join_slowly_(Slot *slot, Slot *queued, Slot *head, Slot *next) {
+    Worker *worker = this_worker;
+    Tracer *tracer = worker->quick_tracer;
+    const TaskId id = slot->id;
+    if (WS_UNLIKELY_(!tracer))
+        return task_join(worker, slot, queued, head, next);
+
+    Draft draft = {put_plain(tracer_put_glance(tracer, tracer->at), EVENT_JOIN, id), 1};
+    for (; queued > slot && state_is_task(WS_LOAD_(slot->state, RELAXED)); queued--) {
+        Slot *const newest = queued - 1;
+        if (state_is_task(WS_LOAD_(newest->state, RELAXED)) &&
+            !pop_and_run(worker, tracer, &draft, newest,
+                         newest == slot && next != head ? slot : head))
+            break;
+    }
+    const bool is_own = WS_LOAD_(slot->state, ACQUIRE) == WS_DONE_ &&
+                        !WS_LOAD_(slot->thief, RELAXED) && !WS_LOAD_(slot->cancelled, RELAXED);
+    if (WS_UNLIKELY_(!is_own || !ws_try_pop_(&worker->deque.lane, next))) {
+        tracer_publish(tracer, draft.end, draft.count);
+        return task_finish_join(worker, id, slot, queued, head, next);
+    }
+    WS_STORE_(slot->state, (uintptr_t)WS_TAKEN_, RELAXED);
+    tracer_publish(tracer, put_plain(draft.end, EVENT_JOINED, id), draft.count + 1);
+    return queued;
+}
