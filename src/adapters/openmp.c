@@ -114,7 +114,7 @@ static void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_
                                                  memory_order_relaxed);
     const bool unsure = has_dependences || thread->queued - stolen >= DEQUE_CAPACITY;
     const bool pushed = !undeferred && !unsure;
-    tracer_publish(tracer, tracer_put_glance(tracer, tracer->at), 0);
+    tracer_publish(tracer, tracer_put_glance(tracer, tracer->at, false), 0);
     const TaskId id = observe_task(tracer, pushed ? EVENT_PUSH : EVENT_SUBMIT, 0,
                                    has_dependences ? BOND_UNSEEN : BOND_LOOSE, label);
     thread->queued += pushed;

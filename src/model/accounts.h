@@ -38,15 +38,15 @@ static inline uint64_t take_part(uint64_t *time, uint64_t part) {
     return part;
 }
 
-/* Under the paced clock, what a worker owes is paid as soon as its time moves. */
-static inline void pass_time(State *state, const Event *event) {
-    WorkerFacts *worker = &state->workers[event->worker].facts;
-    uint64_t time = event->time - worker->since;
-    if (event->kind == EVENT_JOIN)
-        state->facts.hasty_joins += worker->last_kind == EVENT_PUSH && time < HASTY_NS;
+/* Under the paced clock, what a worker owes is paid as soon as its time moves.
+ * Returns how much has passed. */
+static inline uint64_t pass_time(State *state, WorkerState *own, const Event *event) {
+    WorkerFacts *worker = &own->facts;
+    const uint64_t passed = event->time - worker->since;
+    uint64_t time = passed;
     if (!time)
-        return;
-    Task *task = state_running(state, (unsigned)event->worker);
+        return 0;
+    Task *task = own->stack.newest;
     const Spent way = way_of(worker, task);
     uint64_t *spent = worker->times.spent;
     if (event->kind == EVENT_STALL)
@@ -61,6 +61,7 @@ static inline void pass_time(State *state, const Event *event) {
     worker->owed -= paid;
     worker->since = event->time;
     worker->queue_time = state->facts.queue_time;
+    return passed;
 }
 
 #endif

@@ -1,6 +1,8 @@
-/* A snapshot is the facts as they lie in memory, then each list's tasks from the oldest. Loading
- * links the tasks anew, so no index is ever taken on trust. */
+/* A snapshot is the facts as they lie in memory, then each list's tasks from the oldest, then the
+ * finished ones. Loading links the tasks anew, so no link is ever taken on trust. */
 #include "model/snapshot.h"
+
+#include <stdlib.h>
 
 enum { MEANING = 2 }; /* raise it whenever the fold works out anything differently */
 
@@ -10,18 +12,14 @@ uint64_t snapshot_version(void) {
 }
 
 size_t snapshot_size(const State *state) {
-    size_t tasks = 0;
-    for (size_t i = 0; i < AT_DEQUE; i++)
-        tasks += state->lists[i].count;
-    for (unsigned w = 0; w < state->facts.workers; w++)
-        tasks += state->workers[w].deque.count + state->workers[w].stack.count;
+
     return sizeof(Facts) + state->facts.workers * sizeof(WorkerFacts) +
-           tasks * offsetof(Task, older);
+           state->tasks.count * offsetof(Task, older);
 }
 
-static void save_list(const State *state, const TaskList *list, Bytes *bytes) {
-    for (TaskIndex at = list->oldest; at; at = state->tasks.items[at].newer)
-        bytes_add(bytes, &state->tasks.items[at], offsetof(Task, older));
+static void save_list(const TaskList *list, Bytes *bytes) {
+    for (const Task *task = list->oldest; task; task = task->newer)
+        bytes_add(bytes, task, offsetof(Task, older));
 }
 
 void snapshot_save(const State *state, Bytes *bytes) {
@@ -30,11 +28,15 @@ void snapshot_save(const State *state, Bytes *bytes) {
     for (unsigned w = 0; w < state->facts.workers; w++)
         bytes_add(bytes, &state->workers[w].facts, sizeof(WorkerFacts));
     for (size_t i = 0; i < AT_DEQUE; i++)
-        save_list(state, &state->lists[i], bytes);
+        save_list(&state->lists[i], bytes);
     for (unsigned w = 0; w < state->facts.workers; w++) {
-        save_list(state, &state->workers[w].deque, bytes);
-        save_list(state, &state->workers[w].stack, bytes);
+        save_list(&state->workers[w].deque, bytes);
+        save_list(&state->workers[w].stack, bytes);
     }
+    const Task **finished = tasks_finished(&state->tasks);
+    for (const Task **task = finished; *task; task++)
+        bytes_add(bytes, *task, offsetof(Task, older));
+    free(finished);
 }
 
 /* A byte from a file may be neither false nor true. */

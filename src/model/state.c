@@ -37,17 +37,14 @@ static TaskList *list_of(State *state, const Task *task) {
 }
 
 void state_place(State *state, Task *task) {
-    list_append(&state->tasks, list_of(state, task), task);
+    if (task->location != AT_FINISHED)
+        list_append(list_of(state, task), task);
 }
 
-static inline void place(State *state, Task *task, Location location, int16_t worker) {
+static inline void place(TaskList *list, Task *task, Location location, const Event *event) {
+    list_append(list, task);
     task->location = (uint8_t)location;
-    task->worker = worker;
-    list_append(&state->tasks, list_of(state, task), task);
-}
-
-static inline void lift(State *state, const Task *task) {
-    list_remove(&state->tasks, list_of(state, task), task);
+    task->worker = event->worker;
 }
 
 /* ---- One function for each kind of event. False means that it cannot have happened ---- */
@@ -58,11 +55,6 @@ static inline uint64_t later(uint64_t a, uint64_t b) {
 
 static inline void count_up(uint8_t *count) {
     *count = (uint8_t)(*count == UINT8_MAX ? UINT8_MAX - 1 : *count + 1);
-}
-
-/* The task that the event's thread is running. One that runs none may still submit, and wait. */
-static inline Task *runner_of(State *state, const Event *event) {
-    return event->worker == OUTSIDE ? NULL : state_running(state, (unsigned)event->worker);
 }
 
 static void tie(State *state, Task *task, const Task *parent, Bond bond) {
@@ -86,47 +78,47 @@ static void untie(State *state, Task *task) {
     state->facts.orphans |= task->parent && !parent;
 }
 
-static inline Task *introduce(State *state, const Event *event) {
+ALWAYS_INLINE Task *introduce(State *state, Task *parent, const Event *event) {
     Task *task = tasks_add(&state->tasks, event->task);
     if (!task)
         return NULL;
-    task->label.size = task->own_size = event->value;
+    const uint64_t size = event->value;
+    task->label.size = task->own_size = size;
     task->label.format = event->text;
-    state->facts.queued++;
     memcpy(task->label.values, event->values, sizeof event->values);
-    if (event->value - 1 < state->facts.smallest_size - 1) /* 0, for unknown, wraps to the top */
-        state->facts.smallest_size = event->value;
+    state->facts.queued++;
+    if (size - 1 < state->facts.smallest_size - 1) /* 0, for unknown, wraps to the top */
+        state->facts.smallest_size = size;
 
-    Task *parent = runner_of(state, event);
     if (parent) {
         task->lineage = parent->lineage;
         task->piece = parent->piece;
         task->path = parent->path;
+        parent->own_size -= size < parent->own_size ? size : parent->own_size;
         count_up(&parent->forks);
-        parent->own_size -= event->value < parent->own_size ? event->value : parent->own_size;
     } else {
         task->detached = true;
-        state->facts.total_size += event->value;
+        state->facts.total_size += size;
     }
     if (event->bond != BOND_JOINED)
         tie(state, task, parent, (Bond)event->bond);
     return task;
 }
 
-static bool fold_submit(State *state, const Event *event) {
-    Task *task = introduce(state, event);
+static bool fold_submit(State *state, WorkerState *worker, const Event *event) {
+    Task *task = introduce(state, worker->stack.newest, event);
     if (task)
-        place(state, task, AT_INBOX, event->worker);
+        place(&state->lists[AT_INBOX], task, AT_INBOX, event);
     return task;
 }
 
 /* A job on its way from the inbox, or a running task that pauses and may go on elsewhere. */
-static Task *requeue(State *state, const Event *event) {
+static Task *requeue(State *state, const WorkerState *worker, const Event *event) {
     Task *task = tasks_find(&state->tasks, event->task);
-    const bool pauses = task && task->bond != BOND_JOINED && task == runner_of(state, event);
+    const bool pauses = task && task->bond != BOND_JOINED && task == worker->stack.newest;
     if (!task || (task->location != AT_INBOX && !pauses))
         return NULL;
-    lift(state, task);
+    list_remove(list_of(state, task), task);
     state->facts.queued += pauses;
     task->uncounted |= pauses;
     task->begun = false;
@@ -134,142 +126,158 @@ static Task *requeue(State *state, const Event *event) {
     return task;
 }
 
-static inline bool fold_push(State *state, const Event *event) {
-    const bool shared = event->detail == PLACE_SHARED;
-    if (event->worker == OUTSIDE && !shared)
+static void push_shared(State *state, Task *task, const Event *event) {
+    TaskList *queue = &state->lists[AT_SHARED_QUEUE];
+    place(queue, task, AT_SHARED_QUEUE, event);
+    state->facts.one_queue = true;
+    if (queue->count > state->facts.peak_shared)
+        state->facts.peak_shared = queue->count;
+}
+
+ALWAYS_INLINE bool fold_push(State *state, WorkerState *worker, const Event *event) {
+    Task *task = introduce(state, worker->stack.newest, event);
+    if (!task && !(task = requeue(state, worker, event)))
         return false;
-    Task *task = introduce(state, event);
-    if (!task && !(task = requeue(state, event)))
-        return false;
-    place(state, task, shared ? AT_SHARED_QUEUE : AT_DEQUE, event->worker);
-    state->facts.one_queue |= shared;
-    if (state->lists[AT_SHARED_QUEUE].count > state->facts.peak_shared)
-        state->facts.peak_shared = state->lists[AT_SHARED_QUEUE].count;
+    if (event->detail == PLACE_SHARED)
+        push_shared(state, task, event);
+    else
+        place(&worker->deque, task, AT_DEQUE, event);
     if (task->label.size > state->facts.largest_pushed)
         state->facts.largest_pushed = task->label.size;
-    if (event->worker == OUTSIDE) {
-        state->facts.outside_pushes++;
-        return true;
-    }
-    WorkerState *worker = &state->workers[event->worker];
-    worker->facts.counts.pushes++;
-    worker->facts.owed += state->facts.paced ? COST_PUSH : 0;
     if (worker->deque.count > worker->facts.peak_depth)
         worker->facts.peak_depth = worker->deque.count;
+    worker->facts.counts.pushes++;
+    if (state->facts.paced)
+        worker->facts.owed += COST_PUSH;
     return true;
 }
 
-/* Moves a task from any place in a queue to the top of the event's worker's stack. */
-static inline Task *take(State *state, const Event *event, Location from, int16_t owner) {
+/* The task that an event names, if it is anywhere in this queue. */
+static inline Task *find_in(State *state, const TaskList *queue, const Event *event) {
+    if (queue->newest && queue->newest->id == event->task)
+        return queue->newest;
     Task *task = tasks_find(&state->tasks, event->task);
-    if (!task || task->location != from || (from == AT_DEQUE && task->worker != owner))
-        return NULL;
-    lift(state, task);
-    place(state, task, AT_STACK, event->worker);
+    return task && task->location != AT_FINISHED && list_of(state, task) == queue ? task : NULL;
+}
+
+/* Moves a task from a queue to the top of the worker's stack. */
+static inline void take(State *state, WorkerState *worker, TaskList *queue, Task *task,
+                        const Event *event) {
+    list_remove(queue, task);
+    place(&worker->stack, task, AT_STACK, event);
     state->facts.queued--;
-    return task;
 }
 
 /* Moves the newest task of a deque to just after `task`, unless that is at an end. */
-static void fill_behind(State *state, TaskList *deque, Task *task) {
-    Tasks *tasks = &state->tasks;
-    const TaskIndex moved = deque->newest;
+static void fill_behind(TaskList *deque, Task *task) {
+    Task *moved = deque->newest;
     if (!task->older || !task->newer || task->newer == moved)
         return;
-    Task *newest = tasks_at(tasks, moved);
-    list_remove(tasks, deque, newest);
-    newest->older = (TaskIndex)(task - tasks->items);
-    newest->newer = task->newer;
-    task->newer = tasks->items[task->newer].older = moved;
+    list_remove(deque, moved);
+    moved->older = task;
+    moved->newer = task->newer;
+    task->newer = task->newer->older = moved;
     deque->count++;
 }
 
-static inline bool fold_pop(State *state, WorkerState *worker, const Event *event) {
-    Task *hole = event->detail == PLACE_REFILLED ? tasks_find(&state->tasks, event->task) : NULL;
-    if (hole && hole->location == AT_DEQUE && hole->worker == event->worker)
-        fill_behind(state, &worker->deque, hole);
-    if (!take(state, event, event->detail == PLACE_SHARED ? AT_SHARED_QUEUE : AT_DEQUE,
-              event->worker))
+ALWAYS_INLINE bool fold_pop(State *state, WorkerState *worker, const Event *event) {
+    TaskList *queue =
+        event->detail == PLACE_SHARED ? &state->lists[AT_SHARED_QUEUE] : &worker->deque;
+    Task *task = find_in(state, queue, event);
+    if (!task)
         return false;
+    if (event->detail == PLACE_REFILLED)
+        fill_behind(queue, task);
+    take(state, worker, queue, task, event);
     worker->facts.counts.pops++;
-    worker->facts.owed += state->facts.paced ? COST_POP : 0;
+    if (state->facts.paced)
+        worker->facts.owed += COST_POP;
     return true;
 }
 
-static bool fold_steal(State *state, WorkerState *thief, const Event *event) {
-    Task *task =
-        event->victim == event->worker ? NULL : take(state, event, AT_DEQUE, event->victim);
+static bool fold_steal(State *state, WorkerState *thief, const Event *event, uint64_t position) {
+    meet_worker(state, event->victim);
+    WorkerState *victim = &state->workers[event->victim];
+    Task *task = victim == thief ? NULL : find_in(state, &victim->deque, event);
     if (!task)
         return false;
+    take(state, thief, &victim->deque, task, event);
     Facts *facts = &state->facts;
     task->stolen = true;
     if (!task->lineage || task->label.size > facts->total_size / LARGE_SHARE)
         task->lineage = ++facts->lineages;
     thief->facts.counts.steals++;
-    state->workers[event->victim].facts.robbed++;
-    facts->last_steal = (Steal){facts->position + 1, event->time, task->id,      task->label,
-                                task->lineage,       task->piece, event->worker, event->victim};
+    victim->facts.robbed++;
+    facts->position = position;
+    facts->last_steal = (Steal){position + 1,  event->time, task->id,      task->label,
+                                task->lineage, task->piece, event->worker, event->victim};
     task->piece = ++facts->pieces;
     mark_steal(state);
     return true;
 }
 
 /* The task that a worker has just taken: off a queue, or silently out of the inbox. */
-static inline Task *in_hand(State *state, const Event *event) {
-    Task *task = state_running(state, (unsigned)event->worker);
-    if (!task || task->id != event->task)
-        task = take(state, event, AT_INBOX, 0);
-    return task && !task->begun ? task : NULL;
+static inline Task *in_hand(State *state, WorkerState *worker, const Event *event) {
+    Task *task = worker->stack.newest;
+    if (task && task->id == event->task)
+        return task->begun ? NULL : task;
+    task = find_in(state, &state->lists[AT_INBOX], event);
+    if (task)
+        take(state, worker, &state->lists[AT_INBOX], task, event);
+    return task;
 }
 
-static inline bool fold_begin(State *state, WorkerState *worker, const Event *event) {
-    Task *task = in_hand(state, event);
+ALWAYS_INLINE bool fold_begin(State *state, WorkerState *worker, const Event *event) {
+    Task *task = in_hand(state, worker, event);
     if (!task)
         return false;
-    task->begun = true;
     worker->facts.counts.tasks += !task->uncounted;
+    task->begun = true;
     return true;
 }
 
-static inline void finish(State *state, Task *task, const Event *event, Ending ending) {
+/* Of the task on top of the stack. */
+ALWAYS_INLINE void finish(State *state, WorkerState *worker, const Event *event, Ending ending) {
+    Task *task = worker->stack.newest;
+    task->newer = NULL;
+    list_remove(&worker->stack, task);
     state->facts.done_size += task->own_size;
     state->facts.elapsed = event->time;
-    task->ending = (uint8_t)ending;
     task->result = event->value;
     task->message = event->text;
-    lift(state, task);
+    task->ending = (uint8_t)ending;
+    task->location = AT_FINISHED;
     if (task->bond != BOND_JOINED)
         untie(state, task);
     if (task->collected || (task->detached && ending != END_FAILED)) /* these must not pile up */
         tasks_remove(&state->tasks, task);
-    else
-        place(state, task, AT_FINISHED, event->worker);
 }
 
-static inline bool fold_end(State *state, const Event *event) {
-    Task *task = state_running(state, (unsigned)event->worker);
+ALWAYS_INLINE bool fold_end(State *state, WorkerState *worker, const Event *event) {
+    const Task *task = worker->stack.newest;
     if (!task || task->id != event->task || !task->begun)
         return false;
-    state->workers[event->worker].facts.ended_leaf = !task->forks;
-    finish(state, task, event, event->detail);
+    worker->facts.ended_leaf = !task->forks;
+    finish(state, worker, event, event->detail);
     return true;
 }
 
-static bool fold_cancel(State *state, const Event *event) {
+static bool fold_cancel(State *state, WorkerState *worker, const Event *event) {
     if (event->detail == CANCEL_ASKED) {
         Task *task = tasks_find(&state->tasks, event->task);
         if (task)
             task->cancelled = true;
         return true;
     }
-    Task *task = event->worker == OUTSIDE ? NULL : in_hand(state, event);
-    if (task)
-        finish(state, task, event, event->detail == CANCEL_DROPPED ? END_CANCELLED : END_PLAIN);
-    return task;
+    if (!in_hand(state, worker, event))
+        return false;
+    finish(state, worker, event, event->detail == CANCEL_DROPPED ? END_CANCELLED : END_PLAIN);
+    return true;
 }
 
-static inline bool fold_join(State *state, const Event *event) {
-    Task *joiner = runner_of(state, event);
+/* A thread that runs no task may wait for one too. */
+ALWAYS_INLINE bool fold_join(State *state, const WorkerState *worker, const Event *event) {
+    Task *joiner = worker->stack.newest;
     if (joiner && (!joiner->begun || joiner->awaited))
         return false;
     Task *task = !joiner || state->facts.foreign ? tasks_find(&state->tasks, event->task) : NULL;
@@ -282,11 +290,12 @@ static inline bool fold_join(State *state, const Event *event) {
     return true;
 }
 
-static inline bool fold_joined(State *state, const Event *event) {
-    Task *joiner = runner_of(state, event);
+ALWAYS_INLINE bool fold_joined(State *state, const WorkerState *worker, const Event *event) {
+    Task *joiner = worker->stack.newest;
     if (joiner && joiner->awaited != event->task)
         return false;
-    state->facts.span_unknown |= event->detail == JOINED_GROUP && state->facts.orphans;
+    if (event->detail == JOINED_GROUP)
+        state->facts.span_unknown |= state->facts.orphans;
 
     /* A job may be forgotten already, and a deadlock can end a join before its task. */
     Task *task = tasks_find(&state->tasks, event->task);
@@ -296,12 +305,10 @@ static inline bool fold_joined(State *state, const Event *event) {
         joiner->awaited = 0;
         joiner->path = later(joiner->path, finished || early ? task->path : joiner->children_path);
     }
-    if (early)
-        task->collected = true;
-    if (finished) {
-        lift(state, task);
+    if (finished)
         tasks_remove(&state->tasks, task);
-    }
+    else if (early)
+        task->collected = true;
     return true;
 }
 
@@ -320,46 +327,39 @@ static void fold_deadlock(State *state, const Event *event) {
     }
 }
 
-static inline bool fold_event(State *state, const Event *event) {
-    enum {
-        FROM_ANY_THREAD = 1 << EVENT_SUBMIT | 1 << EVENT_PUSH | 1 << EVENT_JOIN |
-                          1 << EVENT_JOINED | 1 << EVENT_CANCEL | 1 << EVENT_STALL
-    };
-    if (event->worker == OUTSIDE && !(FROM_ANY_THREAD >> event->kind & 1))
-        return false;
-    WorkerState *worker = &state->workers[event->worker == OUTSIDE ? 0 : event->worker];
+ALWAYS_INLINE bool fold_event(State *state, WorkerState *worker, const Event *event,
+                              uint64_t position) {
     switch ((EventKind)event->kind) {
     case EVENT_SUBMIT:
-        return fold_submit(state, event);
+        return fold_submit(state, worker, event);
     case EVENT_PUSH:
-        return fold_push(state, event);
+        return fold_push(state, worker, event);
     case EVENT_POP:
         return fold_pop(state, worker, event);
     case EVENT_STEAL:
-        return fold_steal(state, worker, event);
+        return fold_steal(state, worker, event, position);
     case EVENT_MISS:
-        meet_worker(state, event->victim);
         worker->facts.counts.misses++;
+        /* fall through */
+    case EVENT_ACCESS:
+        meet_worker(state, event->victim);
         return true;
     case EVENT_BEGIN:
         return fold_begin(state, worker, event);
     case EVENT_END:
-        return fold_end(state, event);
+        return fold_end(state, worker, event);
     case EVENT_JOIN:
-        return fold_join(state, event);
+        return fold_join(state, worker, event);
     case EVENT_JOINED:
-        return fold_joined(state, event);
+        return fold_joined(state, worker, event);
     case EVENT_SLEEP:
     case EVENT_WAKE:
         worker->facts.awake = event->kind == EVENT_WAKE;
         return true;
     case EVENT_CANCEL:
-        return fold_cancel(state, event);
+        return fold_cancel(state, worker, event);
     case EVENT_DEADLOCK:
         fold_deadlock(state, event);
-        return true;
-    case EVENT_ACCESS:
-        meet_worker(state, event->victim);
         return true;
     case EVENT_STALL:
         return true;
@@ -369,27 +369,60 @@ static inline bool fold_event(State *state, const Event *event) {
     return false;
 }
 
+/* A thread outside the pool is as a worker that never has a task. */
+static bool fold_outside(State *state, const Event *event) {
+    WorkerState nobody = {0};
+    const EventKind kind = event->kind;
+    const bool possible = kind == EVENT_SUBMIT || kind == EVENT_JOIN || kind == EVENT_JOINED ||
+                          kind == EVENT_STALL ||
+                          (kind == EVENT_PUSH && event->detail == PLACE_SHARED) ||
+                          (kind == EVENT_CANCEL && event->detail == CANCEL_ASKED);
+    if (!possible || !fold_event(state, &nobody, event, 0))
+        return false;
+    state->facts.outside_pushes += kind == EVENT_PUSH;
+    return true;
+}
+
+/* Folds the events that one worker makes at one time, and returns where they end. */
+static inline const Event *fold_burst(State *state, const Event *first, const Event *end) {
+    WorkerState *worker = &state->workers[first->worker];
+    const uint64_t position = state->facts.position;
+    const uint64_t time = first->time;
+    const int16_t who = first->worker;
+    const uint64_t passed = pass_time(state, worker, first);
+    uint8_t last_kind = worker->facts.last_kind;
+    const Event *event = first;
+    do {
+        if (!fold_event(state, worker, event, position + (uint64_t)(event - first)))
+            break;
+        if (last_kind == EVENT_PUSH && event->kind == EVENT_JOIN)
+            state->facts.hasty_joins += event > first || passed < HASTY_NS;
+        last_kind = event->kind;
+    } while (++event < end && event->time == time && event->worker == who);
+    worker->facts.last_kind = last_kind;
+    state->facts.position = position + (uint64_t)(event - first);
+    return event;
+}
+
 size_t state_fold(State *state, const Event *events, size_t count) {
     Facts *facts = &state->facts;
-    for (size_t i = 0; i < count; i++) {
-        const Event *event = &events[i];
-        if (event->worker >= (int)facts->workers)
-            meet_worker(state, event->worker);
+    const Event *const end = events + count;
+    const Event *event = events;
+    for (const Event *last = NULL; event < end && event != last && event->time >= facts->time;) {
+        last = event;
+        meet_worker(state, event->worker);
         if (event->time >> facts->sample_shift >= facts->samples)
             sample_depths(state, event->time);
-        if (event->time < facts->time)
-            return i;
         facts->queue_time += facts->queued ? event->time - facts->time : 0;
         facts->time = event->time;
         if (event->worker != OUTSIDE) {
-            pass_time(state, event);
-            state->workers[event->worker].facts.last_kind = event->kind;
+            event = fold_burst(state, event, end);
+        } else if (fold_outside(state, event)) {
+            facts->position++;
+            event++;
         }
-        if (!fold_event(state, event))
-            return i;
-        facts->position++;
     }
-    return count;
+    return (size_t)(event - events);
 }
 
 uint32_t state_peak_depth(const State *state) {

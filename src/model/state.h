@@ -136,7 +136,7 @@ Activity state_activity(const State *state, unsigned worker);
 
 /* The task that a worker has taken or is running, or NULL. */
 static inline Task *state_running(const State *state, unsigned worker) {
-    return tasks_at(&state->tasks, state->workers[worker].stack.newest);
+    return state->workers[worker].stack.newest;
 }
 
 /* How far the run has come: in finished size where tasks give theirs, else in events. */

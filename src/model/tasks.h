@@ -1,8 +1,11 @@
-/* The tasks that the fold knows of. Each is in one list, and can be found by its id. */
+/* The tasks that the fold knows of. Each can be found by its id, and stays where it is in memory.
+ */
 #ifndef MODEL_TASKS_H
 #define MODEL_TASKS_H
 
-#include "probe/event.h"
+#include "probe/record.h"
+
+#include <string.h>
 
 typedef struct {
     uint64_t size; /* 0 if unknown */
@@ -13,16 +16,15 @@ typedef struct {
 typedef enum {
     AT_INBOX,
     AT_SHARED_QUEUE,
-    AT_FINISHED, /* and not yet joined */
     AT_DEQUE,
-    AT_STACK, /* taken, running, or in a join */
+    AT_STACK,    /* taken, running, or in a join */
+    AT_FINISHED, /* and not yet joined */
     AT_COUNT
 } Location;
 
-/* A task's place in the table. 0 is none. */
-typedef uint32_t TaskIndex;
+typedef struct Task Task;
 
-typedef struct {
+struct Task {
     TaskId id;
     TaskId parent;  /* only if its bond is not BOND_JOINED */
     TaskId awaited; /* what it is joining, or 0 */
@@ -44,84 +46,86 @@ typedef struct {
     bool uncounted; /* it is implicit, or has begun before */
     bool detached;  /* it may never be joined, and no join has named it yet */
     bool collected; /* a join of it ended before it was seen to */
-    TaskIndex older, newer, same_bucket;
-} Task;
+    /* In its list. A finished task is in none. */
+    Task *older, *newer;
+    Task *same_bucket;
+};
 
 typedef struct {
-    TaskIndex oldest, newest;
+    Task *oldest, *newest;
     uint32_t count;
 } TaskList;
 
+enum { MOST_BLOCKS = 32 };
+
 typedef struct {
-    Task *items;
-    TaskIndex *buckets; /* as many as there are items */
-    unsigned bits;      /* of that number */
-    TaskIndex used, spare;
+    Task **buckets; /* as many as there is room for tasks */
+    unsigned bits;  /* of that number */
+    size_t count;
+    Task *spare;
+    Task *fresh, *fresh_end; /* never used yet */
+    Task *blocks[MOST_BLOCKS];
 } Tasks;
 
 void tasks_init(Tasks *tasks);
 void tasks_free(Tasks *tasks);
+
+/* Makes one more task spare. */
 void tasks_grow(Tasks *tasks);
 
-/* These pointers last until the next tasks_add. */
-static inline Task *tasks_at(const Tasks *tasks, TaskIndex index) {
-    return index ? &tasks->items[index] : NULL;
-}
+/* Those that are finished, in order of id, and then NULL. The caller frees the array. */
+const Task **tasks_finished(const Tasks *tasks);
 
-static inline TaskIndex *tasks_bucket(const Tasks *tasks, TaskId id) {
+static inline Task **tasks_bucket(const Tasks *tasks, TaskId id) {
     return &tasks->buckets[id * UINT64_C(0x9e3779b97f4a7c15) >> (64 - tasks->bits)];
 }
 
 static inline Task *tasks_find(const Tasks *tasks, TaskId id) {
-    TaskIndex index = *tasks_bucket(tasks, id);
-    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): there are always items */
-    while (index && tasks->items[index].id != id)
-        index = tasks->items[index].same_bucket;
-    return tasks_at(tasks, index);
+    Task *task = *tasks_bucket(tasks, id);
+    while (task && task->id != id)
+        task = task->same_bucket;
+    return task;
 }
 
 /* A blank task with this id, in no list. NULL if the id is 0 or in use. */
-static inline Task *tasks_add(Tasks *tasks, TaskId id) {
-    if (!id || tasks_find(tasks, id))
-        return NULL;
-    if (!tasks->spare && (tasks->used + 1) >> tasks->bits)
+ALWAYS_INLINE Task *tasks_add(Tasks *tasks, TaskId id) {
+    if (!tasks->spare)
         tasks_grow(tasks);
-    const TaskIndex index = tasks->spare ? tasks->spare : ++tasks->used;
-    Task *task = &tasks->items[index];
-    if (tasks->spare)
-        tasks->spare = task->newer;
-    TaskIndex *bucket = tasks_bucket(tasks, id);
+    Task **bucket = tasks_bucket(tasks, id);
+    if (!id || (*bucket && tasks_find(tasks, id)))
+        return NULL;
+    Task *task = tasks->spare;
+    tasks->spare = task->same_bucket;
+    tasks->count++;
     static const Task blank;
-    *task = blank;
+    memcpy(task, &blank, offsetof(Task, older));
     task->id = id;
     task->same_bucket = *bucket;
-    *bucket = index;
-    return task;
+    return *bucket = task;
 }
 
 /* The task must be in no list. */
 static inline void tasks_remove(Tasks *tasks, Task *task) {
-    const TaskIndex index = (TaskIndex)(task - tasks->items);
-    TaskIndex *link = tasks_bucket(tasks, task->id);
-    while (*link != index)
-        link = &tasks->items[*link].same_bucket;
+    Task **link = tasks_bucket(tasks, task->id);
+    while (*link != task)
+        link = &(*link)->same_bucket;
     *link = task->same_bucket;
-    task->newer = tasks->spare;
-    tasks->spare = index;
+    task->same_bucket = tasks->spare;
+    tasks->spare = task;
+    tasks->count--;
 }
 
-static inline void list_append(Tasks *tasks, TaskList *list, Task *task) {
-    const TaskIndex index = (TaskIndex)(task - tasks->items);
+static inline void list_append(TaskList *list, Task *task) {
     task->older = list->newest;
-    task->newer = 0;
-    *(list->newest ? &tasks->items[list->newest].newer : &list->oldest) = index;
-    list->newest = index;
+    task->newer = NULL;
+    *(list->newest ? &list->newest->newer : &list->oldest) = task;
+    list->newest = task;
     list->count++;
 }
 
-static inline void list_remove(Tasks *tasks, TaskList *list, const Task *task) {
-    *(task->older ? &tasks->items[task->older].newer : &list->oldest) = task->newer;
-    *(task->newer ? &tasks->items[task->newer].older : &list->newest) = task->older;
+static inline void list_remove(TaskList *list, const Task *task) {
+    *(task->older ? &task->older->newer : &list->oldest) = task->newer;
+    *(task->newer ? &task->newer->older : &list->newest) = task->older;
     list->count--;
 }
 

@@ -51,6 +51,7 @@ static Tracer *open_ring(Probe *probe, unsigned workers) {
     *tracer = (Tracer){.at = words,
                        .limit = words,
                        .words = words,
+                       .origin = (uintptr_t)words,
                        .capacity = capacity,
                        .mark = mark_of(index, 0),
                        .ring = ring,
@@ -75,6 +76,7 @@ static Tracer *open_unheard(Probe *probe) {
     *spare = (Spare){{.at = spare->words,
                       .limit = spare->words,
                       .words = spare->words,
+                      .origin = (uintptr_t)spare->words,
                       .capacity = 4 * HEADROOM,
                       .ring = &spare->ring,
                       .probe = probe,
@@ -121,6 +123,20 @@ TextId probe_intern(Probe *probe, const char *text) {
     return (TextId)id;
 }
 
+Word *tracer_put_reading(Tracer *tracer, Word *at) {
+    enum { CLOSE_CYCLES = 3000, VERY_CLOSE_CYCLES = 750, LONGEST_STRIDE = 7 };
+    const uint64_t now = platform_cycles();
+    const uint64_t passed = now - tracer->now;
+    const bool hurried = tracer->hurry == HURRIED_READINGS;
+    tracer->hurry = passed < CLOSE_CYCLES ? tracer->hurry + !hurried : 0;
+    tracer->stride = hurried && passed < VERY_CLOSE_CYCLES
+                         ? tracer->stride + (tracer->stride < LONGEST_STRIDE)
+                         : tracer->stride / 2;
+    tracer->skips = tracer->stride;
+    tracer->read = atomic_load_explicit(&tracer->ring->read, memory_order_relaxed);
+    return tracer_put_time(tracer, at, now);
+}
+
 /* It is published with the event that follows it. */
 static void write_after(Tracer *tracer, Mark cause, bool from_tail, uint32_t order) {
     *tracer->at++ = record_head(RECORD_AFTER, from_tail, cause);
@@ -152,7 +168,7 @@ void tracer_take_turn(Tracer *tracer, EventKind kind) {
 enum { RESERVE = 3 * HEADROOM };
 
 static uint64_t free_words(const Tracer *tracer) {
-    const uint64_t written = tracer->lap + (uint64_t)(tracer->at - tracer->words);
+    const uint64_t written = tracer_written(tracer, tracer->at);
     return tracer->capacity - (written - atomic_load(&tracer->ring->read)); /* B */
 }
 
@@ -199,7 +215,7 @@ void tracer_make_room(Tracer *tracer) {
     if (tracer->at >= last) {
         *tracer->at = record_head(RECORD_WRAP, 0, 0);
         tracer->at = tracer->words;
-        tracer->lap += tracer->capacity;
+        tracer->origin -= tracer->capacity * sizeof(Word);
     }
     const uint64_t stride = spare < tracer->capacity / 4 ? spare : tracer->capacity / 4;
     tracer->limit = stride < (uint64_t)(last - tracer->at) ? tracer->at + stride : last;

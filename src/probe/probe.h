@@ -16,21 +16,19 @@ enum {
     REMEMBERED_TEXTS = 16,
     HEADROOM =
         4 * LONGEST_RECORD, /* words that may be written between two calls of tracer_publish */
-    /* After so many readings of the clock, each within so many cycles of the last, a thread is busy
-     * with tiny tasks. */
-    HURRIED_READINGS = 1024,
-    HURRIED_CYCLES = 3000,
 };
 
 typedef struct {
     alignas(CACHE_LINE) Word *at;
     Word *limit; /* where to wrap round, or see how far the reader is */
     Word *words;
-    uint64_t lap; /* how many words came before `words`, this time round */
+    uintptr_t origin; /* where the first word would be, had the ring never wrapped */
     uint32_t capacity;
-    uint32_t hurry;    /* readings in a row that were close together */
-    uint64_t now;      /* the clock as last read */
-    _Atomic Mark mark; /* of its latest event; any thread may read it */
+    uint32_t hurry;         /* readings of the clock in a row that were close together */
+    uint32_t stride, skips; /* leaves to go untimed after each reading; and still to go */
+    uint64_t read;          /* the ring's, at the last reading */
+    uint64_t now;           /* the clock as last read */
+    _Atomic Mark mark;      /* of its latest event; any thread may read it */
     Ring *ring;
     Probe *probe;
     Gate *gate;
@@ -118,12 +116,16 @@ void tracer_make_room(Tracer *tracer);
 /* Tells that the time since an earlier reading of the clock was the viewer's, and not work. */
 void tracer_stalled(Tracer *tracer, uint64_t since);
 
+ALWAYS_INLINE uint64_t tracer_written(const Tracer *tracer, const Word *end) {
+    return ((uintptr_t)end - tracer->origin) / sizeof(Word);
+}
+
 /* Shows the reader what has been written up to `end`, which has so many events in it. */
 ALWAYS_INLINE void tracer_publish(Tracer *tracer, Word *end, unsigned events) {
     tracer->at = end;
     platform_will_write(
         (const void *)((uintptr_t)end + 16 * CACHE_LINE)); /* the reader had it last */
-    atomic_store_explicit(&tracer->ring->written, tracer->lap + (uint64_t)(end - tracer->words),
+    atomic_store_explicit(&tracer->ring->written, tracer_written(tracer, end),
                           memory_order_release); /* A */
     atomic_store_explicit(&tracer->mark, tracer_mark(tracer) + (Mark)events * MAX_RINGS,
                           memory_order_relaxed);
@@ -132,22 +134,35 @@ ALWAYS_INLINE void tracer_publish(Tracer *tracer, Word *end, unsigned events) {
 }
 
 ALWAYS_INLINE Word *tracer_put_time(Tracer *tracer, Word *at, uint64_t now) {
-    tracer->hurry = now - tracer->now < HURRIED_CYCLES ? tracer->hurry + 1 : 0;
     at[0] = record_head(RECORD_TIME, 0, 0);
     at[1] = tracer->now = now;
     return at + record_words(RECORD_TIME);
 }
 
-/* A reading of the clock costs as much as a tiny task and all its events. So among such tasks it is
- * read only when one that forked nothing ends, and other events share that time. */
-ALWAYS_INLINE Word *tracer_put_glance(Tracer *tracer, Word *at) {
-    return tracer->hurry < HURRIED_READINGS ? tracer_put_time(tracer, at, platform_cycles()) : at;
+/*
+ * A reading of the clock costs as much as a tiny task and all its events. So a thread that has made
+ * HURRIED_READINGS in a row, each within a microsecond or so of the last, makes fewer: only when a
+ * leaf ends, and if leaves are very short, only at every few. Events between share a time.
+ *
+ * The reader takes what was written within milliseconds, so a stretch of work that is longer than
+ * that finds `read` changed, and is timed wherever it is.
+ */
+enum { HURRIED_READINGS = 1024 };
+
+Word *tracer_put_reading(Tracer *tracer, Word *at);
+
+ALWAYS_INLINE Word *tracer_put_glance(Tracer *tracer, Word *at, bool ends_leaf) {
+    const bool skips =
+        tracer->hurry == HURRIED_READINGS &&
+        tracer->read == atomic_load_explicit(&tracer->ring->read, memory_order_relaxed) &&
+        (!ends_leaf || tracer->skips-- > 0);
+    return __builtin_expect(skips, true) ? at : tracer_put_reading(tracer, at);
 }
 
 /* Reads the real clock. Events keep the last reading. */
 static inline void tracer_tick(Tracer *tracer) {
     if (!tracer->gate)
-        tracer_publish(tracer, tracer_put_time(tracer, tracer->at, platform_cycles()), 0);
+        tracer_publish(tracer, tracer_put_reading(tracer, tracer->at), 0);
 }
 
 /* One event, under either clock. */

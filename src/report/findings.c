@@ -3,7 +3,7 @@
 #include "probe/platform.h"
 #include "report/sentence.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 /* The figures that findings are drawn from. */
 typedef struct {
@@ -124,9 +124,12 @@ static bool too_coarse(const Evidence *seen, Phrase *text) {
 
 static bool lost_failure(const Evidence *seen, Phrase *text) {
     const State *state = &seen->tape->latest;
-    const Task *task = tasks_at(&state->tasks, state->lists[AT_FINISHED].oldest);
-    while (task && !(task->detached && task->ending == END_FAILED))
-        task = tasks_at(&state->tasks, task->newer);
+    const Task **finished = tasks_finished(&state->tasks);
+    const Task **lost = finished;
+    while (*lost && !((*lost)->detached && (*lost)->ending == END_FAILED))
+        lost++;
+    const Task *task = *lost;
+    free(finished);
     if (task)
         *text = phrase(
             "%s failed, and nobody waited for it: %s. Wait for each job, and check its error.",

@@ -14,10 +14,14 @@ void ws_push_slowly_(Slot *slot) {
         task_fork(worker, slot);
         return;
     }
-    slot->id = tracer_next_mark(tracer);
-    slot->order = tracer->unpopped++;
-    const Event push = event_of_task(tracer, EVENT_PUSH, slot, slot_type(slot), PLACE_HEAD);
-    tracer_publish(tracer, record_put(tracer_put_glance(tracer, tracer->at), push), 1);
+    Word *at = tracer_put_glance(tracer, tracer->at, false);
+    Event push = event_of_task(tracer, EVENT_PUSH, slot, slot_type(slot), PLACE_HEAD);
+    const uint32_t order = tracer->unpopped;
+    push.task = tracer_next_mark(tracer);
+    tracer->unpopped = order + 1;
+    slot->id = push.task;
+    slot->order = order;
+    tracer_publish(tracer, record_put(at, push), 1);
     if (WS_UNLIKELY_(!ws_try_push_(lane, slot)))
         task_push(worker, slot);
 }
@@ -55,29 +59,15 @@ ALWAYS_INLINE bool pop_and_run(Worker *worker, Tracer *tracer, Draft *draft, Slo
         *draft = (Draft){tracer->at, 0};
         return true;
     }
-    const bool is_leaf = tracer_mark(tracer) == begun;
-    Word *at = is_leaf ? tracer_put_time(tracer, tracer->at, platform_cycles())
-                       : tracer_put_glance(tracer, tracer->at);
+    Word *at = tracer_put_glance(tracer, tracer->at, tracer_mark(tracer) == begun);
     *draft = (Draft){record_put(at, event_of_result(id, type, slot->data)), 1};
     WS_STORE_(slot->state, (uintptr_t)WS_DONE_, RELAXED);
     return true;
 }
 
-Slot *ws_join_slowly_(Slot *slot, Slot *queued, Slot *head, Slot *next) {
-    Worker *worker = this_worker;
-    Tracer *tracer = worker->quick_tracer;
-    const TaskId id = slot->id;
-    if (WS_UNLIKELY_(!tracer))
-        return task_join(worker, slot, queued, head, next);
-
-    Draft draft = {put_plain(tracer_put_glance(tracer, tracer->at), EVENT_JOIN, id), 1};
-    for (; queued > slot && state_is_task(WS_LOAD_(slot->state, RELAXED)); queued--) {
-        Slot *const newest = queued - 1;
-        if (state_is_task(WS_LOAD_(newest->state, RELAXED)) &&
-            !pop_and_run(worker, tracer, &draft, newest,
-                         newest == slot && next != head ? slot : head))
-            break;
-    }
+/* Ends a join, on the fast path if this worker has run the task and nothing went wrong. */
+ALWAYS_INLINE Slot *collect(Worker *worker, Tracer *tracer, Draft draft, TaskId id, Slot *slot,
+                            Slot *queued, Slot *head, Slot *next) {
     const bool is_own = WS_LOAD_(slot->state, ACQUIRE) == WS_DONE_ &&
                         !WS_LOAD_(slot->thief, RELAXED) && !WS_LOAD_(slot->cancelled, RELAXED);
     if (WS_UNLIKELY_(!is_own || !ws_try_pop_(&worker->deque.lane, next))) {
@@ -87,4 +77,25 @@ Slot *ws_join_slowly_(Slot *slot, Slot *queued, Slot *head, Slot *next) {
     WS_STORE_(slot->state, (uintptr_t)WS_TAKEN_, RELAXED);
     tracer_publish(tracer, put_plain(draft.end, EVENT_JOINED, id), draft.count + 1);
     return queued;
+}
+
+Slot *ws_join_slowly_(Slot *slot, Slot *queued, Slot *head, Slot *next) {
+    Worker *worker = this_worker;
+    Tracer *tracer = worker->quick_tracer;
+    const TaskId id = slot->id;
+    if (WS_UNLIKELY_(!tracer))
+        return task_join(worker, slot, queued, head, next);
+
+    Draft draft = {put_plain(tracer_put_glance(tracer, tracer->at, false), EVENT_JOIN, id), 1};
+    if (WS_LOAD_(slot->state, RELAXED) == WS_DONE_ || queued <= slot)
+        return collect(worker, tracer, draft, id, slot, queued, head, next);
+    for (; queued > slot + 1; queued--) {
+        if (!slot_finished(queued - 1) &&
+            (slot_finished(slot) || !pop_and_run(worker, tracer, &draft, queued - 1, head)))
+            return collect(worker, tracer, draft, id, slot, queued, head, next);
+    }
+    if (!slot_finished(slot) &&
+        pop_and_run(worker, tracer, &draft, slot, next == head ? head : slot))
+        queued = slot;
+    return collect(worker, tracer, draft, id, slot, queued, head, next);
 }

@@ -246,6 +246,10 @@ WS_C_END_
 #define WS_PARAMETER_(Type, name) , Type name
 #define WS_ARGUMENT_(Type, name) , name
 #define WS_ELEMENT_(Type, name) name,
+/* One at a time: a wide load of what narrow stores have just written must wait for them. */
+#define WS_COPY_(Type, name)                                                                       \
+    memcpy((void *)&ws_to->name, &ws_from->name, sizeof(Type));                                    \
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
 #define WS_MEMBER_(Type, name) , ws_in_.name
 
 #define WS_DECLARE_(Result, task, ...)                                                             \
@@ -261,6 +265,9 @@ WS_C_END_
         const task##_arguments_ ws_in_ = *(const task##_arguments_ *)ws_data;                      \
         Result const ws_out_ = task##_call_(ws_lane, ws_head WS_EACH_(WS_MEMBER_, __VA_ARGS__));   \
         memcpy(ws_data, &ws_out_, sizeof ws_out_);                                                 \
+    }                                                                                              \
+    WS_INLINE_ void task##_copy_(task##_arguments_ *ws_to, const task##_arguments_ *ws_from) {     \
+        WS_EACH_(WS_COPY_, __VA_ARGS__)                                                            \
     }                                                                                              \
     static ws_type_ task##_type_ = {                                                               \
         task##_run_, NULL, #task, WS_NUMBER_(Result), sizeof(task##_arguments_), sizeof(Result)};  \
@@ -329,7 +336,9 @@ WS_C_END_
 #define WS_LABEL_(task, arguments)                                                                 \
     static ws_label task##_label_(const task##_arguments_ *);                                      \
     static ws_label task##_label_data_(const void *data) {                                         \
-        return task##_label_((const task##_arguments_ *)data);                                     \
+        task##_arguments_ ws_copy[1];                                                              \
+        task##_copy_(ws_copy, (const task##_arguments_ *)data);                                    \
+        return task##_label_(ws_copy);                                                             \
     }                                                                                              \
     __attribute__((constructor)) static void task##_use_label_(void) {                             \
         task##_type_.label = task##_label_data_;                                                   \

@@ -186,34 +186,58 @@ static uint64_t merged_time(Merge *merge, const Source *source) {
     return merge->latest = time > merge->latest ? time : merge->latest;
 }
 
+/* Returns the next record, or NULL if this one is no valid event. */
+ALWAYS_INLINE const Word *take_event(const Word *at, const Word *end, Word head, EventKind kind,
+                                     Event blank, Event *event) {
+    const unsigned words = record_words(kind);
+    if (words > 1 && at + words > end)
+        return NULL;
+    record_get(at, head, words, &blank);
+    blank.kind = (uint8_t)kind;
+    *event = blank;
+    return event_is_valid(&blank) ? at + words : NULL;
+}
+
+/* The same. Each of the commonest kinds has a copy of that, which knows its size and its limits. */
+ALWAYS_INLINE const Word *take_any_event(const Word *at, const Word *end, Word head, Event blank,
+                                         Event *event) {
+    switch (record_kind(head)) {
+    case EVENT_PUSH:
+        return take_event(at, end, head, EVENT_PUSH, blank, event);
+    case EVENT_POP:
+        return take_event(at, end, head, EVENT_POP, blank, event);
+    case EVENT_BEGIN:
+        return take_event(at, end, head, EVENT_BEGIN, blank, event);
+    case EVENT_END:
+        return take_event(at, end, head, EVENT_END, blank, event);
+    case EVENT_JOIN:
+        return take_event(at, end, head, EVENT_JOIN, blank, event);
+    case EVENT_JOINED:
+        return take_event(at, end, head, EVENT_JOINED, blank, event);
+    default:
+        return record_kind(head) < EVENT_KINDS
+                   ? take_event(at, end, head, record_kind(head), blank, event)
+                   : at;
+    }
+}
+
 /* Copies events for as long as they share a time and name no cause. */
-static Event *take_events(Merge *merge, Source *source, Event *event, const Event *last) {
+static Event *take_events(Merge *merge, Source *source, Event *first_event, const Event *last) {
     const Word *const first = next_record(source);
     const Word *const end = stretch_end(source);
-    const uint64_t time = merged_time(merge, source);
-    const int16_t worker = source->worker;
-    const Event *const first_event = event;
+    const Event blank = {.time = merged_time(merge, source), .worker = source->worker};
     const Word *at = first;
-    for (; at < end && event < last; event++) {
-        const Word head = *at;
-        const unsigned kind = record_kind(head);
-        if (kind >= EVENT_KINDS)
-            break;
-        const unsigned words = record_words(kind);
-        event->time = time;
-        event->worker = worker;
-        if (words == 1)
-            record_get(at, head, 1, event);
-        else if (at + words <= end)
-            record_get(at, head, words, event);
-        if (at + words > end || !event_is_valid(event)) {
-            merge->damaged = true;
+    Event *event = first_event;
+    __builtin_prefetch((const void *)((uintptr_t)at + 32 * CACHE_LINE));
+    for (const Word *next; at < end && event < last; at = next, event++) {
+        next = take_any_event(at, end, *at, blank, event);
+        if (!next || next == at) {
+            merge->damaged = !next;
             break;
         }
-        if (kind == EVENT_STALL)
-            event->value = scaled(merge, event->value);
-        at += words;
     }
+    if (event > first_event && first_event->kind == EVENT_STALL) /* it follows a time */
+        first_event->value = scaled(merge, first_event->value);
     source->read += (uint64_t)(at - first);
     source->count += (uint64_t)(event - first_event);
     return event;
@@ -259,8 +283,10 @@ size_t merge_read(Merge *merge, Event *events, size_t most) {
         unblock(merge);
     }
     for (unsigned i = 0; i < merge->source_count; i++) {
-        if (merge->sources[i].released != merge->sources[i].read)
-            release(&merge->sources[i]);
+        Source *source = &merge->sources[i];
+        const uint64_t taken = source->read - source->released;
+        if (taken > source->mask / 16 || (taken && !merge->ready.count))
+            release(source);
     }
     return (size_t)(next - events);
 }

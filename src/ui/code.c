@@ -37,7 +37,7 @@ int code_line(const Cursor *cursor, unsigned worker) {
     if (facts->last_kind == EVENT_END)
         return facts->ended_leaf ? line_with(&listing, "return", 1) : listing.count - 1;
     if (task && !task->begun && task->older) /* just taken, by the join of the task under it */
-        task = tasks_at(&cursor->state.tasks, task->older);
+        task = task->older;
     if (!task)
         return NO_LINE;
     if (task->awaited || facts->last_kind == EVENT_JOINED)
@@ -52,7 +52,7 @@ static void draw_stack(Pane pane, const Scene *scene, unsigned worker) {
     const uint32_t count = state->workers[worker].stack.count;
     put_text(take_top(&pane, 1), 0, 0, plain(COLOUR_MUTED), count ? "its stack" : "it has no task");
     const Task *task = state_running(state, worker);
-    for (int y = 0; task && y < pane.height; y++, task = tasks_at(&state->tasks, task->older)) {
+    for (int y = 0; task && y < pane.height; y++, task = task->older) {
         if (y == pane.height - 1 && task->older) {
             put_text(pane, 0, y, plain(COLOUR_MUTED),
                      phrase("+%s more", with_commas(count - (uint32_t)y).text).text);

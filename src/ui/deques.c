@@ -55,12 +55,11 @@ static void draw_gap(Pane row, Style style, const char *word, const Label *label
 
 /* A long deque hides its middle, never an end. Returns the row just above its head. */
 static int draw_cells(Pane pane, const Scene *scene, const TaskList *deque) {
-    const Tasks *tasks = &scene->cursor->state.tasks;
     const bool all = deque->count <= (uint32_t)pane.height;
     const int oldest = all ? (int)deque->count : (pane.height - 1) / 2;
     int y = pane.height - 1;
-    const Task *task = tasks_at(tasks, deque->oldest);
-    for (int i = 0; i < oldest; i++, task = tasks_at(tasks, task->newer))
+    const Task *task = deque->oldest;
+    for (int i = 0; i < oldest; i++, task = task->newer)
         draw_task(pane_row(pane, y--), scene, task);
     if (all)
         return y;
@@ -68,8 +67,8 @@ static int draw_cells(Pane pane, const Scene *scene, const TaskList *deque) {
     const uint32_t hidden = deque->count - (uint32_t)pane.height + 1;
     const Phrase more = phrase("+%s more", count_text(hidden, pane.width - 6).text);
     put_text(pane, 0, y, plain(COLOUR_MUTED), more.text);
-    task = tasks_at(tasks, deque->newest);
-    for (int row = 0; row < y; row++, task = tasks_at(tasks, task->older))
+    task = deque->newest;
+    for (int row = 0; row < y; row++, task = task->older)
         draw_task(pane_row(pane, row), scene, task);
     return -1;
 }
@@ -78,13 +77,11 @@ static int draw_cells(Pane pane, const Scene *scene, const TaskList *deque) {
  */
 static void draw_with_gap(Pane pane, const Scene *scene, const Moment *moment,
                           const TaskList *deque) {
-    const Tasks *tasks = &scene->cursor->state.tasks;
     TaskList older = {deque->oldest, moment->task.older, 0};
-    for (const Task *task = tasks_at(tasks, older.newest); task;
-         task = tasks_at(tasks, task->older))
+    for (const Task *task = older.newest; task; task = task->older)
         older.count++;
-    const TaskList newer = {older.count ? tasks_at(tasks, older.newest)->newer : deque->oldest,
-                            deque->newest, deque->count - older.count};
+    const TaskList newer = {older.count ? older.newest->newer : deque->oldest, deque->newest,
+                            deque->count - older.count};
     const int spare = pane.height - 1 - smaller((int)newer.count, (pane.height - 1) / 2);
     draw_cells(take_bottom(&pane, smaller((int)older.count, spare)), scene, &older);
     const bool stolen = moment->event.kind == EVENT_STEAL;
@@ -145,7 +142,7 @@ static void draw_joins(Pane pane, const Scene *scene, unsigned worker) {
         return;
     const Task *task = state_running(state, worker);
     int y = pane.height - 1;
-    while (y > 0 && (task = tasks_at(&state->tasks, task->older))) {
+    while (y > 0 && (task = task->older)) {
         put_text(pane, 1, y, plain(COLOUR_MUTED),
                  task_text(scene->cursor->tape, &task->label, pane.width - 1).text);
         mark_task(pane_row(pane, y--), scene, task);

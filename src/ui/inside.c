@@ -20,14 +20,13 @@ static void add_task(Contents *contents, const Task *task, int taker) {
 /* The fold has the deque as it is now, so this undoes the events since the access. */
 static void read_contents(const Cursor *cursor, unsigned since, Contents *contents) {
     const Event *access = contents->access = &cursor_moment(cursor, since)->event;
-    const Tasks *tasks = &cursor->state.tasks;
     for (unsigned back = since; back-- > 0;) {
         const Moment *moment = cursor_moment(cursor, back);
         if (moment->event.kind == EVENT_STEAL && moment->event.victim == access->victim)
             add_task(contents, &moment->task, moment->event.worker);
     }
-    for (const Task *task = tasks_at(tasks, cursor->state.workers[access->victim].deque.oldest);
-         task && contents->count < SEEN_SLOTS + 2; task = tasks_at(tasks, task->newer))
+    for (const Task *task = cursor->state.workers[access->victim].deque.oldest;
+         task && contents->count < SEEN_SLOTS + 2; task = task->newer)
         add_task(contents, task, NOBODY);
     for (unsigned back = 0; back < since; back++) {
         const Moment *moment = cursor_moment(cursor, back);

@@ -16,20 +16,20 @@ static void draw_tasks(Pane pane, const Scene *scene, int width) {
     const int places = columns * pane.height;
     const bool all = queue->count <= (uint32_t)places;
     const int gap = all ? (int)queue->count : places / 2;
-    const Task *old = tasks_at(&state->tasks, queue->oldest);
-    const Task *young = tasks_at(&state->tasks, queue->newest);
+    const Task *old = queue->oldest;
+    const Task *young = queue->newest;
     for (int i = 0; i < (all ? gap : places); i++) {
         const int place = i <= gap ? i : places - (i - gap);
         const Pane cell = pane_part(pane, place % columns * (width + 1), place / columns, width, 1);
         if (i < gap) {
             draw_task(cell, scene, old);
-            old = tasks_at(&state->tasks, old->newer);
+            old = old->newer;
         } else if (i == gap) {
             put_text(cell, 0, 0, plain(COLOUR_MUTED),
                      phrase("+%s", in_short(queue->count - (uint32_t)places + 1).text).text);
         } else {
             draw_task(cell, scene, young);
-            young = tasks_at(&state->tasks, young->older);
+            young = young->older;
         }
     }
 }

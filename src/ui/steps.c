@@ -66,11 +66,11 @@ void select_next_task(Selection *selection, const Cursor *cursor, bool forward) 
     const TaskList *deque = &state->workers[selection->worker].deque;
     const Task *running = state_running(state, (unsigned)selection->worker);
     const Task *now = tasks_find(&state->tasks, selection->task.id);
-    const Task *end = tasks_at(&state->tasks, forward ? deque->newest : deque->oldest);
+    const Task *end = forward ? deque->newest : deque->oldest;
 
     const Task *next = NULL;
     if (now && now->location == AT_DEQUE && now->worker == selection->worker)
-        next = tasks_at(&state->tasks, forward ? now->older : now->newer);
+        next = forward ? now->older : now->newer;
     else if (now && now == running)
         next = end;
     next = next ? next : running ? running : end;

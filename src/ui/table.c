@@ -66,14 +66,14 @@ static void draw_deque(Pane pane, const Scene *scene, const TaskList *deque) {
     const int width = roomy ? SIZED_CELL : 1;
     const bool all = roomy || deque->count <= (uint32_t)pane.width;
     const int oldest = all ? (int)deque->count : (pane.width - 1) / 2;
-    const Task *task = tasks_at(&state->tasks, deque->oldest);
-    for (int i = 0; i < oldest; i++, task = tasks_at(&state->tasks, task->newer))
+    const Task *task = deque->oldest;
+    for (int i = 0; i < oldest; i++, task = task->newer)
         draw_cell(pane, i * width, width, scene, task);
     if (all)
         return;
     put_glyph(pane, oldest, 0, plain(COLOUR_MUTED), L'…');
-    task = tasks_at(&state->tasks, deque->newest);
-    for (int x = pane.width - 1; x > oldest; x--, task = tasks_at(&state->tasks, task->older))
+    task = deque->newest;
+    for (int x = pane.width - 1; x > oldest; x--, task = task->older)
         draw_cell(pane, x, 1, scene, task);
 }
 

@@ -18,7 +18,7 @@ typedef enum { TO_EVENT, BACK, TO_SHARE, TO_TIME, TO_STEAL, TO_TASK_END, MOVES }
 static uint64_t target_of(Move move, const Cursor *cursor, double share) {
     const Tape *tape = cursor->tape;
     const uint64_t here = cursor_position(cursor);
-    const Task *task = tasks_at(&cursor->state.tasks, cursor->state.workers[0].deque.oldest);
+    const Task *task = cursor->state.workers[0].deque.oldest;
     switch (move) {
     case TO_EVENT:
         return (uint64_t)(share * (double)tape_end(tape));

@@ -95,8 +95,7 @@ START_TEST(a_goal_is_found_at_its_first_event) {
         const uint64_t seen = 100 + random_below(&random, (uint32_t)tape_end(tape) / 2);
         cursor_seek(cursor, seen);
         const WorkerState *worker = &cursor->state.workers[0];
-        const TaskId id =
-            cursor->state.tasks.items[round % 2 ? worker->stack.newest : worker->stack.oldest].id;
+        const TaskId id = (round % 2 ? worker->stack.newest : worker->stack.oldest)->id;
         static const unsigned kinds[] = {[GOAL_QUEUED] = 1 << EVENT_PUSH | 1 << EVENT_SUBMIT,
                                          [GOAL_TAKEN] =
                                              1 << EVENT_POP | 1 << EVENT_STEAL | 1 << EVENT_BEGIN,

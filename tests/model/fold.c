@@ -7,16 +7,16 @@ static State state, copy;
 static void require_same_worker(const StoryWorker *model, const WorkerState *worker) {
     REQUIRE(memcmp(&worker->facts.counts, &model->counts, sizeof(Counts)) == 0);
     REQUIRE(worker->deque.count == model->depth && worker->facts.peak_depth >= model->depth);
-    const Task *task = tasks_at(&state.tasks, worker->deque.oldest);
-    for (unsigned i = 0; i < model->depth; i++, task = tasks_at(&state.tasks, task->newer))
+    const Task *task = worker->deque.oldest;
+    for (unsigned i = 0; i < model->depth; i++, task = task->newer)
         REQUIRE(task->id == model->deque[i]);
 
-    task = tasks_at(&state.tasks, worker->stack.oldest);
+    task = worker->stack.oldest;
     for (const StoryFrame *frame = model->stack; frame < model->stack + model->height; frame++) {
         if (!task && !frame->begun)
             continue; /* it is still in the inbox */
         REQUIRE(task && task->id == frame->id && task->awaited == frame->awaited);
-        task = tasks_at(&state.tasks, task->newer);
+        task = task->newer;
     }
     REQUIRE(!task);
 }
@@ -31,7 +31,7 @@ START_TEST(the_fold_agrees_with_the_model_after_every_event) {
             require_same_worker(&story.workers[w], &state.workers[w]);
     }
     ck_assert_uint_eq(state.facts.workers, STORY_WORKERS);
-    ck_assert_uint_lt(state.tasks.used, 500); /* finished tasks are forgotten */
+    ck_assert_uint_lt(state.tasks.count, 500); /* finished tasks are forgotten */
     state_free(&state);
 }
 END_TEST

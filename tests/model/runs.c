@@ -17,9 +17,7 @@ static void assert_tidy(const Tape *tape) {
     const State *state = &tape->latest;
     const Counts counts = state_counts(state);
     ck_assert_uint_eq(counts.pushes, counts.pops + counts.steals);
-    ck_assert_uint_eq(state->lists[AT_INBOX].count + state->lists[AT_SHARED_QUEUE].count +
-                          state->lists[AT_FINISHED].count,
-                      0);
+    ck_assert_uint_eq(state->tasks.count, 0);
     for (unsigned w = 0; w < state->facts.workers; w++)
         REQUIRE(!state->workers[w].deque.count && !state->workers[w].stack.count);
 }

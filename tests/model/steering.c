@@ -158,9 +158,8 @@ START_TEST(the_slots_show_the_deque) {
         const Event *event = &cursor_moment(cursor, 0)->event;
         const Scene scene = scene_at(cursor);
         char *text = picture(&scene, 160, 24, false);
-        const Tasks *tasks = &cursor->state.tasks;
-        for (const Task *task = tasks_at(tasks, cursor->state.workers[event->victim].deque.oldest);
-             task && event->kind == EVENT_ACCESS; task = tasks_at(tasks, task->newer))
+        for (const Task *task = cursor->state.workers[event->victim].deque.oldest;
+             task && event->kind == EVENT_ACCESS; task = task->newer)
             ASSERT_HAS(strstr(text, "slot"), label_of(tape, &task->label, true).text);
         free(text);
     }

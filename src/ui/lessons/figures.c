@@ -86,11 +86,11 @@ static Phrase depth(Subject of) {
 }
 
 static Phrase head(Subject of) {
-    return name_of(of, tasks_at(&of.state->tasks, of.state->workers[of.worker].deque.newest));
+    return name_of(of, of.state->workers[of.worker].deque.newest);
 }
 
 static Phrase tail(Subject of) {
-    return name_of(of, tasks_at(&of.state->tasks, of.state->workers[of.worker].deque.oldest));
+    return name_of(of, of.state->workers[of.worker].deque.oldest);
 }
 
 static Phrase running(Subject of) {
