@@ -12,11 +12,12 @@ libruntime_a_SOURCES = \
 	src/probe/probe.c src/probe/probe.h src/probe/random.h src/probe/record.h \
 	src/probe/steering.h \
 	src/runtime/deadlock.c src/runtime/deque.c src/runtime/deque.h src/runtime/error.c \
-	src/runtime/error.h src/runtime/job.c src/runtime/overflow.c src/runtime/plain.c \
-	src/runtime/pool.c src/runtime/pool.h src/runtime/queue.c src/runtime/queue.h \
-	src/runtime/scope.c src/runtime/sleep.c src/runtime/steer.c src/runtime/steer.h \
-	src/runtime/stepped.c src/runtime/task.c src/runtime/thread.c src/runtime/thread.h \
-	src/runtime/traced.c src/runtime/worker.c src/runtime/wsviz-inline.h src/runtime/wsviz.h
+	src/runtime/error.h src/runtime/inbox.c src/runtime/job.c src/runtime/overflow.c \
+	src/runtime/plain.c src/runtime/pool.c src/runtime/pool.h src/runtime/queue.c \
+	src/runtime/queue.h src/runtime/scope.c src/runtime/sleep.c src/runtime/steer.c \
+	src/runtime/steer.h src/runtime/stepped.c src/runtime/store.c src/runtime/task.c \
+	src/runtime/thread.c src/runtime/thread.h src/runtime/traced.c src/runtime/worker.c \
+	src/runtime/wsviz-inline.h src/runtime/wsviz.h
 
 libruntime_a_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-semantic-interposition
 
@@ -206,7 +207,8 @@ libhooked_a_CPPFLAGS = $(AM_CPPFLAGS) -include $(srcdir)/tests/proofs/hooks.h
 libhooked_a_SOURCES = \
 	src/runtime/deadlock.c src/runtime/deque.c src/runtime/job.c src/runtime/pool.c \
 	src/runtime/queue.c src/runtime/scope.c src/runtime/sleep.c src/runtime/task.c \
-	src/runtime/thread.c src/runtime/traced.c src/runtime/worker.c
+	src/runtime/thread.c src/runtime/traced.c src/runtime/worker.c src/runtime/inbox.c \
+	src/runtime/store.c
 
 proof_sources = \
 	tests/proofs/cases.c tests/proofs/cases.h tests/proofs/deque.c tests/proofs/hooks.c \
@@ -221,11 +223,15 @@ tests_proofs_interleavings_LDADD = libhooked.a $(CHECK_LIBS)
 tests_proofs_orderings_SOURCES = tests/proofs/orderings.c tests/proofs/relacy.cc $(proof_sources)
 tests_proofs_orderings_LDADD = libhooked.a $(CHECK_LIBS)
 
-EXTRA_PROGRAMS = tests/seeks
+EXTRA_PROGRAMS = tests/seeks tests/delays
+tests_delays_SOURCES = tests/bench/delays.c
+tests_delays_LDADD = libruntime.a
 tests_seeks_SOURCES = tests/bench/seeks.c
 tests_seeks_LDADD = $(wsviz_LDADD)
 
-bench: wsviz tests/seeks
+EXTRA_DIST += tests/bench/peers.sh tests/bench/peers
+
+bench: all $(EXTRA_PROGRAMS)
 	$(TESTS_ENVIRONMENT) $(srcdir)/tests/bench/run.sh
 
 EXTRA_DIST += tests/fuzz/reader.c tests/fuzz/run.sh

@@ -49,6 +49,8 @@ unsigned platform_within_quota(unsigned cpus, const char *membership, const char
 #include <sched.h>
 #include <sys/syscall.h>
 
+enum { LARGE_PAGE = 2 << 20 };
+
 unsigned platform_cpus(void) {
     cpu_set_t allowed;
     const bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
@@ -84,6 +86,12 @@ char *platform_program(const char *argv0) {
     return path ? path : strdup(argv0);
 }
 
+void platform_expect_much(void *memory, size_t size) {
+    const uintptr_t into_page = (uintptr_t)memory % (uintptr_t)sysconf(_SC_PAGESIZE);
+    if (size >= LARGE_PAGE)
+        madvise((char *)memory - into_page, size + into_page, MADV_HUGEPAGE);
+}
+
 const char *platform_name(void) {
     return program_invocation_short_name;
 }
@@ -111,6 +119,10 @@ void platform_fence_all(void) {
 
 char *platform_program(const char *argv0) {
     return strdup(argv0);
+}
+
+void platform_expect_much(void *memory, size_t size) {
+    (void)memory, (void)size;
 }
 
 const char *platform_name(void) {

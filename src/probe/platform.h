@@ -56,6 +56,9 @@ int platform_shared_memory(size_t size);
 /* The path to start this program by again. The caller frees it. */
 char *platform_program(const char *argv0);
 
+/* Asks for large pages, which are far quicker to fault in, where much will be used. */
+void platform_expect_much(void *memory, size_t size);
+
 /* The name of this program. */
 const char *platform_name(void);
 

@@ -9,7 +9,7 @@ enum {
     /* Small rings keep a paced run just ahead of the cursor. Large ones spare a real run stalls. */
     SMALL_RING = 4 << 10, /* words */
     OUTSIDE_RING = 32 << 10,
-    LARGE_RING = 256 << 10,
+    LARGE_RING = 128 << 10,
     POOL_RINGS = 1 << 20,
 
     NO_MORE_TEXTS = 1,

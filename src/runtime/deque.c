@@ -53,6 +53,7 @@ bool deque_grow(Deque *deque) {
     if (wanted > deque->reserved ||
         mprotect(deque->slots, wanted * sizeof(Slot), PROT_READ | PROT_WRITE) != 0)
         return false;
+    platform_expect_much(deque->slots + deque->usable, (wanted - deque->usable) * sizeof(Slot));
     deque->usable = wanted;
     return true;
 }

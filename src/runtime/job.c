@@ -16,10 +16,10 @@ const ws_error *ws_job_peek_error(ws_job *job) {
 }
 
 static ws_job *job_new(const ws_type_ *type, const void *arguments) {
-    ws_job *job = aligned_alloc(alignof(ws_job), sizeof *job);
+    ws_job *job = store_new_job(type);
     if (!job)
         return &no_memory;
-    *job = (ws_job){.slot.state = (uintptr_t)type, .type = type, .references = 1};
+
     memcpy(job->slot.data, arguments, type->argument_bytes);
     return job;
 }
@@ -29,23 +29,29 @@ static void job_refuse(ws_job *job, ws_error *error) {
 }
 
 static void job_drop(ws_job *job) {
-    if (WS_SHARED_(sub_fetch, job->references, 1, __ATOMIC_ACQ_REL) != 0)
+    if (WS_LOAD_(job->references, ACQUIRE) > 1 &&
+        WS_SHARED_(sub_fetch, job->references, 1, __ATOMIC_ACQ_REL) != 0)
         return;
     ws_error *error = slot_error(&job->slot);
     if (error && error != error_cancelled() && !job->observed)
         (job->pool ? job->pool->on_lost_failure : report_lost_failure)(error);
     ws_error_free(error);
     ws_error_free(job->verdicts);
-    if (job->pool)
-        pool_release(job->pool);
-    free(job);
+    store_free_job(job);
+}
+
+static void drop_handle(ws_job *job) {
+    ws_pool *pool = job->pool;
+    job_drop(job);
+    if (pool)
+        pool_release(pool);
 }
 
 void ws_job_release(ws_job *job) {
     if (job == &no_memory)
         report_lost_failure(error_no_memory());
     else if (job)
-        job_drop(job);
+        drop_handle(job);
 }
 
 static bool is_own_worker(const ws_pool *pool) {
@@ -53,7 +59,7 @@ static bool is_own_worker(const ws_pool *pool) {
 }
 
 /* Counts a job as the pool's, and shows its submission. False if it was refused, and has failed. */
-static bool job_admit(ws_pool *pool, ws_job *job) {
+static bool job_admit(ws_pool *pool, ws_job *job, bool has_handle) {
     if (job == &no_memory)
         return false;
     ws_error *error = pool_resolve(&pool);
@@ -64,7 +70,9 @@ static bool job_admit(ws_pool *pool, ws_job *job) {
         return false;
     }
     job->pool = pool;
-    job->references++;
+    job->references += has_handle;
+    if (has_handle)
+        WS_SHARED_(add_fetch, pool->references, 1, __ATOMIC_RELAXED);
     Thread *thread = this_thread();
     if (thread->gate)
         thread->gate->jobs++;
@@ -84,8 +92,15 @@ void job_finish(Worker *worker, ws_job *job, ws_error *error) {
         wake_waiters_locked(pool, job);
         pthread_mutex_unlock(&pool->lock);
     }
-    pool_count_finished(pool);
     job_drop(job);
+    if (worker)
+        worker->finished++;
+    else
+        pool_count_finished(pool, 1);
+}
+
+static Queue *queue_of(const ws_job *job) {
+    return job->sharer ? &job->pool->workers[job->sharer - 1].share : &job->pool->inbox;
 }
 
 /* Puts an admitted job in the inbox or, given a worker, in its share. */
@@ -94,10 +109,13 @@ static void job_queue(ws_job *job, Worker *sharer) {
     if (pool->policy.one_queue) {
         sharer = NULL;
         job->pushed = trace_task(this_thread(), EVENT_PUSH, &job->slot, job->type, PLACE_SHARED);
+    } else if (!sharer) {
+        inbox_submit(pool, job);
+        return;
     }
-    job->queue = sharer ? &sharer->share : &pool->inbox;
+    job->sharer = (uint16_t)(sharer ? sharer->index + 1 : 0);
     pthread_mutex_lock(&pool->lock);
-    const bool added = queue_add(job->queue, (Ticket){&job->slot, NULL, NULL});
+    const bool added = queue_add(queue_of(job), (Ticket){&job->slot, NULL, NULL});
     if (added && sharer)
         WS_STORE_(pool->shared_out, pool->shared_out + 1, RELAXED);
     else if (added)
@@ -109,23 +127,33 @@ static void job_queue(ws_job *job, Worker *sharer) {
 
 ws_job *ws_submit_(ws_pool *pool, const ws_type_ *type, const void *arguments) {
     ws_job *job = job_new(type, arguments);
-    if (job_admit(pool, job))
+    if (job_admit(pool, job, true))
         job_queue(job, NULL);
     return job;
+}
+
+void job_execute(ws_pool *pool, const ws_type_ *type, const void *arguments) {
+    ws_job *job = job_new(type, arguments);
+    if (job_admit(pool, job, false))
+        job_queue(job, NULL);
+    else
+        ws_job_release(job);
 }
 
 void ws_submit_all_(ws_pool *pool, const ws_type_ *type, ws_job **jobs, const void *arguments,
                     size_t count) {
     ws_pool *used = NULL;
     for (size_t i = 0; i < count; i++) {
+        store_expect_jobs(count - i);
         ws_job *job = job_new(type, (const char *)arguments + i * type->argument_bytes);
-        if (job_admit(pool, job)) {
+        const bool admitted = job_admit(pool, job, jobs);
+        if (admitted) {
             used = job->pool;
             job_queue(job, &used->workers[i * used->count / count]);
         }
         if (jobs)
             jobs[i] = job;
-        else
+        else if (!admitted)
             ws_job_release(job);
     }
     if (!used || used->policy.one_queue)
@@ -154,8 +182,7 @@ static void wait_outside(ws_job *job) {
 
 /* A worker runs the job itself if nobody has taken it, and otherwise helps. */
 static const ws_error *wait_as_worker(Worker *worker, ws_job *job) {
-    if (!worker->pool->policy.one_queue && job->queue &&
-        worker_withdraw(worker, job->queue, &job->slot))
+    if (!worker->pool->policy.one_queue && worker_withdraw(worker, queue_of(job), &job->slot))
         return NULL;
     worker_work(worker, &job->slot);
     ws_error *verdict = worker->verdict;
@@ -201,7 +228,7 @@ ws_error *ws_invoke_(ws_pool *pool, const ws_type_ *type, void *result, const vo
     ws_job *job = job_new(type, arguments);
     if (job == &no_memory)
         return error_no_memory();
-    if (job_admit(pool, job)) {
+    if (job_admit(pool, job, true)) {
         if (is_own_worker(job->pool))
             scope_run(this_worker, (Ticket){&job->slot, this_worker->scope, NULL});
         else
@@ -210,7 +237,7 @@ ws_error *ws_invoke_(ws_pool *pool, const ws_type_ *type, void *result, const vo
     ws_job_result_(job, type, result); /* NOLINT(clang-analyzer-unix.Malloc): still counted */
     ws_error *error = slot_error(&job->slot);
     WS_STORE_(job->slot.state, (uintptr_t)WS_DONE_, RELAXED); /* the error is the caller's now */
-    job_drop(job);
+    drop_handle(job);
     return error;
 }
 

@@ -12,7 +12,7 @@ ws_job *ws_submit_function(ws_pool *pool, Function function, void *context) {
 }
 
 void ws_execute(ws_pool *pool, Function function, void *context) {
-    ws_job_release(ws_submit_function(pool, function, context));
+    job_execute(pool, &job_type_, &(ws_arguments(job)){function, context});
 }
 
 typedef struct {

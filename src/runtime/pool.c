@@ -92,6 +92,7 @@ static ws_error *start_worker(ws_pool *pool, unsigned workers, Random *seeds) {
     seat(worker, &worker->thread.actor);
     pool->count++;
     pool->asleep++;
+    pool->resting++;
     pool->running++;
     return NULL;
 }
@@ -222,12 +223,12 @@ bool pool_count_job(ws_pool *pool, bool from_inside) {
         if (!unfinished || (!from_inside && WS_LOAD_(pool->shut_down, SEQ_CST)))
             return false;
     } while (!WS_CAS_(pool->unfinished, unfinished, unfinished + 1));
-    WS_SHARED_(add_fetch, pool->references, 1, __ATOMIC_RELAXED);
+
     return true;
 }
 
-void pool_count_finished(ws_pool *pool) {
-    if (WS_SHARED_(sub_fetch, pool->unfinished, 1, __ATOMIC_SEQ_CST) != 0)
+void pool_count_finished(ws_pool *pool, size_t jobs) {
+    if (WS_SHARED_(sub_fetch, pool->unfinished, jobs, __ATOMIC_SEQ_CST) != 0)
         return;
     WS_STORE_(pool->stopping, true, SEQ_CST);
     pthread_mutex_lock(&pool->lock);
@@ -238,7 +239,7 @@ void pool_count_finished(ws_pool *pool) {
 
 void ws_pool_shutdown(ws_pool *pool) {
     if (resolved(&pool) && !WS_SHARED_(exchange_n, pool->shut_down, true, __ATOMIC_SEQ_CST))
-        pool_count_finished(pool);
+        pool_count_finished(pool, 1);
 }
 
 void ws_pool_cancel(ws_pool *pool) {
@@ -306,6 +307,7 @@ ws_counters ws_pool_counters(ws_pool *pool) {
     if (!resolved(&pool))
         return (ws_counters){0};
     pthread_mutex_lock(&pool->lock);
+    inbox_gather_locked(pool);
     ws_counters counters = {.workers = pool->count,
                             .active = pool->running ? pool->running - pool->asleep : 0,
                             .queued = pool->inbox.count + pool->shared_out};

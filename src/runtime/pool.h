@@ -6,7 +6,7 @@
  *   scope.c   ancestry: who may help a join, and whom a cancellation reaches
  *   worker.c  the loop that finds work, under each scheduler
  *   sleep.c   sleeping and waking; deadlock.c says when nobody can wake
- *   job.c     work handed in from outside; pool.c starts and stops it all
+ *   job.c     work handed in from outside, by way of inbox.c; pool.c starts and stops it all
  *   steer.c   the user's choices in a paced run
  */
 #ifndef RUNTIME_POOL_H
@@ -60,7 +60,7 @@ struct Worker {
     Scope bottom;
     Random random;
     uint64_t steals;
-
+    size_t finished; /* jobs that the pool still counts as unfinished */
     uint16_t index;
     pthread_t handle;
     Visit visit;
@@ -92,26 +92,30 @@ struct ws_pool {
     bool shut_down;
     bool stopping;
 
-    alignas(CACHE_LINE) size_t references; /* its creator's, and one for each job */
+    alignas(CACHE_LINE) ws_job *arrivals;  /* the newest first */
+    alignas(CACHE_LINE) size_t references; /* its creator's, and one for each job's handle */
     size_t unfinished;                     /* jobs, plus one until it is shut down */
 
-    pthread_mutex_t lock;
+    alignas(CACHE_LINE) pthread_mutex_t lock;
     Queue inbox;
     size_t shared_out; /* jobs in all the workers' shares */
     Waiter *waiters;
     unsigned asleep, running;
+    alignas(CACHE_LINE) unsigned resting; /* drowsy or asleep */
 };
 
 struct ws_job {
     Slot slot;
     const ws_type_ *type;
-    ws_pool *pool; /* NULL if it never started */
-    Queue *queue;  /* where it was put */
+    ws_pool *pool;   /* NULL if it never started */
+    ws_job *earlier; /* among the arrivals */
     ws_error *verdicts;
     Mark pushed, ended;
     uint32_t order; /* as Slot's, for when it is on a deque */
     unsigned references;
-    bool awaited; /* somebody sleeps for it */
+    uint16_t sharer; /* the index, plus one, of the worker in whose share it was put */
+    uint16_t index;  /* in its block */
+    bool awaited;    /* somebody sleeps for it */
     bool observed;
 };
 
@@ -204,13 +208,25 @@ static inline bool steps_into(Worker *worker, Worker *owner) {
 /* deadlock.c */
 void deadlock_break(Worker *finder);
 
+/* inbox.c */
+void inbox_submit(ws_pool *pool, ws_job *job);
+bool inbox_has_work(ws_pool *pool);
+void inbox_gather_locked(ws_pool *pool);
+bool inbox_take(ws_pool *pool, Ticket *ticket);
+
+/* store.c. A new job is NULL if memory has run out. */
+void store_expect_jobs(size_t count);
+ws_job *store_new_job(const ws_type_ *type);
+void store_free_job(ws_job *job);
+
 /* job.c */
+void job_execute(ws_pool *pool, const ws_type_ *type, const void *arguments);
 void job_finish(Worker *worker, ws_job *job, ws_error *error);
 
 /* pool.c */
 ws_error *pool_resolve(ws_pool **pool);
 bool pool_count_job(ws_pool *pool, bool from_inside);
-void pool_count_finished(ws_pool *pool);
+void pool_count_finished(ws_pool *pool, size_t jobs);
 void pool_release(ws_pool *pool);
 void report_lost_failure(const ws_error *error);
 

@@ -1,5 +1,7 @@
 #include "runtime/queue.h"
 
+#include "probe/platform.h"
+
 #include <stdlib.h>
 
 enum { FIRST_CAPACITY = 16 };
@@ -13,6 +15,7 @@ static bool grow(Queue *queue) {
     Ticket *tickets = capacity ? malloc(capacity * sizeof *tickets) : NULL;
     if (!tickets)
         return false;
+    platform_expect_much(tickets, capacity * sizeof *tickets);
     for (uint32_t place = queue->first; place != queue->end; place++)
         tickets[place & (capacity - 1)] = *ticket_at(queue, place);
     free(queue->tickets);

@@ -18,6 +18,9 @@
 #include "runtime/pool.h"
 
 static void set_rest(Worker *worker, Rest rest) {
+    ws_pool *pool = worker->pool;
+    if ((rest == AWAKE) != (worker->rest == AWAKE))
+        WS_STORE_(pool->resting, rest == AWAKE ? pool->resting - 1 : pool->resting + 1, SEQ_CST);
     WS_STORE_(worker->rest, rest, SEQ_CST);
 }
 

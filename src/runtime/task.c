@@ -5,6 +5,7 @@
  * the failed task returns to a joiner that had called it directly, the error simply stays, and is
  * now the joiner's. Every later join takes the slow path, where task_run sets the error aside.
  */
+#define WS_RARE_
 #include "runtime/pool.h"
 
 _Thread_local Worker *this_worker;
@@ -109,6 +110,13 @@ static bool pop_and_run(Worker *worker, Slot *slot, Slot *head) {
     return true;
 }
 
+/* For a task that was popped on the fast path. Any error is its own: had there been one before, the
+ * floor would have been raised. */
+void ws_keep_outcome_(Slot *slot) {
+    WS_STORE_(slot->state, slot_outcome(slot, this_worker->error), RELAXED);
+    this_worker->error = NULL;
+}
+
 /* Pops and runs the tasks newer than `slot`, until it is done. Returns the new `queued`. */
 static Slot *run_newer(Worker *worker, Slot *slot, Slot *queued, Slot *head) {
     while (queued > slot + 1 && state_is_task(WS_LOAD_(slot->state, RELAXED))) {
@@ -119,8 +127,7 @@ static Slot *run_newer(Worker *worker, Slot *slot, Slot *queued, Slot *head) {
         if (!WS_LOAD_(newest->cancelled, RELAXED) && ws_try_pop_(worker->lane, newest)) {
             ws_leave_hole_(worker->lane, newest, head);
             type->run(worker->lane, head, newest->data);
-            WS_STORE_(newest->state, slot_outcome(newest, worker->error), RELAXED);
-            worker->error = NULL; /* it was clear before, or the floor would have been raised */
+            ws_keep_outcome_(newest);
         } else if (!pop_and_run(worker, newest, head)) {
             WS_STORE_(worker->deque.lane.head, head, RELEASE);
             return slot; /* thieves have that one, and so all the older ones */

@@ -54,8 +54,7 @@ ALWAYS_INLINE bool pop_and_run(Worker *worker, Tracer *tracer, Draft *draft, Slo
 
     if (WS_UNLIKELY_(worker->error)) {
         trace_end(&worker->thread, id, type, slot->data, worker->error);
-        WS_STORE_(slot->state, slot_outcome(slot, worker->error), RELAXED);
-        worker->error = NULL; /* it was clear before, or the floor would have been raised */
+        ws_keep_outcome_(slot);
         *draft = (Draft){tracer->at, 0};
         return true;
     }

@@ -27,15 +27,10 @@ static void run_from_queue(Worker *worker, Ticket ticket, const Queue *queue) {
 }
 
 static bool take_from_inbox(Worker *worker) {
-    ws_pool *pool = worker->pool;
-    if (!queue_count(&pool->inbox))
-        return false;
     Ticket ticket;
-    pthread_mutex_lock(&pool->lock);
-    const bool found = queue_take(&pool->inbox, &ticket);
-    pthread_mutex_unlock(&pool->lock);
+    const bool found = inbox_take(worker->pool, &ticket);
     if (found)
-        run_from_queue(worker, ticket, &pool->inbox);
+        run_from_queue(worker, ticket, &worker->pool->inbox);
     return found;
 }
 
@@ -44,6 +39,7 @@ bool worker_withdraw(Worker *worker, Queue *queue, Slot *slot) {
     ws_pool *pool = worker->pool;
     Ticket ticket;
     pthread_mutex_lock(&pool->lock);
+    inbox_gather_locked(pool);
     const bool found = queue_withdraw(queue, slot, &ticket);
     if (found && queue != &pool->inbox)
         WS_STORE_(pool->shared_out, pool->shared_out - 1, RELAXED);
@@ -215,7 +211,7 @@ bool worker_sees_work(Worker *worker, const Slot *awaited) {
     ws_pool *pool = worker->pool;
     if (is_over(worker, awaited))
         return true;
-    if (!awaited && (queue_count(&pool->inbox) || queue_count(&worker->share) ||
+    if (!awaited && (inbox_has_work(pool) || queue_count(&worker->share) ||
                      (pool->policy.steals && WS_LOAD_(pool->shared_out, RELAXED))))
         return true;
     for (unsigned i = 0; pool->policy.steals && i < pool->count; i++) {
@@ -234,8 +230,20 @@ bool worker_sees_work(Worker *worker, const Slot *awaited) {
 static bool find_work(Worker *worker, const Slot *awaited, unsigned misses) {
     if (awaited)
         return steal(worker, awaited, misses);
-    return take_own_job(worker) || push_share(worker, &worker->share) || take_from_inbox(worker) ||
-           steal(worker, NULL, misses) || (misses > 0 && push_any_share(worker));
+    /* Straight after a job, it lets new ones pile up for a moment, and leaves their submitter
+     * alone. */
+    const bool lets_pile = REAL_PATIENCE > 1 && !worker->thread.gate && worker->finished &&
+                           !misses && !queue_count(&worker->pool->inbox);
+    if (take_own_job(worker) || push_share(worker, &worker->share) ||
+        (!lets_pile && take_from_inbox(worker)))
+        return true;
+    if (worker->finished &&
+        !lets_pile) { /* only now, since all the workers and submitters write that count */
+        pool_count_finished(worker->pool, worker->finished);
+        worker->finished = 0;
+        return true;
+    }
+    return steal(worker, NULL, misses) || (misses > 0 && push_any_share(worker));
 }
 
 /* Works until `awaited` is finished or, given NULL, until the pool stops. */

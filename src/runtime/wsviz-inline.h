@@ -147,6 +147,7 @@ WS_API_ void ws_push_slowly_(ws_slot_ *slot) WS_RARE_;
 WS_API_ ws_slot_ *ws_run_newer_(ws_lane_ *lane, ws_slot_ *slot, ws_slot_ *queued, ws_slot_ *head);
 WS_API_ ws_slot_ *ws_join_slowly_(ws_slot_ *slot, ws_slot_ *queued, ws_slot_ *head,
                                   ws_slot_ *next) WS_RARE_;
+WS_API_ void ws_keep_outcome_(ws_slot_ *slot) WS_RARE_;
 WS_API_ void ws_cancel_slot_(ws_slot_ *slot);
 WS_API_ ws_status ws_poll_(const ws_slot_ *slot);
 WS_API_ const ws_error *ws_peek_error_(const ws_slot_ *slot);
@@ -194,6 +195,28 @@ WS_INLINE_ ws_slot_ *ws_checked_(const ws_frame_t_ *frame, ws_slot_ *slot) {
     if (WS_UNLIKELY_(offset >= (uintptr_t)frame->head - (uintptr_t)frame->base))
         ws_misused_(WS_NOT_FORKED_, frame->name);
     return slot;
+}
+
+/* Before a join of the second newest fork. True if the newest is of the same type and has been
+ * popped: the caller is then to make that call, store its result, and call ws_ran_newest_. */
+WS_INLINE_ bool ws_pop_newest_(ws_frame_t_ *frame, ws_slot_ *slot, const ws_type_ *type) {
+    ws_slot_ *const newest = slot + 1;
+    if (frame->careful || frame->queued != newest + 1 ||
+        WS_LOAD_(newest->state, RELAXED) != (uintptr_t)type ||
+        WS_LOAD_(slot->state, RELAXED) != (uintptr_t)type ||
+        WS_UNLIKELY_(!ws_try_pop_(frame->lane, newest)))
+        return false;
+    ws_leave_hole_(frame->lane, newest, frame->head);
+    frame->queued = newest;
+    return true;
+}
+
+/* A task that fails raises the floor. */
+WS_INLINE_ void ws_ran_newest_(const ws_frame_t_ *frame, ws_slot_ *newest) {
+    if (WS_LIKELY_((uintptr_t)newest >= WS_LOAD_(frame->lane->floor, RELAXED)))
+        WS_STORE_(newest->state, (uintptr_t)WS_DONE_, RELAXED);
+    else
+        ws_keep_outcome_(newest);
 }
 
 /* Starts a join. True if the slot still holds the arguments, and the caller is to make the call;
@@ -261,7 +284,7 @@ WS_C_END_
         ws_slot_ *slot;                                                                            \
     } task##_future_;                                                                              \
     static inline Result task##_call_(ws_lane_ *, ws_slot_ *WS_EACH_(WS_PARAMETER_, __VA_ARGS__)); \
-    static void task##_run_(ws_lane_ *ws_lane, ws_slot_ *ws_head, void *ws_data) {                 \
+    static inline void task##_run_(ws_lane_ *ws_lane, ws_slot_ *ws_head, void *ws_data) {          \
         const task##_arguments_ ws_in_ = *(const task##_arguments_ *)ws_data;                      \
         Result const ws_out_ = task##_call_(ws_lane, ws_head WS_EACH_(WS_MEMBER_, __VA_ARGS__));   \
         memcpy(ws_data, &ws_out_, sizeof ws_out_);                                                 \
@@ -281,6 +304,10 @@ WS_C_END_
     WS_INLINE_ Result task##_join_(ws_frame_t_ *ws_frame, task##_future_ *ws_joined) {             \
         ws_slot_ *const ws_slot = ws_checked_(ws_frame, ws_joined->slot);                          \
         ws_joined->slot = NULL;                                                                    \
+        if (ws_pop_newest_(ws_frame, ws_slot, &task##_type_)) {                                    \
+            task##_run_(ws_frame->lane, ws_frame->head, ws_slot[1].data);                          \
+            ws_ran_newest_(ws_frame, ws_slot + 1);                                                 \
+        }                                                                                          \
         if (ws_pop_(ws_frame, ws_slot, &task##_type_)) {                                           \
             const task##_arguments_ ws_in_ = *(const task##_arguments_ *)(void *)ws_slot->data;    \
             return task##_call_(ws_frame->lane, ws_frame->head WS_EACH_(WS_MEMBER_, __VA_ARGS__)); \

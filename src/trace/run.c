@@ -178,7 +178,8 @@ size_t run_read(Run *run, Event *events, size_t most, Texts *texts) {
     if (run->should_rest) {
         run->should_rest = false;
         read_socket(run); /* or an old ring of the bell would end the rest */
-        return 0;
+        if (!run->hung_up || run->is_program)
+            return 0;
     }
     size_t count = merge_some(run, events, most);
     if (!count) {

@@ -73,9 +73,8 @@ static bool pump(Controls *controls) {
 static void wait_for_news(const Controls *controls, bool backlog, double until_frame) {
     const bool hungry = controls->tape->run && tape_end(controls->tape) < wanted_end(controls);
     double seconds = is_animated(controls) ? fmax(until_frame, 0) : -1;
-    if (controls->output && seconds < 0 &&
-        (controls->tape->run || output_bytes(controls->output) != controls->output_drawn))
-        seconds = FRAME_SECONDS;
+    if (controls->output && seconds < 0) /* a program's last words may come after its end */
+        seconds = longest_frame;
     if (hungry)
         seconds = backlog ? 0 : seconds < 0 ? trickle : fmin(seconds, trickle);
     terminal_wait(seconds, hungry ? run_bell(controls->tape->run) : -1);

@@ -102,7 +102,10 @@ void draw_task(Pane row, const Scene *scene, const Task *task) {
     const double share = size_share(scene, task->label.size);
     const int eighths = (int)lround(8 * (shortest + share * (row.width - shortest)));
     const Phrase text = task_text(scene->cursor->tape, &task->label, row.width);
-    const int end = put_text(row, 0, 0, plain(colour), text.text);
+    int end = put_text(row, 0, 0, plain(colour), text.text);
+    if (scene->rate >
+        0) /* each change of style is a dozen bytes, so in a blur a bar has only one */
+        end = row.width + 1;
     for (int x = 0; x < eighths / 8; x++) {
         Cell *cell = pane_cell(row, x, 0);
         if (cell && x < end)

@@ -66,7 +66,8 @@ extern const Workload *const workloads[];
 /* The sum of lo..hi, the slow way, at a tick a number. */
 static inline uint64_t add_up(uint64_t lo, uint64_t hi) {
     uint64_t total = 0;
-    for (uint64_t number = lo; number <= hi; number++) {
+#pragma GCC unroll 4
+    for (uint64_t number = lo; number < hi + 1; number++) {
         total += number;
         __asm__("" : "+r"(total)); /* or the compiler would swap the loop for a formula */
     }

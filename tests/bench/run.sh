@@ -2,6 +2,8 @@
 # Prints the figures of README.md. Name sections to run only those. Linux only; keep the machine quiet.
 # shellcheck source=tests/support/tmux.sh
 . "$(dirname "$0")/../support/tmux.sh"
+# shellcheck source=tests/bench/peers.sh
+. "$(dirname "$0")/peers.sh"
 cd "$scratch" || exit
 
 median() {

@@ -175,7 +175,7 @@ START_TEST(snapshots_of_another_version_are_rebuilt) {
     Bytes index = {0};
     Bytes packed = {0};
     bytes_add_number(&index, STATUS_OK);
-    bytes_add_number(&index, 0);
+    bytes_add(&index, "\0\0\0", 4); /* no result, exit status, unit costs or notes */
     bytes_add_number(&index, snapshot_version() + 1);
     bytes_pack(&index, &packed);
     file->size = wst_index(file);

@@ -19,6 +19,7 @@
 #define QUIET_POPS 2
 #define FIRST_SLOTS 4
 #define REAL_PATIENCE 1
+#define JOBS_A_BLOCK 1
 
 #define WS_SHARED_(operation, place, ...) HOOK_##operation(place, __VA_ARGS__)
 #define HOOK(operation, place, value, order)                                                       \
@@ -30,7 +31,7 @@
 #define HOOK_add_fetch(place, value, order) HOOK(ACCESS_ADD, place, value, order)
 #define HOOK_sub_fetch(place, value, order) HOOK(ACCESS_ADD, place, -(value), order)
 #define HOOK_compare_exchange_n(place, expected, value, weak, order, failure_order)                \
-    hook_swap(&(place), sizeof(place), expected, value, order, __func__)
+    hook_swap(&(place), sizeof(__typeof__(place)), expected, (uint64_t)(value), order, __func__)
 
 /* For a program's own plain data, which must be free of races. */
 #define READ(place) HOOK(ACCESS_READ, place, 0, __ATOMIC_RELAXED)

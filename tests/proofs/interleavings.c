@@ -30,7 +30,7 @@ static bool sleeper_watches_no_deque(Access *access) {
 static bool last_look_sees_no_work(Access *access) {
     const bool drowsy = this_worker && this_worker->rest == DROWSY;
     return !drowsy || !(is_access(access, ACCESS_LOAD, "deque_sight") ||
-                        is_access(access, ACCESS_LOAD, "queue_count"));
+                        is_access(access, ACCESS_LOAD, "inbox_has_work"));
 }
 
 static bool thief_takes_the_joiner_to_be_awake(Access *access) {
