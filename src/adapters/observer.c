@@ -20,7 +20,7 @@ bool observer_is_wanted(const char *runtime) {
     return offered;
 }
 
-static void grow(Observer *observer) {
+void observer_grow(Observer *observer) {
     observer->room = observer->room ? 2 * observer->room : FIRST_ROOM;
     Frame *frames = realloc(observer->frames, observer->room * sizeof *frames);
     if (!frames)
@@ -30,7 +30,7 @@ static void grow(Observer *observer) {
 
 void observer_open(Observer *observer, Tracer *tracer) {
     *observer = (Observer){tracer};
-    grow(observer);
+    observer_grow(observer);
     observer->frames[0] = (Frame){0};
 }
 
@@ -45,46 +45,4 @@ void observer_close(Observer *observer) {
     probe_close(observer->tracer);
     free(observer->frames);
     *observer = (Observer){0};
-}
-
-void observe_take(Tracer *tracer, TaskId task, Mark push, Place place) {
-    if (is_own(tracer, push)) {
-        tracer_emit(tracer, EVENT_POP, task, place);
-        return;
-    }
-    tracer_after(tracer, push);
-    tracer_write(tracer, (Event){.task = task,
-                                 .kind = EVENT_STEAL,
-                                 .victim = tracer->probe->tracers[mark_ring(push)].worker});
-}
-
-void observe_begin(Observer *observer, TaskId task, const void *key) {
-    if (observer->depth + 1 == observer->room)
-        grow(observer);
-    observer->frames[++observer->depth] = (Frame){task, .key = key};
-    tracer_emit(observer->tracer, EVENT_BEGIN, task, 0);
-}
-
-void observe_end(Observer *observer, Ending ending, TextId message) {
-    while (observer_top(observer)->joins)
-        observe_joined(observer, JOINED_TASK);
-    tracer_write(observer->tracer, (Event){.task = observer->frames[observer->depth--].task,
-                                           .kind = EVENT_END,
-                                           .detail = (uint8_t)ending,
-                                           .text = message});
-}
-
-void observe_join(Observer *observer, TaskId task) {
-    Frame *top = observer_top(observer);
-    if (top->joins++)
-        return;
-    top->awaited = task;
-    observe_after(observer->tracer, task);
-    tracer_emit(observer->tracer, EVENT_JOIN, task, 0);
-}
-
-void observe_joined(Observer *observer, Joined joined) {
-    Frame *top = observer_top(observer);
-    if (top->joins && !--top->joins)
-        tracer_emit(observer->tracer, EVENT_JOINED, top->awaited, joined);
 }

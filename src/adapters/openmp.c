@@ -25,7 +25,7 @@ typedef struct {
     Entry *unsettled; /* the task that it made last, if that may not have been pushed */
     uint32_t queued;  /* its pushes less its pops */
     unsigned regions; /* parallel ones that it is in */
-    bool idle;        /* it may have waited since it last read the clock */
+
     struct {
         const void *address;
         TextId label;
@@ -36,6 +36,7 @@ static struct {
     Probe *probe;
     const void *runtime; /* an address in it */
     TextId serial, parallel;
+    atomic_bool has_dependences;
     pthread_key_t ending;
     struct {
         alignas(CACHE_LINE) _Atomic uint32_t count;
@@ -71,6 +72,11 @@ static inline Thread *this_thread(const void *next) {
             entry_release(thread->observer.tracer, thread->unsettled, next != thread->unsettled);
     thread->unsettled = NULL;
     return thread;
+}
+
+static inline uint32_t stolen_from(const Tracer *tracer) {
+    return atomic_load_explicit(&tool.stolen[mark_ring(tracer_mark(tracer))].count,
+                                memory_order_relaxed);
 }
 
 static inline Entry *entry_in(const ompt_data_t *task) {
@@ -110,11 +116,12 @@ static void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_
     catch_up(&thread->observer, parent);
     const TextId label = label_for(thread, site);
     const bool undeferred = flags & ompt_task_undeferred;
-    const uint32_t stolen = atomic_load_explicit(&tool.stolen[mark_ring(tracer_mark(tracer))].count,
-                                                 memory_order_relaxed);
-    const bool unsure = has_dependences || thread->queued - stolen >= DEQUE_CAPACITY;
+
+    if (has_dependences)
+        tool.has_dependences = true;
+    const bool unsure = has_dependences || thread->queued - stolen_from(tracer) >= DEQUE_CAPACITY;
     const bool pushed = !undeferred && !unsure;
-    tracer_publish(tracer, tracer_put_glance(tracer, tracer->at, false), 0);
+    observe_time(tracer, false);
     const TaskId id = observe_task(tracer, pushed ? EVENT_PUSH : EVENT_SUBMIT, 0,
                                    has_dependences ? BOND_UNSEEN : BOND_LOOSE, label);
     thread->queued += pushed;
@@ -136,14 +143,14 @@ static void on_dependence(ompt_data_t *source, ompt_data_t *sink) {
         entry_follow(current->observer.tracer, &source->ptr, sink->ptr);
 }
 
-static void begin(Thread *thread, ompt_data_t *task) {
+ALWAYS_INLINE void begin(Thread *thread, ompt_data_t *task) {
     Tracer *tracer = thread->observer.tracer;
     Entry *entry = entry_in(task);
     const TaskId id = entry ? entry->id : task->value >> TAG_BITS;
     Mark push = (task->value & TAG_UNDEFERRED) == TAG_PUSHED ? id : 0;
     if (entry && !entry_take(entry, &push))
         return;
-    if (thread->idle || !is_own(tracer, push ? push : id))
+    if (!is_own(tracer, push ? push : id))
         tracer_tick(tracer);
     if (!push)
         observe_after(tracer, id);
@@ -155,11 +162,12 @@ static void begin(Thread *thread, ompt_data_t *task) {
         atomic_fetch_add_explicit(&tool.stolen[mark_ring(push)].count, 1, memory_order_relaxed);
     observe_begin(&thread->observer, id, task);
     observer_top(&thread->observer)->untied = entry && entry->untied;
+    observer_top(&thread->observer)->stolen = stolen_from(tracer);
 }
 
 static void end(Thread *thread, ompt_data_t *task, ompt_task_status_t status) {
     Observer *observer = &thread->observer;
-    tracer_tick(observer->tracer);
+    observe_time(observer->tracer, observer_top(observer)->begun == tracer_mark(observer->tracer));
     if (entry_in(task) && status != ompt_task_detach)
         thread->queued += entry_finish(observer->tracer, &task->ptr);
     observe_end(observer, status == ompt_task_cancel ? END_CANCELLED : END_PLAIN, 0);
@@ -200,7 +208,6 @@ static void on_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data
     } else if (next && next->value && !is_running(observer, next)) {
         begin(thread, next);
     }
-    thread->idle = false;
 }
 
 /* ---- Implicit tasks, and waiting ---- */
@@ -253,7 +260,14 @@ static void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, omp
     catch_up(observer, task);
     const bool is_barrier = kind != ompt_sync_region_taskwait && kind != ompt_sync_region_taskgroup;
     const bool begins = endpoint == ompt_scope_begin;
-    tracer_tick(observer->tracer);
+    /* A task that has not been robbed since it began has run all its children itself. */
+    const Frame *top = observer_top(observer);
+    const bool is_plain = kind == ompt_sync_region_taskwait && top->key && top->joins == !begins;
+    if (is_plain &&
+        (begins || (top->stolen == stolen_from(observer->tracer) && !tool.has_dependences)))
+        observe_time(observer->tracer, false);
+    else
+        tracer_tick(observer->tracer);
     if (is_barrier && begins)
         end_implicit_task(thread);
     else if (is_barrier && region && !in_implicit_task(observer)) /* none after a region's last */
@@ -262,7 +276,6 @@ static void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, omp
         observe_join(observer, observer_top(observer)->task);
     else if (!is_barrier)
         observe_joined(observer, kind == ompt_sync_region_taskgroup ? JOINED_GROUP : JOINED_TASK);
-    thread->idle = !begins;
 }
 
 /* ---- Starting ---- */

@@ -36,7 +36,7 @@ static ExitStatus start(const Program *program, bool shown, Tape **tape, Problem
         wst_close(file);
         return EXIT_FAILED;
     }
-    const size_t cap = shown || file ? HISTORY_CAP : 0;
+    const size_t cap = shown ? HISTORY_CAP : file ? HISTORY_WRITE_ONLY : 0;
     *tape = request->program ? program_start(program, &request->steering, cap, problem)
                              : launch(program->wsviz, request, cap, problem);
     const int cause = request->program ? errno : 0;

@@ -94,8 +94,8 @@ void recording_finish(Tape *tape) {
         add_text(&index, tape->notes.items[i]);
     bytes_add_number(&index, snapshot_version());
     add_texts(&index, &tape->texts, 0);
-    bytes_add_number(&index, tape->steal_count);
-    bytes_add(&index, tape->steals, tape->steal_count * sizeof(Steal));
+    bytes_add_number(&index, tape->steals.count);
+    bytes_add(&index, tape->steals.items, tape->steals.count * sizeof(Steal));
     history_write_index(tape->history, &index);
     wst_finish(tape->file, write_record(tape->file, WST_INDEX, &index));
 }
@@ -173,10 +173,10 @@ static bool read_heading(Reader reader, Heading *heading) {
 
 static bool read_steals(Reader *reader, Tape *tape) {
     const uint64_t count = read_number(reader);
-    for (; tape->steal_count < count && tape->steal_count < MAX_STEALS; tape->steal_count++) {
-        Steal *steal = &tape->steals[tape->steal_count];
+    for (; tape->steals.count < count && tape->steals.count < MAX_STEALS; tape->steals.count++) {
+        Steal *steal = &tape->steals.items[tape->steals.count];
         read_into(reader, steal, sizeof *steal);
-        if (steal->from_piece > tape->steal_count || (unsigned)steal->thief >= MAX_WORKERS ||
+        if (steal->from_piece > tape->steals.count || (unsigned)steal->thief >= MAX_WORKERS ||
             (unsigned)steal->victim >= MAX_WORKERS)
             return false;
     }

@@ -14,6 +14,7 @@ void state_init(State *state, unsigned workers, Clock clock) {
     memset(state->lists, 0, sizeof state->lists);
     memset(state->workers, 0, workers * sizeof *state->workers);
     tasks_init(&state->tasks);
+    state->log = NULL;
 }
 
 void state_free(State *state) {
@@ -57,7 +58,7 @@ static inline void count_up(uint8_t *count) {
     *count = (uint8_t)(*count == UINT8_MAX ? UINT8_MAX - 1 : *count + 1);
 }
 
-static void tie(State *state, Task *task, const Task *parent, Bond bond) {
+static inline void tie(State *state, Task *task, const Task *parent, Bond bond) {
     task->bond = (uint8_t)bond;
     task->detached = true;
     task->uncounted = bond == BOND_IMPLICIT;
@@ -68,7 +69,7 @@ static void tie(State *state, Task *task, const Task *parent, Bond bond) {
 }
 
 /* A loose task is forgotten when it ends, so its path goes to its parent then. */
-static void untie(State *state, Task *task) {
+static inline void untie(State *state, Task *task) {
     Task *parent = tasks_find(&state->tasks, task->parent);
     task->path = later(task->path, task->children_path);
     if (parent && task->bond == BOND_CALL)
@@ -105,7 +106,7 @@ ALWAYS_INLINE Task *introduce(State *state, Task *parent, const Event *event) {
     return task;
 }
 
-static bool fold_submit(State *state, WorkerState *worker, const Event *event) {
+ALWAYS_INLINE bool fold_submit(State *state, WorkerState *worker, const Event *event) {
     Task *task = introduce(state, worker->stack.newest, event);
     if (task)
         place(&state->lists[AT_INBOX], task, AT_INBOX, event);
@@ -211,6 +212,8 @@ static bool fold_steal(State *state, WorkerState *thief, const Event *event, uin
     facts->position = position;
     facts->last_steal = (Steal){position + 1,  event->time, task->id,      task->label,
                                 task->lineage, task->piece, event->worker, event->victim};
+    if (state->log && state->log->count < MAX_STEALS)
+        state->log->items[state->log->count++] = facts->last_steal;
     task->piece = ++facts->pieces;
     mark_steal(state);
     return true;

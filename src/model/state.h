@@ -7,7 +7,7 @@
 
 #include "model/tasks.h"
 
-enum { DEPTH_SAMPLES = 128, STEAL_MARKS = 512, BRIEF_NS = 100, HASTY_NS = 10000 };
+enum { DEPTH_SAMPLES = 128, STEAL_MARKS = 512, HASTY_NS = 10000 };
 
 typedef enum {
     SPENT_WORKING,
@@ -67,6 +67,14 @@ typedef struct {
     int16_t thief, victim;
 } Steal;
 
+enum { MAX_STEALS = 20000 };
+
+/* The first so many. */
+typedef struct {
+    Steal *items;
+    uint32_t count;
+} StealLog;
+
 /* What is known of the run as a whole. */
 typedef struct {
     uint64_t position; /* how many events it has folded */
@@ -76,7 +84,7 @@ typedef struct {
     uint64_t work, span;
     uint64_t longest_work; /* of any one task */
     Label longest;
-    uint64_t stretches, brief_stretches; /* of work between two events; those under BRIEF_NS */
+
     uint64_t hasty_joins;        /* those under HASTY_NS after a push, with no event between */
     uint64_t queued, queue_time; /* tasks waiting to be taken; for how long there have been any */
     uint64_t outside_pushes;
@@ -100,6 +108,7 @@ typedef struct {
     Facts facts;
     Tasks tasks;
     TaskList lists[AT_DEQUE]; /* those that belong to no worker */
+    StealLog *log;            /* where the fold lists steals, or NULL; it is no part of the state */
     WorkerState workers[MAX_WORKERS];
 } State;
 

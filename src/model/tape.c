@@ -18,9 +18,10 @@ enum {
 Tape *tape_new(const Heading *heading, size_t history_cap) {
     Tape *tape = allocate(1, sizeof *tape);
     tape->heading = *heading;
-    tape->steals = history_cap ? allocate(MAX_STEALS, sizeof(Steal)) : NULL;
+    tape->steals.items = history_cap ? allocate(MAX_STEALS, sizeof(Steal)) : NULL;
     tape->history = history_cap ? history_new(history_cap) : NULL;
     state_init(&tape->latest, heading->workers, heading->clock);
+    tape->latest.log = history_cap ? &tape->steals : NULL;
     return tape;
 }
 
@@ -82,7 +83,7 @@ void tape_free(Tape *tape) {
     texts_free(&tape->texts);
     state_free(&tape->latest);
     bytes_free(&tape->snapshot);
-    free(tape->steals);
+    free(tape->steals.items);
     free(tape);
 }
 
@@ -96,23 +97,9 @@ static void snapshot_if_due(Tape *tape) {
     }
 }
 
-/* The fold stops after each steal, for the list. */
-static size_t fold_and_list(Tape *tape, const Event *events, size_t count) {
-    size_t folded = 0;
-    for (size_t i = 0; i < count && tape->steal_count < MAX_STEALS; i++) {
-        if (events[i].kind != EVENT_STEAL)
-            continue;
-        folded += state_fold(&tape->latest, events + folded, i + 1 - folded);
-        if (folded <= i)
-            return folded;
-        tape->steals[tape->steal_count++] = tape->latest.facts.last_steal;
-    }
-    return folded + state_fold(&tape->latest, events + folded, count - folded);
-}
-
 uint32_t steals_until(const Tape *tape, uint64_t position) {
     uint32_t count = 0;
-    while (count < tape->steal_count && tape->steals[count].position <= position)
+    while (count < tape->steals.count && tape->steals.items[count].position <= position)
         count++;
     return count;
 }
@@ -126,8 +113,9 @@ bool tape_add(Tape *tape, const Event *events, size_t count) {
         size_t some = 0;
         Event *room = history_room(tape->history, &some);
         some = count < some ? count : some;
-        const size_t folded = fold_and_list(tape, events, some);
-        memcpy(room, events, folded * sizeof *events);
+        const size_t folded = state_fold(&tape->latest, events, some);
+        if (room != events)
+            memcpy(room, events, folded * sizeof *events);
         history_add(tape->history, folded);
         if (folded < some)
             return false;
@@ -141,9 +129,11 @@ bool tape_add(Tape *tape, const Event *events, size_t count) {
 size_t tape_pump(Tape *tape, size_t most) {
     if (!tape->run)
         return 0;
-    Event events[BATCH_EVENTS];
-    const size_t count =
-        run_read(tape->run, events, most < BATCH_EVENTS ? most : BATCH_EVENTS, &tape->texts);
+    Event passing[BATCH_EVENTS];
+    size_t room = BATCH_EVENTS;
+    Event *events = tape->history ? history_room(tape->history, &room) : passing;
+    room = room < BATCH_EVENTS ? room : BATCH_EVENTS;
+    const size_t count = run_read(tape->run, events, most < room ? most : room, &tape->texts);
     if (count && !tape_end(tape))
         identify(tape);
     if (!count)

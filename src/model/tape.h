@@ -9,7 +9,7 @@
 enum {
     ARGUMENTS_SIZE = 6000,
     CODE_SIZE = 2 * TEXT_SIZE,
-    MAX_STEALS = 20000,
+
     PACED_WORKERS = 6 /* by default */
 };
 
@@ -38,9 +38,8 @@ typedef struct {
     char if_silent[TEXT_SIZE]; /* the note for a run that makes no task */
     State latest;
     Bytes snapshot;
-    Steal *steals; /* the first MAX_STEALS, if it has a history */
-    uint32_t steal_count;
-    Wst *file; /* that it was read from or is written to, or NULL */
+    StealLog steals; /* if it has a history */
+    Wst *file;       /* that it was read from or is written to, or NULL */
     bool recording;
     unsigned recorded_texts;
 } Tape;

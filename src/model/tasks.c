@@ -1,5 +1,6 @@
 #include "model/tasks.h"
 
+#include "probe/platform.h"
 #include "trace/problem.h"
 
 #include <stdlib.h>
@@ -8,6 +9,7 @@ enum { FIRST_BITS = 10 };
 
 static void add_block(Tasks *tasks, size_t count) {
     tasks->fresh = tasks->blocks[tasks->bits - FIRST_BITS] = resize(NULL, count, sizeof(Task));
+    platform_expect_much(tasks->fresh, count * sizeof(Task));
     tasks->fresh_end = tasks->fresh + count;
     tasks->buckets = allocate((size_t)1 << tasks->bits, sizeof(Task *));
 }

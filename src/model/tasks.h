@@ -3,7 +3,7 @@
 #ifndef MODEL_TASKS_H
 #define MODEL_TASKS_H
 
-#include "probe/record.h"
+#include "probe/channel.h"
 
 #include <string.h>
 
@@ -76,8 +76,13 @@ void tasks_grow(Tasks *tasks);
 /* Those that are finished, in order of id, and then NULL. The caller frees the array. */
 const Task **tasks_finished(const Tasks *tasks);
 
+/* Tasks that one thread makes close together stay close, so a large table misses the cache seldom.
+ */
 static inline Task **tasks_bucket(const Tasks *tasks, TaskId id) {
-    return &tasks->buckets[id * UINT64_C(0x9e3779b97f4a7c15) >> (64 - tasks->bits)];
+    const uint64_t near = mark_count(id) % 256;
+    const uint64_t far =
+        (id - near * MAX_RINGS) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - tasks->bits);
+    return &tasks->buckets[far ^ near];
 }
 
 static inline Task *tasks_find(const Tasks *tasks, TaskId id) {

@@ -27,19 +27,23 @@ static inline void heap_add(Heap *heap, HeapEntry entry) {
     heap->entries[at] = entry;
 }
 
-/* Removes the earliest entry. The heap must have one. */
-static inline void *heap_take(Heap *heap) {
-    void *earliest = heap->entries[0].item;
-    const HeapEntry last = heap->entries[--heap->count];
+/* Puts an entry in place of the earliest. */
+static inline void heap_replace(Heap *heap, HeapEntry entry) {
     unsigned at = 0;
     for (unsigned child = 1; child < heap->count; at = child, child = 2 * at + 1) {
         if (child + 1 < heap->count && heap_before(heap->entries[child + 1], heap->entries[child]))
             child++;
-        if (!heap_before(heap->entries[child], last))
+        if (!heap_before(heap->entries[child], entry))
             break;
         heap->entries[at] = heap->entries[child];
     }
-    heap->entries[at] = last;
+    heap->entries[at] = entry;
+}
+
+/* Removes the earliest entry. The heap must have one. */
+static inline void *heap_take(Heap *heap) {
+    void *earliest = heap->entries[0].item;
+    heap_replace(heap, heap->entries[--heap->count]);
     return earliest;
 }
 

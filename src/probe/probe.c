@@ -124,11 +124,14 @@ TextId probe_intern(Probe *probe, const char *text) {
 }
 
 Word *tracer_put_reading(Tracer *tracer, Word *at) {
-    enum { CLOSE_CYCLES = 3000, VERY_CLOSE_CYCLES = 750, LONGEST_STRIDE = 7 };
+    enum { CLOSE_CYCLES = 4096, VERY_CLOSE_CYCLES = 750, LONGEST_STRIDE = 7 };
     const uint64_t now = platform_cycles();
     const uint64_t passed = now - tracer->now;
-    const bool hurried = tracer->hurry == HURRIED_READINGS;
-    tracer->hurry = passed < CLOSE_CYCLES ? tracer->hurry + !hurried : 0;
+    const bool hurried = tracer->hurry >= HURRIED_READINGS;
+    const uint64_t calm = passed / CLOSE_CYCLES * (HURRIED_READINGS / 16);
+    tracer->hurry = calm > tracer->hurry
+                        ? 0
+                        : tracer->hurry - (uint32_t)calm + (tracer->hurry < 2 * HURRIED_READINGS);
     tracer->stride = hurried && passed < VERY_CLOSE_CYCLES
                          ? tracer->stride + (tracer->stride < LONGEST_STRIDE)
                          : tracer->stride / 2;

@@ -24,7 +24,7 @@ typedef struct {
     Word *words;
     uintptr_t origin; /* where the first word would be, had the ring never wrapped */
     uint32_t capacity;
-    uint32_t hurry;         /* readings of the clock in a row that were close together */
+    uint32_t hurry;         /* rises with each reading of the clock, and falls with each long gap */
     uint32_t stride, skips; /* leaves to go untimed after each reading; and still to go */
     uint64_t read;          /* the ring's, at the last reading */
     uint64_t now;           /* the clock as last read */
@@ -141,7 +141,7 @@ ALWAYS_INLINE Word *tracer_put_time(Tracer *tracer, Word *at, uint64_t now) {
 
 /*
  * A reading of the clock costs as much as a tiny task and all its events. So a thread that has made
- * HURRIED_READINGS in a row, each within a microsecond or so of the last, makes fewer: only when a
+ * HURRIED_READINGS, nearly all within a microsecond or two of the last, makes fewer: only when a
  * leaf ends, and if leaves are very short, only at every few. Events between share a time.
  *
  * The reader takes what was written within milliseconds, so a stretch of work that is longer than
@@ -153,7 +153,7 @@ Word *tracer_put_reading(Tracer *tracer, Word *at);
 
 ALWAYS_INLINE Word *tracer_put_glance(Tracer *tracer, Word *at, bool ends_leaf) {
     const bool skips =
-        tracer->hurry == HURRIED_READINGS &&
+        tracer->hurry >= HURRIED_READINGS &&
         tracer->read == atomic_load_explicit(&tracer->ring->read, memory_order_relaxed) &&
         (!ends_leaf || tracer->skips-- > 0);
     return __builtin_expect(skips, true) ? at : tracer_put_reading(tracer, at);

@@ -1,6 +1,7 @@
 #include "report/export.h"
 #include "report/sentence.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A spreadsheet would run text that starts as a formula does, so an apostrophe goes first. */
@@ -37,7 +38,28 @@ static const char *detail_of(const Moment *moment) {
     return detail_name(event);
 }
 
-static void write_row(const Tape *tape, const Moment *moment, FILE *out) {
+/* The few events of a small task come close together, so its label and size are written once. */
+typedef struct {
+    TaskId task;
+    size_t size;
+    char text[2 * sizeof(Phrase) + 32];
+} Described;
+
+enum { DESCRIBED = 61 };
+
+static char *put_description(char *at, const Tape *tape, const Task *task, Described *all) {
+    Described *known = &all[mark_count(task->id) % DESCRIBED];
+    if (known->task != task->id || !task->id) {
+        char *end = task->id ? put_field(known->text, label_of(tape, &task->label, false).text)
+                             : known->text;
+        *end++ = ',';
+        known->size = (size_t)(put_cell(end, task->label.size, task->label.size) - known->text);
+        known->task = task->id;
+    }
+    return mempcpy(at, known->text, known->size);
+}
+
+static void write_row(const Tape *tape, const Moment *moment, Described *described, FILE *out) {
     const Event *event = &moment->event;
     char row[5 * sizeof(Phrase)];
     char *at = put_cell(row, true, moment->position);
@@ -48,10 +70,7 @@ static void write_row(const Tape *tape, const Moment *moment, FILE *out) {
     at = put_cell(
         at, event->kind == EVENT_STEAL || event->kind == EVENT_MISS || event->kind == EVENT_ACCESS,
         (uint64_t)event->victim);
-    if (moment->task.id)
-        at = put_field(at, label_of(tape, &moment->task.label, false).text);
-    *at++ = ',';
-    at = put_cell(at, moment->task.label.size, moment->task.label.size);
+    at = put_description(at, tape, &moment->task, described);
     at = stpcpy(stpcpy(at, detail_of(moment)), ",");
     if (event->kind == EVENT_STALL)
         at = put_decimal(at, event->value);
@@ -68,9 +87,11 @@ static void write_row(const Tape *tape, const Moment *moment, FILE *out) {
 
 bool export_csv(Tape *tape, FILE *out) {
     Cursor *cursor = cursor_new(tape);
+    Described *described = allocate(DESCRIBED, sizeof *described);
     fputs("seq,time,worker,event,task,victim,label,size,detail,value\n", out);
     while (!ferror(out) && cursor_step(cursor))
-        write_row(tape, cursor_moment(cursor, 0), out);
+        write_row(tape, cursor_moment(cursor, 0), described, out);
+    free(described);
     const bool sound = !cursor->damaged;
     cursor_free(cursor);
     return sound;

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { BRIEF_NS = 100, BRIEF_FOREIGN_NS = 300 };
+
 /* The figures that findings are drawn from. */
 typedef struct {
     const Tape *tape;
@@ -84,7 +86,7 @@ static bool imbalance(const Evidence *seen, Phrase *text) {
 }
 
 /* Under the real clock, tracing hides the scheduler's own cost and adds its own. What can be seen
- * is that there is next to nothing between one event and the next. */
+ * is that a task takes little more than those two are known to. */
 static bool too_fine(const Evidence *seen, Phrase *text) {
     const double work = seen->spent[SPENT_WORKING];
     const Phrase each = time_of(seen, work / (double)seen->tasks + 0.5);
@@ -96,12 +98,14 @@ static bool too_fine(const Evidence *seen, Phrase *text) {
                    100 * share, each.text);
         return share > 0.25 && seen->tasks > 1 && !seen->tape->outcome.unit_costs;
     }
-    const double brief = (double)seen->facts->brief_stretches / (double)seen->facts->stretches;
-    *text =
-        phrase("%.0f%% of the stretches between forks and joins are under %d ns, and the average "
-               "task takes %s, tracing included. Raise the threshold.",
-               100 * brief, BRIEF_NS, each.text);
-    return seen->tasks >= 1000 && brief > 0.95 && work / (double)seen->tasks < 10 * BRIEF_NS;
+    const unsigned cpus = seen->tape->heading.cpus;
+    const double on_a_cpu =
+        cpus && cpus < seen->facts->workers ? (double)cpus / seen->facts->workers : 1;
+    *text = phrase("The average task takes only %s, tracing included, so much of the time goes on "
+                   "forks and joins. Raise the threshold.",
+                   each.text);
+    return seen->tasks >= 1000 && on_a_cpu * work / (double)seen->tasks <
+                                      (seen->facts->foreign ? BRIEF_FOREIGN_NS : BRIEF_NS);
 }
 
 /* A real run of a few milliseconds is over before its workers have all woken. */

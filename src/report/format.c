@@ -155,6 +155,9 @@ wchar_t next_character(const char **text) {
 Phrase printable(const char *text) {
     Phrase result;
     size_t size = 0;
+    for (; *text >= ' ' && *text <= '~' && size + 4 < sizeof result.text;
+         text++) /* the usual case */
+        result.text[size++] = *text;
     while (*text && size + 4 < sizeof result.text)
         size += (size_t)u8_uctomb((uint8_t *)result.text + size, (ucs4_t)next_character(&text), 4);
     result.text[size] = '\0';

@@ -53,16 +53,9 @@ static unsigned char *put_change(unsigned char *at, uint64_t *guess, uint64_t va
     return put_number(at, change << 1 ^ -(change >> 63));
 }
 
-static void encode_event(LaneWriter *lane, const Event *event) {
-    Guesses *guesses = &lane->guesses;
-    const bool moved = event->time != guesses->time;
-    if (moved) {
-        const unsigned char *end =
-            put_number(bytes_room(&lane->times, MAX_NUMBER_BYTES), event->time - guesses->time);
-        lane->times.size = (size_t)(end - lane->times.data);
-        guesses->time = event->time;
-    }
-    unsigned char *at = bytes_room(&lane->deeds, MAX_EVENT_BYTES);
+/* Returns the end of its deeds. */
+static inline unsigned char *encode_event(unsigned char *at, Guesses *guesses, const Event *event,
+                                          bool moved) {
     at =
         put_number(at, (unsigned)(moved + event->kind * TOKEN_KIND + event->detail * TOKEN_DETAIL));
     at = put_change(at, &guesses->task, event->task);
@@ -95,36 +88,86 @@ static void encode_event(LaneWriter *lane, const Event *event) {
     default:
         break;
     }
+    return at;
+}
+
+struct Encoder {
+    LaneWriter lanes[LANES];
+    Bytes speakers;
+    unsigned used, speaker; /* lanes */
+    size_t count, spoken;   /* events: in all, and by the speaker since another */
+};
+
+Encoder *encoder_new(void) {
+    return allocate(1, sizeof(Encoder));
+}
+
+void encoder_free(Encoder *encoder) {
+    for (LaneWriter *lane = encoder->lanes; lane < encoder->lanes + LANES; lane++) {
+        bytes_free(&lane->deeds);
+        bytes_free(&lane->times);
+    }
+    bytes_free(&encoder->speakers);
+    free(encoder);
+}
+
+static void end_speech(Encoder *encoder) {
+    if (encoder->spoken) {
+        bytes_add_number(&encoder->speakers, encoder->speaker);
+        bytes_add_number(&encoder->speakers, encoder->spoken);
+    }
+    encoder->spoken = 0;
+}
+
+/* Encodes some events of one worker and one time, and returns where they end. */
+static const Event *encode_burst(LaneWriter *lane, const Event *event, const Event *end) {
+    enum { LONGEST_BURST = 64 };
+    const uint64_t time = event->time;
+    const int16_t worker = event->worker;
+    bool moved = time != lane->guesses.time;
+    if (moved)
+        bytes_add_number(&lane->times, time - lane->guesses.time);
+    lane->guesses.time = time;
+    end = end - event < LONGEST_BURST ? end : event + LONGEST_BURST;
+    unsigned char *at = bytes_room(&lane->deeds, LONGEST_BURST * MAX_EVENT_BYTES);
+    for (; event < end && event->time == time && event->worker == worker; event++, moved = false)
+        at = encode_event(at, &lane->guesses, event, moved);
     lane->deeds.size = (size_t)(at - lane->deeds.data);
+    return event;
+}
+
+void encoder_add(Encoder *encoder, const Event *events, size_t count) {
+    for (const Event *event = events, *next; event < events + count; event = next) {
+        const unsigned lane = (unsigned)(event->worker - OUTSIDE);
+        if (lane != encoder->speaker)
+            end_speech(encoder);
+        next = encode_burst(&encoder->lanes[lane], event, events + count);
+        encoder->speaker = lane;
+        encoder->spoken += (size_t)(next - event);
+        encoder->used = lane < encoder->used ? encoder->used : lane + 1;
+    }
+    encoder->count += count;
 }
 
 static void add_part(Bytes *bytes, Bytes *part) {
     bytes_add_number(bytes, part->size);
     bytes_add(bytes, part->data, part->size);
-    bytes_free(part);
+    part->size = 0;
 }
 
-void chunk_encode(const Event *events, size_t count, Bytes *bytes) {
-    LaneWriter *lanes = allocate(LANES, sizeof *lanes);
-    Bytes speakers = {0};
-    unsigned used = 0;
-    for (size_t first = 0, next = 0; first < count; first = next) {
-        const unsigned lane = (unsigned)(events[first].worker - OUTSIDE);
-        while (next < count && events[next].worker == events[first].worker)
-            encode_event(&lanes[lane], &events[next++]);
-        bytes_add_number(&speakers, lane);
-        bytes_add_number(&speakers, next - first);
-        used = lane < used ? used : lane + 1;
-    }
+void encoder_finish(Encoder *encoder, Bytes *bytes) {
+    end_speech(encoder);
     bytes->size = 0;
-    bytes_add_number(bytes, count);
-    bytes_add_number(bytes, used);
-    for (unsigned i = 0; i < used; i++)
-        add_part(bytes, &lanes[i].deeds);
-    add_part(bytes, &speakers);
-    for (unsigned i = 0; i < used; i++)
-        add_part(bytes, &lanes[i].times);
-    free(lanes);
+    bytes_add_number(bytes, encoder->count);
+    bytes_add_number(bytes, encoder->used);
+    for (unsigned i = 0; i < encoder->used; i++)
+        add_part(bytes, &encoder->lanes[i].deeds);
+    add_part(bytes, &encoder->speakers);
+    for (unsigned i = 0; i < encoder->used; i++) {
+        add_part(bytes, &encoder->lanes[i].times);
+        encoder->lanes[i].guesses = (Guesses){0};
+    }
+    encoder->count = encoder->used = 0;
 }
 
 /* ---- Decoding ---- */

@@ -16,8 +16,17 @@ enum {
     MAX_CHUNK_BYTES = CHUNK_EVENTS * 128,
 };
 
+/* It takes events as they come, while they are still in the cache. */
+typedef struct Encoder Encoder;
+
+Encoder *encoder_new(void);
+void encoder_free(Encoder *encoder);
+
 /* The events must be valid, and their times must not run backwards. */
-void chunk_encode(const Event *events, size_t count, Bytes *bytes);
+void encoder_add(Encoder *encoder, const Event *events, size_t count);
+
+/* Replaces `bytes` with the chunk, and begins another. */
+void encoder_finish(Encoder *encoder, Bytes *bytes);
 
 /* Returns how many events there were, at most CHUNK_EVENTS, or 0 if the bytes are not a chunk. */
 size_t chunk_decode(const Bytes *bytes, Event *events);

@@ -21,6 +21,7 @@ struct History {
     size_t bytes, cap;
     Wst *file;
     bool recording;
+    Encoder *encoder; /* of the open chunk */
     Event *open;
     Event *unpacked; /* of the chunk last read */
     uint64_t unpacked_start;
@@ -31,6 +32,7 @@ History *history_new(size_t cap) {
     History *history = allocate(1, sizeof *history);
     history->chunks = allocate(history->count = 1, sizeof(Chunk));
     history->cap = cap;
+    history->encoder = encoder_new();
     history->open = allocate(CHUNK_EVENTS, sizeof(Event));
     history->unpacked = allocate(CHUNK_EVENTS, sizeof(Event));
     history->unpacked_start = UINT64_MAX;
@@ -88,6 +90,7 @@ void history_free(History *history) {
         return;
     forget(history, history->count);
     free(history->chunks);
+    encoder_free(history->encoder);
     free(history->open);
     free(history->unpacked);
     bytes_free(&history->plain);
@@ -99,35 +102,43 @@ static Chunk *chunk_at(const History *history, uint64_t position) {
     return &history->chunks[(position - history->start) / CHUNK_EVENTS];
 }
 
-static void seal(History *history, Chunk *chunk, size_t count) {
+static void seal(History *history, Chunk *chunk) {
     if (exists(&chunk->events))
         return;
-    chunk_encode(history->open, count, &history->plain);
+    encoder_finish(history->encoder, &history->plain);
     keep(history, WST_EVENTS, &history->plain, &chunk->events);
+}
+
+/* Events that will not be read again can all pass through one place, which stays in the cache. */
+static Event *next_events(const History *history) {
+    return history->open + (history->cap == HISTORY_WRITE_ONLY ? 0 : history->end % CHUNK_EVENTS);
 }
 
 Event *history_room(History *history, size_t *room) {
     *room = CHUNK_EVENTS - history->end % CHUNK_EVENTS;
-    return history->open + history->end % CHUNK_EVENTS;
+    return next_events(history);
 }
 
 void history_add(History *history, size_t count) {
     Chunk *chunk = chunk_at(history, history->end);
     Digest digest = chunk->digest;
-    const Event *events = history->open + history->end % CHUNK_EVENTS;
+    const Event *events = next_events(history);
     for (const Event *event = events; event < events + count; event++) {
         digest.kinds |= 1U << event->kind;
-        digest.endings |= (uint32_t)(event->kind == EVENT_END) << event->detail;
+        if (event->kind == EVENT_END)
+            digest.endings |= 1U << event->detail;
         digest.workers |= worker_bit(event->worker);
     }
-    if (count && events == history->open)
+    if (count && history->end % CHUNK_EVENTS == 0)
         digest.time = events->time;
     chunk->digest = digest;
+    if (!exists(&chunk->events))
+        encoder_add(history->encoder, events, count);
     history->end += count;
     if (!count || history->end % CHUNK_EVENTS)
         return;
 
-    seal(history, chunk, CHUNK_EVENTS);
+    seal(history, chunk);
     history->chunks = resize(history->chunks, ++history->count, sizeof(Chunk));
     history->chunks[history->count - 1] = (Chunk){0};
     /* The cursor is most likely still in that chunk. */
@@ -221,7 +232,7 @@ void history_record(History *history, Wst *file) {
 
 void history_write_index(History *history, Bytes *index) {
     if (history->end % CHUNK_EVENTS)
-        seal(history, chunk_at(history, history->end), history->end % CHUNK_EVENTS);
+        seal(history, chunk_at(history, history->end));
     history->recording = false;
     bytes_add_number(index, history->end);
     for (const Chunk *chunk = history->chunks; chunk < history->chunks + history->count; chunk++) {

@@ -12,6 +12,7 @@
 #include "trace/wst.h"
 
 #define HISTORY_CAP ((size_t)96 << 20)
+#define HISTORY_WRITE_ONLY ((size_t)1) /* a cap for one that goes to a file, and is never read */
 
 typedef struct History History;
 

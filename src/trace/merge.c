@@ -90,8 +90,8 @@ static const Word *stretch_end(const Source *source) {
     return next_record(source) + (arrived < to_wrap ? arrived : to_wrap);
 }
 
-/* Passes the records that come before the next event or cause. */
-static void make_ready(Merge *merge, Source *source) {
+/* Passes the records that come before the next event or cause. False if there is none. */
+static inline bool find_next(Source *source) {
     while (source->read < source->end) {
         const Word *at = next_record(source);
         if (record_kind(*at) == RECORD_WRAP) {
@@ -100,10 +100,15 @@ static void make_ready(Merge *merge, Source *source) {
             source->time = at[1];
             source->read += record_words(RECORD_TIME);
         } else {
-            heap_add(&merge->ready, (HeapEntry){source->time, 0, source});
-            return;
+            return true;
         }
     }
+    return false;
+}
+
+static void make_ready(Merge *merge, Source *source) {
+    if (find_next(source))
+        heap_add(&merge->ready, (HeapEntry){source->time, 0, source});
 }
 
 static bool add_source(Merge *merge) {
@@ -244,7 +249,7 @@ static Event *take_events(Merge *merge, Source *source, Event *first_event, cons
 }
 
 static Event *take_earliest(Merge *merge, Event *event, const Event *last) {
-    Source *source = heap_take(&merge->ready);
+    Source *source = merge->ready.entries[0].item;
     const Word *at = next_record(source);
     const unsigned kind = record_kind(*at);
     if (kind >= EVENT_KINDS && (kind != RECORD_AFTER || at + 1 >= stretch_end(source))) {
@@ -252,7 +257,7 @@ static Event *take_earliest(Merge *merge, Event *event, const Event *last) {
         return event;
     }
     if (kind == RECORD_AFTER && !has_cause(merge, at)) {
-        merge->blocked[merge->blocked_count++] = source;
+        merge->blocked[merge->blocked_count++] = heap_take(&merge->ready);
         return event;
     }
     if (kind == RECORD_AFTER) {
@@ -260,7 +265,10 @@ static Event *take_earliest(Merge *merge, Event *event, const Event *last) {
         source->read += record_words(RECORD_AFTER);
     }
     event = take_events(merge, source, event, last);
-    make_ready(merge, source);
+    if (find_next(source))
+        heap_replace(&merge->ready, (HeapEntry){source->time, 0, source});
+    else
+        heap_take(&merge->ready);
     return event;
 }
 
@@ -280,7 +288,8 @@ size_t merge_read(Merge *merge, Event *events, size_t most) {
     Event *next = events;
     while (next < events + most && merge->ready.count && !merge->damaged) {
         next = take_earliest(merge, next, events + most);
-        unblock(merge);
+        if (merge->blocked_count)
+            unblock(merge);
     }
     for (unsigned i = 0; i < merge->source_count; i++) {
         Source *source = &merge->sources[i];

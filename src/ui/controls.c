@@ -30,9 +30,9 @@ static void change_view(Settings *settings, int view) {
 
 static void jump_to_steal(Controls *controls) {
     const int row = controls->settings.row;
-    if ((unsigned)row < controls->tape->steal_count)
+    if ((unsigned)row < controls->tape->steals.count)
         playback_step(&controls->playback,
-                      step_to((Goal){GOAL_EVENT, controls->tape->steals[row].position}));
+                      step_to((Goal){GOAL_EVENT, controls->tape->steals.items[row].position}));
     controls->settings.row = NOBODY;
 }
 

@@ -39,7 +39,7 @@ static void draw_thieves(Pane pane, const Scene *scene, uint32_t so_far) {
     const int first = larger(scene->selection.worker, 0) / larger(pane.height, 1) * pane.height;
     for (int y = 0; y < pane.height && first + y < (int)scene->cursor->state.facts.workers; y++) {
         uint32_t robbed[MAX_WORKERS] = {0};
-        for (const Steal *steal = tape->steals; steal < tape->steals + so_far; steal++)
+        for (const Steal *steal = tape->steals.items; steal < tape->steals.items + so_far; steal++)
             robbed[steal->victim] += steal->thief == first + y;
         draw_thief(pane_row(pane, y), scene, (unsigned)(first + y), robbed);
     }
@@ -47,7 +47,7 @@ static void draw_thieves(Pane pane, const Scene *scene, uint32_t so_far) {
 
 static void draw_entry(Pane row, const Scene *scene, int index, bool chosen, bool past) {
     const Tape *tape = scene->cursor->tape;
-    const Steal *steal = &tape->steals[index];
+    const Steal *steal = &tape->steals.items[index];
     const Style style = plain(past ? COLOUR_PLAIN : COLOUR_MUTED);
     put_glyph(row, 0, 0, bold(COLOUR_KEY), chosen ? L'▶' : ' ');
     put_right(row, 7, 0, chosen ? filled(COLOUR_KEY) : plain(COLOUR_MUTED),

@@ -87,7 +87,8 @@ bool draw_lanes(Pane pane, const Tape *tape, Lanes lanes) {
     free(cells);
 
     const Pane rows = pane_part(plot, 0, 0, shown, (count - 1) * pitch + 1);
-    for (const Steal *steal = tape->steals; steal < tape->steals + tape->steal_count; steal++) {
+    for (const Steal *steal = tape->steals.items; steal < tape->steals.items + tape->steals.count;
+         steal++) {
         if (steal->time >= window.start && steal->time <= window.end &&
             steal->time <= lanes.shown_until && (unsigned)steal->thief - first < (unsigned)count &&
             steal->thief != steal->victim)

@@ -159,9 +159,9 @@ static void draw_folded(Pane pane, const Scene *scene) {
     const int count = (int)steals_until(tape, facts->position);
     Berth *places = allocate((size_t)count + 1, sizeof *places); /* `leaves` counts rows here */
     for (int piece = count; piece > 0; piece--)
-        places[tape->steals[piece - 1].from_piece].leaves += ++places[piece].leaves;
+        places[tape->steals.items[piece - 1].from_piece].leaves += ++places[piece].leaves;
     for (int piece = 1; piece <= count; piece++) {
-        Berth *parent = &places[tape->steals[piece - 1].from_piece];
+        Berth *parent = &places[tape->steals.items[piece - 1].from_piece];
         places[piece] =
             (Berth){parent->next, places[piece].leaves, parent->next + 1, parent->depth + 1};
         parent->next += places[piece].leaves;
@@ -179,8 +179,8 @@ static void draw_folded(Pane pane, const Scene *scene) {
     const int top = clamped(centre - pane.height / 2, 0, larger(count - pane.height, 0));
     for (int piece = 1; piece <= count; piece++) {
         if (places[piece].first >= top && places[piece].first < top + pane.height)
-            draw_piece(pane_row(pane, places[piece].first - top), scene, &tape->steals[piece - 1],
-                       places[piece].depth - 1);
+            draw_piece(pane_row(pane, places[piece].first - top), scene,
+                       &tape->steals.items[piece - 1], places[piece].depth - 1);
     }
     free(places);
 }

@@ -14,21 +14,30 @@ row() {
     printf '%-58s %s\n' "$1" "$2"
 }
 
-# The median elapsed time that `wsviz run` reports, in ms.
-elapsed() {
-    for _ in 1 2 3 4 5 6 7; do
-        "$WSVIZ" run --json "$@" | jq '.elapsed / 1e4 | round / 100'
+# reported FILTER ARG...: the median of a figure from `wsviz run`.
+reported() {
+    for _ in 1 2 3 4 5; do
+        "$WSVIZ" run --json "${@:2}" | jq "$1 * 10 | round / 10"
     done | median
 }
 
-# The median time of the whole process, in ms.
-whole() {
-    local before
-    for _ in 1 2 3 4 5; do
-        before=${EPOCHREALTIME/./}
-        "$WSVIZ" "$@" >/dev/null
-        echo $(((${EPOCHREALTIME/./} - before) / 1000))
-    done | median
+# by_turns ROUNDS COMMAND...: the median time of each, in ms, as whole processes.
+by_turns() {
+    local round command before
+    for ((round = 0; round < $1; round++)); do
+        for command in "${@:2}"; do
+            before=${EPOCHREALTIME/./}
+            eval "$command" >/dev/null 2>&1
+            echo "$(((${EPOCHREALTIME/./} - before) / 100))e-1 $command"
+        done
+    done >times
+    for command in "${@:2}"; do
+        awk -v c="$command" 'substr($0, index($0, " ") + 1) == c { print $1 + 0 }' times | median
+    done | xargs
+}
+
+ratio() {
+    jq -n "($1) * 100 | round / 100"
 }
 
 cpu_ns() {
@@ -39,18 +48,46 @@ peak_mb() {
     awk '/VmHWM/ { printf "%.1f MB", $2 / 1024 }' "/proc/$1/status"
 }
 
-bench_forks() {
-    local run
-    for run in "fib -n 35 -t 1" "sum -t 10"; do
+bench_tracing() {
+    local run plain traced
+    for run in "sum -t 10" "fib -n 35 -t 1"; do
         # shellcheck disable=SC2086
-        row "$run, untraced, 1 / 2 / 8 workers" \
-            "$(elapsed $run --no-trace -w 1) / $(elapsed $run --no-trace -w 2) / $(elapsed $run --no-trace -w 8) ms"
+        {
+            plain=$(reported ".elapsed / $("$WSVIZ" run --json $run | jq .tasks)" $run -w 1 --no-trace)
+            traced=$(reported '(.per_worker[0] | .working + .joining) / .tasks' $run -w 1)
+        }
+        row "$run: a task, untraced / traced" "$plain / $traced ns; adds $(ratio "$traced - $plain")"
+    done
+    row "ring to report, sum -t 10" "$(reported '.events / .elapsed * 1000' -t 10) M events a second"
+    row "batch -n 1M, untraced / traced" \
+        "$(reported '.elapsed / 1e6' batch -n 1M --no-trace) / $(reported '.elapsed / 1e6' batch -n 1M) ms"
+    row "wsviz run --clock paced" "$(by_turns 5 "$WSVIZ run --clock paced") ms"
+}
+
+bench_adapters() {
+    "$JAVA_HOME/bin/javac" -d . "$SOURCE/tests/adapters/Pools.java" || exit
+    local sum="$JAVA_HOME/bin/java Pools classic 100000000" own java recorded threads plain
+    read -r own java recorded < <(by_turns 15 "$WSVIZ run" "$sum" "$WSVIZ run -o run.wst -- $sum")
+    row "wsviz run, traced / the sum in Java, untraced" "$own / $java ms; $(ratio "$java / $own") times"
+    row "the Java sum, recorded" "$recorded ms; $(ratio "$recorded / $java") times"
+
+    "$CC" -O2 -g -fopenmp -c "$SOURCE/tests/adapters/tasks.c" && "$CC" tasks.o -l:libomp.so.5 -o tasks || exit
+    for threads in 1 2; do
+        export OMP_NUM_THREADS=$threads
+        read -r plain recorded < <(by_turns 7 "./tasks fib 30" "$WSVIZ run -o run.wst -- ./tasks fib 30")
+        row "OpenMP fib(30), plain / recorded, $threads at once" \
+            "$plain / $recorded ms; adds $(ratio "($recorded - $plain) * 1e6 / $(./tasks fib 30 2>/dev/null)") ns a task"
     done
 }
 
-bench_runs() {
-    row "wsviz run --clock paced, whole process" "$(whole run --clock paced) ms"
-    row "wsviz run, whole process" "$(whole run) ms"
+bench_delays() {
+    local delays own btop
+    delays=$(dirname "$WSVIZ")/tests/delays
+    own=$("$delays" first quit "$WSVIZ")
+    btop=$(XDG_CONFIG_HOME=$PWD "$delays" first Total btop)
+    row "first frame, wsviz / btop" "$own / $btop ms; $(ratio "$btop / $own") times"
+    row "key to each view, the default run" "$("$delays" keys "" "$WSVIZ") ms"
+    row "  while a real run floods the rings" "$("$delays" keys "" "$WSVIZ" fib -n 60 -t 1 --clock real) ms"
 }
 
 # recording ARG...
@@ -89,7 +126,7 @@ bench_screen() {
     row "  its CPU time in 5 s, paused" "$(($(cpu_ns "$viewer") - used)) ns"
 }
 
-[ $# -gt 0 ] || set -- forks runs recordings screen
+[ $# -gt 0 ] || set -- peers tracing adapters delays recordings screen
 for section; do
     ("bench_$section")
 done

@@ -77,7 +77,7 @@ static const Event impossible[] = {
     {9, 1, EVENT_BEGIN},
     {9, 2, EVENT_END},
     {9, 2, EVENT_JOINED},
-    {9, 2, EVENT_JOIN, .worker = 1},
+    {9, 1, EVENT_END, .worker = 1},
     {8, 2, EVENT_POP},
 };
 

@@ -14,7 +14,11 @@ static Bytes encode_story(uint64_t seed, size_t count) {
     told[count / 2] =
         (Event){told[count / 2].time, 0, EVENT_STALL, .worker = OUTSIDE, .value = UINT64_MAX};
     Bytes bytes = {0};
-    chunk_encode(told, count, &bytes);
+    Encoder *encoder = encoder_new();
+    encoder_add(encoder, told, count / 3);
+    encoder_add(encoder, told + count / 3, count - count / 3);
+    encoder_finish(encoder, &bytes);
+    encoder_free(encoder);
     return bytes;
 }
 
