@@ -32,11 +32,11 @@ libviewer_a_SOURCES = \
 	src/trace/problem.c src/trace/problem.h src/trace/run.c src/trace/run.h \
 	src/trace/texts.c src/trace/texts.h src/trace/wst.c src/trace/wst.h \
 	src/model/accounts.c src/model/accounts.h src/model/cursor.c src/model/cursor.h \
-	src/model/lanes.c src/model/lanes.h src/model/recording.c src/model/recording.h \
-	src/model/search.c src/model/search.h src/model/snapshot.c src/model/snapshot.h \
-	src/model/state.c src/model/state.h src/model/steering.c src/model/steering.h \
-	src/model/tape.c src/model/tape.h src/model/tasks.c src/model/tasks.h src/model/tree.c \
-	src/model/tree.h \
+	src/model/fold.c src/model/lanes.c src/model/lanes.h src/model/recording.c \
+	src/model/recording.h src/model/search.c src/model/search.h src/model/snapshot.c \
+	src/model/snapshot.h src/model/state.c src/model/state.h src/model/steering.c \
+	src/model/steering.h src/model/tape.c src/model/tape.h src/model/tasks.c \
+	src/model/tasks.h src/model/tree.c src/model/tree.h \
 	src/report/access.c src/report/access.h src/report/choices.c src/report/choices.h \
 	src/report/comparison.c src/report/comparison.h src/report/csv.c src/report/export.h \
 	src/report/findings.c src/report/findings.h src/report/format.c src/report/format.h \
@@ -60,9 +60,10 @@ libviewer_a_SOURCES = \
 	src/ui/lessons/panel.c src/ui/lessons/race.c src/ui/lessons/slides.c \
 	src/ui/lessons/slides.h src/ui/lessons/span.c src/ui/lessons/steal.c \
 	src/ui/lessons/threshold.c src/ui/lessons/turning.c src/ui/lessons/uneven.c \
-	src/cli/commands.c src/cli/commands.h src/cli/compare.c src/cli/files.c src/cli/launch.c \
-	src/cli/launch.h src/cli/lesson.c src/cli/options.c src/cli/options.h src/cli/program.c \
-	src/cli/program.h src/cli/table.c src/cli/table.h
+	src/cli/commands.c src/cli/commands.h src/cli/compare.c src/cli/completion.c \
+	src/cli/files.c src/cli/launch.c src/cli/launch.h src/cli/lesson.c src/cli/options.c \
+	src/cli/options.h src/cli/program.c src/cli/program.h src/cli/table.c src/cli/table.h \
+	src/cli/values.c src/cli/waiting.c src/cli/work.c
 
 wsviz_SOURCES = src/cli/main.c
 wsviz_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS)
@@ -136,7 +137,15 @@ uninstall-hook:
 	-rmdir $(DESTDIR)$(pkglibdir)/gomp $(DESTDIR)$(pkglibdir) 2>/dev/null
 
 clean-local:
-	rm -rf adapters
+	rm -rf adapters completion
+
+if CAN_RUN
+completiondir = $(datadir)/bash-completion/completions
+completion_DATA = completion/wsviz
+endif
+
+completion/wsviz: wsviz$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) completion && ./wsviz '(completion)' >$@.new && mv $@.new $@
 
 dist_man_MANS = man/wsviz.1 man/wsviz.3 man/wsviz.5
 EXTRA_DIST = bootstrap README.md NEWS.md src/README.md tests/bench/README.md $(test_scripts) \
@@ -146,7 +155,8 @@ EXTRA_DIST = bootstrap README.md NEWS.md src/README.md tests/bench/README.md $(t
 
 test_scripts = tests/runtime/installed.sh tests/workloads/answers.sh tests/cli/commands.sh \
 	tests/cli/recordings.sh tests/cli/explain.sh tests/ui/terminal.sh tests/ui/teaching.sh \
-	tests/adapters/own.sh
+	tests/adapters/own.sh tests/ui/storm.sh tests/cli/inputs.sh tests/cli/manual.sh \
+	tests/layers.sh
 adapter_scripts =
 if HAVE_OPENMP
 adapter_scripts += tests/adapters/openmp.sh
@@ -157,7 +167,7 @@ endif
 EXTRA_DIST += tests/adapters/openmp.sh tests/adapters/java.sh tests/adapters/own.c \
 	tests/adapters/tasks.c tests/adapters/Pools.java tests/support/programs.sh
 TESTS_ENVIRONMENT = WSVIZ=$(abs_builddir)/wsviz SOURCE=$(abs_srcdir) CC="$(CC)" CXX="$(CXX)" \
-	JAVA_HOME="$(JAVA_HOME)"
+	JAVA_HOME="$(JAVA_HOME)" TARBALL=$(abs_builddir)/$(distdir).tar.gz
 
 if HAVE_CHECK
 test_programs = tests/library tests/viewer
@@ -189,7 +199,7 @@ tests_viewer_SOURCES = \
 	tests/model/cursor.c tests/model/fold.c tests/model/recording.c tests/model/runs.c \
 	tests/model/span.c tests/model/steering.c \
 	tests/report/format.c tests/report/words.c \
-	tests/ui/lessons.c tests/ui/playback.c tests/ui/screen.c
+	tests/ui/keys.c tests/ui/lessons.c tests/ui/playback.c tests/ui/screen.c
 tests_viewer_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS) $(CHECK_LIBS)
 
 
@@ -243,8 +253,14 @@ fuzz: wsviz
 # The same tests with many more seeds, every number of workers and the longest runs; and fuzzing.
 soak: fuzz
 	WSVIZ_SEEDS=10 $(MAKE) $(AM_MAKEFLAGS) check
-	$(TESTS_ENVIRONMENT) $(srcdir)/tests/soak/jdks.sh
+	$(MAKE) $(AM_MAKEFLAGS) dist
+	for script in $(soak_scripts); do $(TESTS_ENVIRONMENT) $(srcdir)/$$script || exit; done
 
-EXTRA_DIST += tests/soak/jdks.sh
+soak_scripts = tests/soak/jdks.sh tests/soak/install.sh tests/soak/aarch64.sh tests/soak/debian.sh
+EXTRA_DIST += $(soak_scripts) tests/recordings man/figures
 
-.PHONY: bench fuzz soak
+# The README's pictures, from the real dashboard.
+figures: all
+	$(TESTS_ENVIRONMENT) $(srcdir)/man/figures/record.sh
+
+.PHONY: bench figures fuzz soak

@@ -2,7 +2,6 @@ AC_PREREQ([2.69])
 AC_INIT([wsviz], [0.1.0])
 AC_CONFIG_SRCDIR([src/runtime/wsviz.h])
 AC_CONFIG_AUX_DIR([.aux])
-AC_CONFIG_MACRO_DIR([.aux/m4])
 AM_INIT_AUTOMAKE([foreign subdir-objects serial-tests -Wall -Werror])
 AM_SILENT_RULES([yes])
 
@@ -62,6 +61,8 @@ AC_LANG_PUSH([C++])
 AC_CHECK_HEADER([relacy/relacy.hpp], [have_relacy=yes], [have_relacy=no])
 AC_LANG_POP([C++])
 AM_CONDITIONAL([HAVE_RELACY], [test "$have_relacy" = yes])
+
+AM_CONDITIONAL([CAN_RUN], [test "$cross_compiling" = no])
 
 AC_CONFIG_FILES([Makefile wsviz.pc:src/runtime/wsviz.pc.in])
 AC_OUTPUT

@@ -2,13 +2,11 @@
 
 #include "cli/launch.h"
 #include "model/recording.h"
-#include "probe/platform.h"
 #include "report/report.h"
 #include "ui/dashboard.h"
 #include "ui/terminal.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -48,84 +46,6 @@ static ExitStatus start(const Program *program, bool shown, Tape **tape, Problem
            : !cause          ? EXIT_FAILED
            : cause == ENOENT ? EXIT_NOT_FOUND
                              : EXIT_CANNOT_RUN;
-}
-
-/* ---- run ---- */
-
-static volatile sig_atomic_t interruption, interruptions, from_terminal;
-
-static void on_interruption(int number, siginfo_t *origin, void *context) {
-    (void)context;
-    interruption = number;
-    interruptions++;
-    from_terminal = origin->si_code > 0;
-}
-
-static void catch_interruptions(void) {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        struct sigaction action;
-        if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaction(signals[i],
-                      &(struct sigaction){.sa_sigaction = on_interruption,
-                                          .sa_flags = SA_SIGINFO | SA_RESTART},
-                      NULL);
-    }
-}
-
-void die_of_interruption(void) {
-    const int number = interruption ? interruption : terminal_stop_signal();
-    if (!number)
-        return;
-    fflush(NULL);
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static void show_progress(const Tape *tape, uint64_t nanoseconds) {
-    const State *state = &tape->latest;
-    fprintf(stderr, "\r%s s", with_commas(nanoseconds / NS_PER_SECOND).text);
-    if (tape->heading.traced)
-        fprintf(stderr, ", %s", count_of(tape_end(tape), "event").text);
-    if (state->facts.total_size)
-        fprintf(stderr, ", %.0f%%",
-                100 * (double)state_advance(state) / (double)state->facts.total_size);
-}
-
-static void pump(Tape *tape) {
-    if (!tape_pump(tape, SIZE_MAX))
-        tape_wait(tape);
-}
-
-/* A program gets the signal too, and has a while to end in its own way. */
-static void pass_on_interruption(Tape *tape) {
-    const uint64_t deadline = platform_nanoseconds() + 3 * NS_PER_SECOND;
-    const sig_atomic_t so_far = interruptions;
-    if (tape->run)
-        run_interrupt(tape->run, from_terminal ? 0 : interruption);
-    while (tape->run && interruptions == so_far && platform_nanoseconds() < deadline)
-        pump(tape);
-}
-
-bool run_to_end(Tape *tape) {
-    catch_interruptions();
-    const bool is_program = tape->heading.is_program;
-    const bool watched = isatty(STDERR_FILENO) && !is_program; /* which has the terminal */
-    const uint64_t start = platform_nanoseconds();
-    uint64_t next_news = NS_PER_SECOND;
-    while (tape->run && !interruption && (is_program || !tape->file || !tape->file->failure)) {
-        pump(tape);
-        if (watched && platform_nanoseconds() - start >= next_news) {
-            show_progress(tape, next_news);
-            next_news += NS_PER_SECOND / 4;
-        }
-    }
-    if (next_news > NS_PER_SECOND)
-        fprintf(stderr, "\r%60s\r", "");
-    if (is_program && interruption)
-        pass_on_interruption(tape);
-    tape_stop(tape);
-    return !interruption;
 }
 
 ExitStatus command_run(const char *program, const Request *request) {

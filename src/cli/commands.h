@@ -33,7 +33,7 @@ ExitStatus show_tape(const Program *program, Tape *tape, uint64_t start);
 /* The same, but it leaves both to the caller. False if a recording could not be written. */
 bool show_dashboard(const Program *program, Tape **tape, uint64_t start, Problem *problem);
 
-/* With progress on a terminal. False if a signal has asked wsviz to stop. */
+/* waiting.c. With progress on a terminal. False if a signal has asked wsviz to stop. */
 bool run_to_end(Tape *tape);
 
 /* If one has, ends as that signal would have ended it. Call it once all is tidy. */

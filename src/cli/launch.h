@@ -20,7 +20,7 @@ FILE *writer_of(char *text, size_t size);
 /* Writes an option's name and value, after `before`, if the request uses it. */
 void print_option(const Request *request, OptionId id, const char *before, FILE *out);
 
-/* In the child: runs the workload, and leaves its outcome in the channel. */
+/* work.c, in the child: runs the workload, and leaves its outcome in the channel. */
 bool work(const Request *request, Problem *problem);
 
 #endif

@@ -24,6 +24,9 @@ static ExitStatus obey(const char *program, const Request *request) {
         return work(request, &problem) ? EXIT_OK : fail(EXIT_USAGE, &problem);
     case COMMAND_COMPARE:
         return command_compare(program, request);
+    case COMMAND_COMPLETION:
+        print_completion(stdout);
+        return EXIT_OK;
     case COMMAND_LESSON:
         return command_lesson(program, request);
     case COMMAND_SHOW:

@@ -20,7 +20,8 @@ typedef enum {
     COMMAND_REPORT,
     COMMAND_EXPORT,
     COMMAND_FRAME,
-    COMMAND_WORK, /* what a built-in run's child process is told to do */
+    COMMAND_WORK,       /* what a built-in run's child process is told to do */
+    COMMAND_COMPLETION, /* for the build */
 } Command;
 
 typedef enum {
@@ -84,6 +85,9 @@ unsigned default_workers(Clock clock);
 /* Sets an option from its value as typed. */
 bool request_read(Request *request, OptionId id, const char *text, Problem *problem);
 
+/* The options that can vary, and then NULL. */
+const char *variable_name(size_t index);
+
 /* Which option --vary names, and its list of values. */
 bool request_varied(const Request *request, OptionId *id, const char **list, Problem *problem);
 
@@ -106,5 +110,6 @@ void request_print(const Request *request, OptionId id, FILE *out);
 bool request_parse_line(Request *request, char *line, Problem *problem);
 
 void print_usage(FILE *out);
+void print_completion(FILE *out);
 
 #endif

@@ -95,6 +95,7 @@ const CommandInfo commands[] = {
     [COMMAND_EXPORT] = {"export", "FILE --format NAME", "its events as CSV, or for Perfetto"},
     [COMMAND_FRAME] = {"frame", "FILE [--at PLACE]", "one screen, as text"},
     [COMMAND_WORK] = {WORK_COMMAND, NULL, NULL},
+    [COMMAND_COMPLETION] = {"(completion)", NULL, NULL},
 };
 
 const char *option_name(size_t id) {

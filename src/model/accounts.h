@@ -1,5 +1,5 @@
 /* The fold's bookkeeping: where time went, and summaries that keep a fixed size however long the
- * run. A worker's event closes the stretch of time since its last one. For state.c alone. */
+ * run. A worker's event closes the stretch of time since its last one. For fold.c alone. */
 #ifndef MODEL_ACCOUNTS_H
 #define MODEL_ACCOUNTS_H
 

@@ -9,7 +9,7 @@
 #include <sys/select.h>
 #include <unistd.h>
 
-enum { ESCAPE_MS = 25, BLACK_OF_256 = 16 };
+enum { ESCAPE = 27, ESCAPE_MS = 25, BLACK_OF_256 = 16 };
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
@@ -75,6 +75,23 @@ static void start_colours(void) {
     }
 }
 
+/* Terminals send these whatever their entries say, and so do keys pressed before the keypad is on.
+ */
+static void know_common_keys(void) {
+    static const struct {
+        const char *sequence;
+        int key;
+    } common[] = {{"\033[A", KEY_UP},   {"\033[B", KEY_DOWN},   {"\033[C", KEY_RIGHT},
+                  {"\033[D", KEY_LEFT}, {"\033[H", KEY_HOME},   {"\033[F", KEY_END},
+                  {"\033OH", KEY_HOME}, {"\033OF", KEY_END},    {"\033[1~", KEY_HOME},
+                  {"\033[4~", KEY_END}, {"\033[5~", KEY_PPAGE}, {"\033[6~", KEY_NPAGE},
+                  {"\033[Z", KEY_BTAB}};
+    for (size_t i = 0; i < COUNT_OF(common); i++) {
+        if (key_defined(common[i].sequence) == 0)
+            define_key(common[i].sequence, common[i].key);
+    }
+}
+
 bool terminal_open(bool ascii, bool mouse, Problem *problem) {
     setlocale(LC_CTYPE, "");
     terminal.ascii = ascii || strcmp(nl_langinfo(CODESET), "UTF-8") != 0;
@@ -100,6 +117,7 @@ bool terminal_open(bool ascii, bool mouse, Problem *problem) {
     noecho();
     nodelay(stdscr, true);
     keypad(stdscr, true);
+    know_common_keys();
     leaveok(stdscr, true);
     typeahead(-1);
     set_escdelay(ESCAPE_MS);
@@ -188,8 +206,24 @@ void terminal_wait(double seconds, int bell) {
         stop_signal = SIGHUP;
 }
 
+/* The bytes of a key that nobody knows must not act as keys of their own. */
+static bool skip_sequence(void) {
+    int code = getch();
+    if (code != '[' && code != 'O') {
+        if (code != ERR)
+            ungetch(code);
+        return false;
+    }
+    do
+        code = getch();
+    while (code >= ' ' && code < '@');
+    return true;
+}
+
 int terminal_key(void) {
-    const int code = getch();
+    int code = getch();
+    while (code == 0 || (code == ESCAPE && skip_sequence()))
+        code = getch();
     if (code == KEY_RESIZE)
         canvas_free(&terminal.shown);
     return code == ERR ? 0 : code;

@@ -29,11 +29,12 @@ static void label_tasks(Pane row, const Tape *tape, const LaneCell *cells, int c
         if (end - start < 2)
             continue;
         const Style style = {(uint8_t)lineage_colour(task->lineage), LOOK_FILLED, pale = !pale};
-        const Pane stretch = pane_part(row, start, 0, end - start, 1);
+        const Pane stretch = pane_part(row, start, 0, end - start, row.height);
         const Phrase text = task_text(tape, &task->label, stretch.width - 1 - indent);
-        put_run(stretch, 0, 0, stretch.width, (Style){style.colour, LOOK_SOLID, pale}, L'█');
+        for (int y = 0; y < stretch.height; y++)
+            put_run(stretch, 0, y, stretch.width, (Style){style.colour, LOOK_SOLID, pale}, L'█');
         if (indent + text_width(text.text) < stretch.width)
-            put_text(stretch, indent, 0, style, text.text);
+            put_text(stretch, indent, stretch.height / 2, style, text.text);
         pane_mark(stretch, SPOT_TASK, task->id);
     }
 }
@@ -42,19 +43,28 @@ static void draw_lane(Pane row, const LaneCell *cells, int columns) {
     for (int x = 0; x < columns; x++) {
         const LaneCell *cell = &cells[x];
         const Colour colour = cell->task.id ? lineage_colour(cell->task.lineage) : COLOUR_ORIGINAL;
-        if (cell->known && cell->mostly == SPENT_WORKING)
-            put_glyph(row, x, 0, plain(colour),
-                      block_of_height(clamped((int)lroundf(8 * fminf(cell->working, 1)), 1, 7)));
-        else if (cell->known)
-            put_glyph(row, x, 0, plain(looks[cell->mostly].colour), looks[cell->mostly].glyph);
+        const int eighths = clamped((int)lroundf((float)(8 * row.height) * fminf(cell->working, 1)),
+                                    1, 8 * row.height - 1);
+        for (int up = 0; cell->known && cell->mostly == SPENT_WORKING && 8 * up < eighths; up++)
+            put_glyph(row, x, row.height - 1 - up, plain(colour),
+                      block_of_height(eighths - 8 * up));
+        if (cell->known && cell->mostly != SPENT_WORKING)
+            put_glyph(row, x, row.height / 2, plain(looks[cell->mostly].colour),
+                      looks[cell->mostly].glyph);
     }
+}
+
+/* A tall screen has room for thick lanes, with two rows between them. */
+static int thickness_of(int pitch) {
+    return larger(pitch - 2, 1);
 }
 
 static void draw_steal(Pane pane, int x, int from, int to, int pitch) {
     const int step = from < to ? 1 : -1;
+    to += step < 0 ? thickness_of(pitch) - 1 : 0;
     for (int y = from + step; y != to; y += step) {
         const Cell *cell = pane_cell(pane, x, y);
-        if (cell && y % pitch && cell->character == ' ')
+        if (cell && y % pitch >= thickness_of(pitch) && cell->character == ' ')
             put_glyph(pane, x, y, plain(COLOUR_STEAL), L'│');
     }
     put_glyph(pane, x, pitch > 1 ? to - step : to, bold(COLOUR_STEAL), from < to ? L'▼' : L'▲');
@@ -65,7 +75,7 @@ bool draw_lanes(Pane pane, const Tape *tape, Lanes lanes) {
     const unsigned workers = tape->latest.facts.workers;
     const unsigned first = lanes.first < workers ? lanes.first : workers;
     const int count = smaller((int)(workers - first), pane.height);
-    const int pitch = clamped((pane.height + 1) / larger(count, 1), 1, 3);
+    const int pitch = clamped((pane.height + 1) / larger(count, 1), 1, pane.height > 24 ? 7 : 3);
     const Window window = {lanes.start, lanes.end, plot.width};
     if (!plot.width || !count || window.end <= window.start)
         return false;
@@ -75,18 +85,18 @@ bool draw_lanes(Pane pane, const Tape *tape, Lanes lanes) {
     const int shown = smaller(window_column(window, lanes.shown_until) + 1, plot.width);
     for (int lane = 0; lane < count; lane++) {
         const int worker = (int)first + lane;
-        const Pane row = pane_row(pane, lane * pitch);
+        const Pane row = pane_row(pane, lane * pitch + thickness_of(pitch) / 2);
         pane_mark(row, SPOT_WORKER, (uint64_t)worker);
         put_text(row, 0, 0, worker == lanes.selected ? filled(COLOUR_KEY) : bold(COLOUR_PLAIN),
                  phrase("W%d", worker).text);
-        draw_lane(pane_row(plot, lane * pitch), cells + lane * plot.width, shown);
+        const Pane band = pane_part(plot, 0, lane * pitch, plot.width, thickness_of(pitch));
+        draw_lane(band, cells + lane * plot.width, shown);
         /* With no row between the lanes, a steal's arrow is on the start of its task. */
-        label_tasks(pane_row(plot, lane * pitch), tape, cells + lane * plot.width, shown,
-                    pitch == 1);
+        label_tasks(band, tape, cells + lane * plot.width, shown, pitch == 1);
     }
     free(cells);
 
-    const Pane rows = pane_part(plot, 0, 0, shown, (count - 1) * pitch + 1);
+    const Pane rows = pane_part(plot, 0, 0, shown, (count - 1) * pitch + thickness_of(pitch));
     for (const Steal *steal = tape->steals.items; steal < tape->steals.items + tape->steals.count;
          steal++) {
         if (steal->time >= window.start && steal->time <= window.end &&

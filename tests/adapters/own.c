@@ -20,6 +20,8 @@ WS_TASK(long, fib, (int, n)) {
         raise(SIGSEGV);
     if (n == 0 && is("hang"))
         pause();
+    if (n == 0 && is("names"))
+        ws_fail(1, "\033[2J漢");
     if (is("costs"))
         ws_cost(1000);
     if (n < 2)
@@ -27,6 +29,10 @@ WS_TASK(long, fib, (int, n)) {
     ws_future(fib) first = ws_fork(fib, n - 1);
     const long second = ws_call(fib, n - 2);
     return ws_join(fib, first) + second;
+}
+
+WS_LABEL(fib, task) {
+    return (ws_label){is("names") ? "=\033]0;x\a\r\n漢字\xff\"{}" : NULL, {task->n}};
 }
 
 static long fib_on(unsigned workers, ws_scheduler scheduler, int n) {

@@ -72,6 +72,31 @@ test_a_hang_can_be_interrupted() {
     expect 0 report run.wst
 }
 
+is_plain_text() {
+    iconv -f UTF-8 -t UTF-8 "$1" >/dev/null || fail "$1 is not UTF-8"
+    ! grep -qP '[\x00-\x09\x0b-\x1f\x7f]' "$1" || fail "$1 has a control character"
+}
+
+test_names_stay_text() {
+    cp "$own" $'a\e[2J漢'
+    watched 7 --clock paced -- ./a*漢 names 6
+    is_plain_text out
+    local view format
+    for view in deques timeline tree steals report; do
+        expect 0 frame run.wst --view "$view" --at 60% --geometry 200x40
+        is_plain_text out
+        has out 漢字
+        (($(wc -L <out) <= 200)) || fail "$view is too wide"
+    done
+    for format in perfetto csv; do
+        expect 0 export run.wst --format "$format"
+        is_plain_text out
+    done
+    has out ",\"'="
+    expect 0 report run.wst
+    is_plain_text out
+}
+
 test_a_deadlock_is_found() {
     watched 7 -- "$own" shared
     json '.status == "deadlock" and .findings[0].id == "deadlock"'

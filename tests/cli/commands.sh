@@ -95,13 +95,6 @@ test_help_and_version() {
     ! grep -q '.\{81\}' out || fail "the help is wider than 80 columns"
 }
 
-test_the_manual_has_every_option() {
-    expect 0 --help
-    sed 's/\\-/-/g' "$SOURCE/man/wsviz.1" >manual
-    grep -o -- '--[a-z-]*' out | sort -u >options
-    while read -r option; do has manual "$option"; done <options
-}
-
 test_a_failed_write_is_a_failure() {
     "$WSVIZ" run -n 10 >/dev/full 2>err && fail "it succeeded"
     has err "cannot write"

@@ -134,4 +134,19 @@ test_a_failed_start_leaves_a_file_alone() {
     [ ! -e new.wst ] || fail "an empty file was left"
 }
 
+# Each release must open these, and find in them what the first did. Never make them again.
+test_kept_recordings_still_open() {
+    local name status events tasks steals digest view kept=$SOURCE/tests/recordings
+    while read -r name status events tasks steals digest; do
+        expect 0 report "$kept/$name" --json
+        json ".status == \"$status\" and .events == $events and .tasks == $tasks and .steals == $steals"
+        expect 0 export "$kept/$name" --format csv
+        [ "$(cut -d, -f1-7 out | cksum | cut -d' ' -f1)" = "$digest" ] || fail "the events of $name differ"
+        for view in deques timeline tree steals report; do
+            expect 0 frame "$kept/$name" --view "$view" --at 50%
+        done
+    done <"$kept/contents"
+    [ "$(wc -l <"$kept/contents")" = "$(find "$kept" -name '*.wst' | wc -l)" ] || fail "one is not listed"
+}
+
 run_tests

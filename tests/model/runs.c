@@ -1,9 +1,11 @@
 /* Real runs, followed through the rings to the fold. */
+#include "cli/launch.h"
 #include "model/cursor.h"
 #include "report/format.h"
 #include "support/areas.h"
 #include "support/story.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 static Tape *finished(const char *arguments) {
@@ -90,7 +92,32 @@ START_TEST(a_run_that_is_stopped_says_so) {
 }
 END_TEST
 
+static size_t peak_memory(const char *arguments, size_t history_cap) {
+    Phrase line = phrase("%s", arguments);
+    Request request;
+    Problem problem;
+    ck_assert(request_parse_line(&request, line.text, &problem));
+    Tape *tape = checked(launch(getenv("WSVIZ"), &request, history_cap, &problem));
+    size_t peak = 0;
+    while (tape->run) {
+        tape_pump_until(tape, tape_end(tape) + CHUNK_EVENTS);
+        const struct mallinfo2 heap = mallinfo2();
+        peak = heap.uordblks + heap.hblkhd > peak ? heap.uordblks + heap.hblkhd : peak;
+    }
+    ck_assert_int_eq(tape->outcome.status, STATUS_OK);
+    tape_free(tape);
+    return peak;
+}
+
+START_TEST(ten_times_the_run_takes_the_same_memory) {
+    const size_t cap = _i ? 100000 : 0;
+    const size_t small = peak_memory("-n 1M -t 10 --clock real -w 2", cap);
+    ck_assert_uint_le(peak_memory("-n 10M -t 10 --clock real -w 2", cap), small + (512 << 10));
+}
+END_TEST
+
 void runs_tests(TCase *tests) {
+    tcase_add_loop_test(tests, ten_times_the_run_takes_the_same_memory, 0, 2);
     tcase_add_loop_test(tests, the_default_sum_is_exact, 0,
                         2 * (seeds(1) > 1 ? MAX_WORKERS : (int)COUNT_OF(worker_counts)));
     tcase_add_loop_test(tests, any_sum_is_exact, 0, seeds(30));

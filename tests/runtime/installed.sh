@@ -56,4 +56,21 @@ test_the_whole_suite_passes_with_membarrier_refused() {
     "$build/tests/no-membarrier" "$WSVIZ" run uts -w 4 >log || fail "$(cat log)"
 }
 
+# offers WORD... : what bash would offer for the last of them.
+offers() {
+    COMP_WORDS=(wsviz "$@")
+    COMP_CWORD=$#
+    _wsviz
+    echo "${COMPREPLY[*]}"
+}
+
+test_bash_completes_from_the_tables() {
+    # shellcheck disable=SC1090
+    . "$(find "$scratch/root" -path '*/completions/wsviz')"
+    [ "$(offers q)|$(offers le)|$(offers lesson ra)|$(offers run --sch)" = "queens|lesson|race|--scheduler" ] ||
+        fail "commands, workloads or options"
+    [ "$(offers --clock '')|$(offers frame x --view = t)" = "paced real|timeline tree" ] || fail "values"
+    [ "$(offers report x --cl)|$(offers run -- ls --cl)" = "|" ] || fail "options that do not apply"
+}
+
 run_tests

@@ -24,5 +24,6 @@ void playback_tests(TCase *tests);
 void words_tests(TCase *tests);
 void steering_tests(TCase *tests);
 void lessons_tests(TCase *tests);
+void keys_tests(TCase *tests);
 
 #endif

@@ -1,8 +1,10 @@
 /* The drawing code, on a canvas. terminal.sh drives the real thing. */
+#include "cli/launch.h"
 #include "support/areas.h"
 #include "support/picture.h"
 #include "support/story.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static unsigned occurrences(const char *text, const char *part) {
@@ -23,6 +25,7 @@ START_TEST(every_size_can_be_drawn) {
     Tape *tape = _i % 8 < 7 ? live_tape(runs[_i % 8]) : story_tape((uint64_t)_i, 5000, HISTORY_CAP);
     tape_pump_until(tape, UINT64_MAX);
     Cursor *cursor = cursor_new(tape);
+    const Launcher launcher = launcher_of("");
     Random random = {(uint64_t)_i};
     for (int width = 1; width <= 200; width += width < 45 ? 1 : 7) {
         for (int height = 1; height <= 60; height += height < 26 ? 1 : 9) {
@@ -33,7 +36,10 @@ START_TEST(every_size_can_be_drawn) {
                 (ViewId)(random_below(&random, 2) ? 0 : random_below(&random, VIEW_COUNT));
             scene.settings.zoom = (int)random_below(&random, 12);
             scene.settings.row = (int)random_below(&random, 30) - 1;
-            scene.settings.overlay = random_below(&random, 8) ? OVERLAY_NONE : OVERLAY_HELP;
+            scene.settings.overlay = random_below(&random, 3)
+                                         ? OVERLAY_NONE
+                                         : (Overlay)random_below(&random, OVERLAY_CONFIRM + 1);
+            scene.settings.menu = menu_for(&launcher, &tape->heading);
             scene.settings.code = random_below(&random, 4) == 0;
             scene.settings.help_scroll = (int)random_below(&random, 9);
             scene.phase = random_below(&random, 5) / 4.0;
@@ -125,7 +131,29 @@ START_TEST(the_code_marks_each_event) {
 }
 END_TEST
 
+/* Of one of the 256 colours, past the first 16, as WCAG defines it. */
+static double luminance(int number) {
+    static const double weights[] = {0.0722, 0.7152, 0.2126};
+    double sum = 0;
+    for (int part = 0, rest = number - 16; part < 3; part++, rest /= 6) {
+        const int level = number >= 232 ? 8 + 10 * (number - 232)
+                          : rest % 6    ? 55 + 40 * (rest % 6)
+                                        : 0;
+        sum += weights[part] * pow((level / 255.0 + 0.055) / 1.055, 2.4);
+    }
+    return sum;
+}
+
+START_TEST(every_colour_shows_on_white_and_on_black) {
+    for (Colour colour = COLOUR_PLAIN + 1; colour < COLOUR_COUNT; colour++) {
+        const double light = luminance(theme_colour(colour, false, 256)) + 0.05;
+        ck_assert_msg(1.05 / light > 2.3 && light / 0.05 > 3, "colour %d", (int)colour);
+    }
+}
+END_TEST
+
 void screen_tests(TCase *tests) {
+    tcase_add_test(tests, every_colour_shows_on_white_and_on_black);
     tcase_add_test(tests, the_code_marks_each_event);
     tcase_add_loop_test(tests, every_size_can_be_drawn, 0, seeds(8));
     tcase_add_loop_test(tests, a_position_always_shows_the_same_screen, 0, seeds(1));

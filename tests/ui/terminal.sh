@@ -27,7 +27,7 @@ test_back_then_forward_is_the_same_screen() {
     press Right l Right
     eventually looks_like first
     press N
-    sees "steal 2 "
+    sees "steal 2\b"
     press n
     eventually looks_like first
 }
@@ -211,6 +211,11 @@ mouse() {
     press -l $'\e'"[<$1;$2;$3$4"
 }
 
+click() {
+    mouse 0 "$1" "$2" M
+    mouse 0 "$1" "$2" m
+}
+
 test_the_mouse_scrubs_and_selects() {
     start 80 24 "TERM=xterm-256color wsviz --paused -n 20M"
     sees "PAUSED"
@@ -219,11 +224,22 @@ test_the_mouse_scrubs_and_selects() {
     mouse 32 22 23 M
     sees " 48% "
     mouse 0 22 23 m
-    mouse 0 4 13 M
-    mouse 0 4 13 m
+    click 4 13
     sees "in W0's deque"
-    press q
+    press Escape
+    sees "3 tree"
+    click 28 20
+    sees "\[3 tree\]"
+    click 76 24
     ends_tidily_with 0
+    start 80 24 "TERM=xterm-256color wsviz lesson"
+    sees "forkjoin"
+    click 12 10
+    sees "steal 1/"
+    click 3 24
+    sees "predict"
+    mouse 0 40 21 M
+    sees "Right!"
     start 80 24 "TERM=xterm-256color wsviz --paused --no-mouse"
     sees "PAUSED"
     [ "$(mux display -p '#{mouse_any_flag}')" = 0 ] || fail "the mouse was taken"
@@ -277,9 +293,81 @@ test_without_utf8_or_colour() {
     ! mux capture-pane -p -e | LC_ALL=C grep -qP '[\x80-\xff]|\[(\d+;)*[34][0-8]\b' || fail "$(screen)"
 }
 
-test_a_dumb_terminal_gets_the_report() {
-    start 80 50 "TERM=dumb wsviz -n 1000"
-    sees "result +500500"
+test_a_terminal_that_cannot_show_it_gets_the_report() {
+    local setting
+    for setting in TERM=dumb TERM=unheard-of "-u TERM"; do
+        start 80 50 "env $setting wsviz -n 1000"
+        sees "result +500500"
+        sees "so here is plain text"
+        ends_tidily_with 0
+    done
+}
+
+test_a_vt100_works() {
+    start 80 24 "LC_ALL=C TERM=vt100 wsviz --paused"
+    sees "W5"
+    press Right NPage NPage Left
+    sees "event 2 "
+    press End
+    sees "result is 5000000050000000"
+    press q
+    ends_tidily_with 0
+}
+
+test_escape_waits_for_nothing_and_unknown_keys_do_nothing() {
+    start 80 24 "ESCDELAY=1000000 wsviz --paused"
+    sees "PAUSED"
+    settled >first
+    press '?'
+    sees "Help"
+    press Escape
+    eventually looks_like first
+    press -l $'\e[99;5w\e[1;9q\eOw'
+    press Right Left
+    press Right
+    sees "event 1 "
+    press Left
+    eventually looks_like first
+}
+
+test_a_resize_under_an_overlay_draws_as_a_fresh_start_would() {
+    local key
+    for key in '?' o; do
+        start 100 30 "wsviz --paused"
+        sees "PAUSED"
+        press "$key"
+        sees "Help|Run something"
+        settled >first
+        start 60 15 "wsviz --paused"
+        sees "PAUSED"
+        press "$key"
+        sees "Help|Run something"
+        mux resize-window -x 3 -y 2
+        mux resize-window -x 100 -y 30
+        eventually looks_like first
+    done
+}
+
+test_it_can_be_suspended_and_resized_meanwhile() {
+    start 100 30 "wsviz --paused"
+    sees "PAUSED"
+    press n
+    sees "steals 1"
+    settled >first
+    start 80 24 "set -m; wsviz --paused; stty -g >meanwhile; read -r; fg >/dev/null"
+    sees "PAUSED"
+    press n
+    sees "steals 1"
+    press C-z
+    eventually test -s meanwhile
+    eventually is_restored
+    cmp -s before meanwhile || fail "the terminal's modes were left changed"
+    mux resize-window -x 100 -y 30
+    press Enter
+    eventually looks_like first
+    press n
+    sees "steal 2\b"
+    press q
     ends_tidily_with 0
 }
 
