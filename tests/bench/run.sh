@@ -30,9 +30,9 @@ by_turns() {
             eval "$command" >/dev/null 2>&1
             echo "$(((${EPOCHREALTIME/./} - before) / 100))e-1 $command"
         done
-    done >times
+    done >timings
     for command in "${@:2}"; do
-        awk -v c="$command" 'substr($0, index($0, " ") + 1) == c { print $1 + 0 }' times | median
+        awk -v c="$command" 'substr($0, index($0, " ") + 1) == c { print $1 + 0 }' timings | median
     done | xargs
 }
 

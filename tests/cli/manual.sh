@@ -23,7 +23,7 @@ test_every_command_runs_as_written() {
     ln -s "$SOURCE/tests" tests
     {
         sed -n 's|^\./bootstrap run|wsviz|; /^wsviz\( [-a-z].*\)\?\( *#.*\)\?$/{/ is \| to \| has /!p}' "$SOURCE/README.md"
-        grep -o '`wsviz [^`]*`' "$SOURCE/README.md" | tr -d '`'
+        grep -o "\`wsviz [^\`]*\`" "$SOURCE/README.md" | tr -d '`'
         sed -n '/^.EX/,/^.EE/{/^wsviz/p}' ../manual
     } | sed 's/ *#.*//' | grep -v '[A-Z][A-Z]' >commands
     (($(wc -l <commands) > 15)) || fail "only: $(cat commands)"

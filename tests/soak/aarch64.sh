@@ -8,7 +8,8 @@ fetch_check() {
     mkdir -p lists/partial
     local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Dir::State::lists="$PWD/lists"
         -o Dir::Cache="$PWD" -o Dir::State::status=/dev/null -o APT::Sandbox::User="$(id -un)")
-    "${apt[@]}" update && "${apt[@]}" download check libsubunit-dev || fail "Check cannot be fetched"
+    "${apt[@]}" update
+    "${apt[@]}" download check libsubunit-dev || fail "Check cannot be fetched"
     local package
     for package in *.deb; do dpkg -x "$package" root; done
 }

@@ -21,7 +21,7 @@ every_view_works() {
     local view place
     for view in deques timeline tree steals report; do
         for place in 0 40% 100%; do
-            "$WSVIZ" frame run.wst --view "$view" --at "$place" >frame || fail "no $view at $place"
+            "$WSVIZ" frame run.wst --view "$view" --at "$place" >picture || fail "no $view at $place"
         done
     done
     "$WSVIZ" export run.wst --format perfetto |

@@ -53,5 +53,5 @@ run_tests() {
         fi
     done
     echo "$passed passed, $failed failed"
-    [ "$failed" = 0 ]
+    [ "$failed" = 0 ] && [ "$passed" != 0 ]
 }
