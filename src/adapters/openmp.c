@@ -188,7 +188,7 @@ static bool is_running(const Observer *observer, const ompt_data_t *task) {
 static void on_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next) {
     Thread *thread = this_thread(next ? next->ptr : NULL);
     Observer *observer = &thread->observer;
-    catch_up(observer, prior == next ? NULL : prior);
+    catch_up(observer, next && prior == next ? NULL : prior);
     const bool on_top = observer_top(observer)->key == prior;
     if (status == ompt_task_late_fulfill && entry_in(prior)) {
         thread->queued += entry_finish(observer->tracer, &prior->ptr);

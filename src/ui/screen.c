@@ -92,7 +92,7 @@ static void draw_tabs(Pane row, const Scene *scene) {
     for (ViewId view = 0; view < VIEW_COUNT; view++) {
         const Phrase name = phrase(view == scene->settings.view ? "[%d %s]" : " %d %s ",
                                    (int)view + 1, views[view].name);
-        pane_mark(pane_part(row, x, 0, text_width(name.text), 1), SPOT_KEY, (uint64_t)('1' + view));
+        pane_mark(pane_part(row, x, 0, text_width(name.text), 1), SPOT_KEY, '1' + (uint64_t)view);
         x = put_text(row, x, 0,
                      view == scene->settings.view ? bold(COLOUR_KEY) : plain(COLOUR_BORDER),
                      name.text) +

@@ -67,7 +67,7 @@ static void serial(int n) {
 }
 
 static void chains(int n) {
-    static char links[8];
+    static int links[8];
     for (int i = 0; i < n; i++) {
 #pragma omp task depend(inout : links[i % 8]) depend(in : links[i * 5 % 7])
         toil(2000);

@@ -170,7 +170,7 @@ END_TEST
 
 typedef enum { UNJOINED, TWICE, TWICE_BY_COPY, STALE, NEVER_FORKED, NOT_MINE, MISUSES } Misuse;
 
-/* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a null future is the point */
+/* NOLINTNEXTLINE(clang-analyzer-core.N*): a null future is the point */
 WS_ACTION(nothing, (int, unused)) {
     (void)unused;
 }

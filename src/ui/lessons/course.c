@@ -71,7 +71,8 @@ bool course_show(int lesson, const Launcher *launcher, Problem *problem) {
         slides_free(slides);
         if (leaving != LEAVE_BACK && leaving != LEAVE_FORWARD)
             break;
-        chosen = leaving == LEAVE_FORWARD ? (chosen + 1) % lesson_count() : chosen;
+        if (leaving == LEAVE_FORWARD)
+            chosen = lessons[chosen + 1] ? chosen + 1 : 0;
     }
     return true;
 }

@@ -30,7 +30,7 @@ static int put_options(Pane pane, const Slide *slide) {
         const int start = in_line ? x : 0;
         x = put_text(pane, start, y, filled(COLOUR_KEY), phrase(" %d ", i + 1).text);
         x = put_text(pane, x + 1, y, bold(COLOUR_PLAIN), slide->options[i].text) + 3;
-        pane_mark(pane_part(pane, start, y, x - start, 1), SPOT_KEY, (uint64_t)('1' + i));
+        pane_mark(pane_part(pane, start, y, x - start, 1), SPOT_KEY, '1' + (uint64_t)i);
         y += !in_line;
     }
     return in_line ? width > 0 : y;
