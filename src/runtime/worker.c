@@ -237,8 +237,9 @@ static bool find_work(Worker *worker, const Slot *awaited, unsigned misses) {
     if (take_own_job(worker) || push_share(worker, &worker->share) ||
         (!lets_pile && take_from_inbox(worker)))
         return true;
-    if (worker->finished &&
-        !lets_pile) { /* only now, since all the workers and submitters write that count */
+    /* Only now, since all the workers and submitters write that count. */
+    if (worker->finished && !lets_pile) {
+
         pool_count_finished(worker->pool, worker->finished);
         worker->finished = 0;
         return true;
