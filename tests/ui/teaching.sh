@@ -23,6 +23,20 @@ test_a_clicker_goes_through_every_lesson_and_back() {
     ends_tidily_with 0
 }
 
+test_a_verdict_stays_on_its_own_page() {
+    start 80 24 "wsviz lesson steal"
+    sees "PAUSED"
+    press Right 1
+    sees "Not quite"
+    press End
+    sees "the takeaway"
+    ! shows "Not quite" || fail "the verdict came along"
+    press Home Right 2
+    sees "Right!"
+    press Home
+    sees "steal 1/"
+}
+
 test_a_lesson_takes_answers_and_lets_one_stray() {
     start 80 24 "wsviz lesson steal"
     sees "PAUSED"

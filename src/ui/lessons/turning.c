@@ -6,7 +6,10 @@ void turn_to(Controls *controls, unsigned page) {
     const bool moves =
         controls->tape != slide->tape || cursor_position(controls->cursor) != slide->position;
     controls->flourish = moves && page > controls->talk.page ? FLOURISH_SECONDS : 0;
+    if (page != controls->talk.page)
+        controls->talk.answer = 0;
     controls->talk.page = page;
+
     controls->notice.text[0] = '\0';
     controls_show(controls, slide->tape, true);
     cursor_seek(controls->cursor, slide->position);
@@ -17,11 +20,12 @@ void turn_to(Controls *controls, unsigned page) {
 
 static void turn(Controls *controls, bool forward, int answer) {
     Talk *talk = &controls->talk;
-    talk->answer = answer;
-    if (forward ? talk->page + 1 == talk->slides->count : talk->page == 0)
+    if (forward ? talk->page + 1 == talk->slides->count : talk->page == 0) {
         controls->leaving = forward ? LEAVE_FORWARD : LEAVE_BACK;
-    else
-        turn_to(controls, forward ? talk->page + 1 : talk->page - 1);
+        return;
+    }
+    turn_to(controls, forward ? talk->page + 1 : talk->page - 1);
+    talk->answer = answer;
 }
 
 bool lesson_key(Controls *controls, int key) {
