@@ -165,14 +165,14 @@ static inline Thread *this_thread(JNIEnv *jni) {
 
 static void set_asleep(Thread *thread, bool asleep) {
     if (thread->asleep != asleep)
-        tracer_emit(thread->inside.tracer, asleep ? EVENT_SLEEP : EVENT_WAKE, 0, 0);
+        observe(thread->inside.tracer, asleep ? EVENT_SLEEP : EVENT_WAKE, 0, 0);
     thread->asleep = asleep;
 }
 
 /* The observer for what a thread does now, with the clock read. */
 static inline Observer *observer_of(Thread *thread) {
     Observer *observer =
-        thread->in_pool || thread->inside.depth ? &thread->inside : &thread->outside;
+        thread->in_pool || observer_has_task(&thread->inside) ? &thread->inside : &thread->outside;
     tracer_tick(observer->tracer);
     return observer;
 }
@@ -191,7 +191,7 @@ static inline Observer *worker_of(Thread *thread) {
 }
 
 static void rest_if_outside(Thread *thread) {
-    if (!thread->in_pool && !thread->inside.depth)
+    if (!thread->in_pool && !observer_has_task(&thread->inside))
         set_asleep(thread, true);
 }
 
@@ -211,7 +211,7 @@ static TaskId introduce(JNIEnv *jni, Thread *thread, Tracer *tracer, jclass clas
 /* A joiner takes its task from any place in its deque. Later JDKs move the newest into the hole. */
 static void take(const Observer *observer, jlong field) {
     const TaskId id = id_in(field);
-    const Frame *top = observer_top(observer);
+    const Frame *top = observer->top;
     const bool fills = hooks.version >= FIRST_TO_FILL_HOLES && top->joins && top->awaited == id;
     if ((field & WHERE) == PUSHED)
         observe_take(observer->tracer, id, id, fills ? PLACE_REFILLED : PLACE_HEAD);
@@ -241,7 +241,7 @@ BEFORE(Push) {
     if (!thread)
         return 0;
     const Observer *observer = observer_of(thread);
-    const bool own = thread->in_pool ? owner != NULL : observer->depth > 0;
+    const bool own = thread->in_pool ? owner != NULL : observer_has_task(observer);
     const TaskId id = introduce(jni, thread, observer->tracer, class,
                                 own ? EVENT_PUSH : EVENT_SUBMIT, BOND_LOOSE);
     return (jlong)(id << WHERE_BITS | (own ? PUSHED : SUBMITTED));
@@ -262,7 +262,7 @@ BEFORE(Begin) {
     if (status >= 0)
         observe_begin(observer, id, NULL);
     else
-        tracer_emit(observer->tracer, EVENT_CANCEL, id, CANCEL_DROPPED);
+        observe(observer->tracer, EVENT_CANCEL, id, CANCEL_DROPPED);
     rest_if_outside(thread);
     return (jlong)(id << WHERE_BITS);
 }
@@ -270,14 +270,16 @@ BEFORE(Begin) {
 /* A StackOverflowError can pass the hooks of the tasks above this one. */
 AFTER(End) {
     Thread *thread = this_thread(jni);
-    Observer *observer = thread ? &thread->inside : NULL;
-    unsigned depth = thread ? observer->depth : 0;
-    while (depth && observer->frames[depth].task != id_in(token))
-        depth--;
-    if (!depth)
+    if (!thread)
+        return;
+    Observer *observer = &thread->inside;
+    const Frame *frame = observer->top;
+    while (frame != observer->bottom && frame->task != id_in(token))
+        frame--;
+    if (frame == observer->bottom)
         return;
     tracer_tick(observer->tracer);
-    while (observer->depth > depth)
+    while (observer->top > frame)
         observe_end(observer, END_PLAIN, 0);
     const bool failed = status & THROWN;
     observe_end(observer,
@@ -315,7 +317,7 @@ BEFORE(Cancel) {
     Tracer *tracer = thread ? observer_of(thread)->tracer : NULL;
     if (tracer) {
         observe_after(tracer, id_in(field));
-        tracer_emit(tracer, EVENT_CANCEL, id_in(field), CANCEL_ASKED);
+        observe(tracer, EVENT_CANCEL, id_in(field), CANCEL_ASKED);
     }
     return field;
 }
@@ -331,14 +333,14 @@ AFTER(Unforked) {
         return;
     const Observer *observer = worker_of(thread);
     take(observer, token);
-    tracer_emit(observer->tracer, EVENT_CANCEL, id_in(token), CANCEL_TAKEN_BACK);
+    observe(observer->tracer, EVENT_CANCEL, id_in(token), CANCEL_TAKEN_BACK);
     rest_if_outside(thread);
     (*jni)->SetLongField(jni, task, (*jni)->GetFieldID(jni, hooked, ID_FIELD, "J"), 0);
 }
 
 BEFORE(Sleep) {
     Thread *thread = this_thread(jni);
-    if (thread && thread->in_pool && !observer_of(thread)->depth)
+    if (thread && thread->in_pool && !observer_has_task(observer_of(thread)))
         set_asleep(thread, true);
     return 0;
 }

@@ -20,29 +20,33 @@ bool observer_is_wanted(const char *runtime) {
     return offered;
 }
 
-void observer_grow(Observer *observer) {
-    observer->room = observer->room ? 2 * observer->room : FIRST_ROOM;
-    Frame *frames = realloc(observer->frames, observer->room * sizeof *frames);
+static void make_room(Observer *observer, size_t room) {
+    const ptrdiff_t depth = observer->bottom ? observer->top - observer->bottom : 0;
+    Frame *frames = realloc(observer->bottom, room * sizeof *frames);
     if (!frames)
         probe_end(observer->tracer->probe, EXIT_FAILURE, "out of memory");
-    observer->frames = frames;
+    *observer = (Observer){observer->tracer, frames, frames + depth, frames + room};
+}
+
+void observer_grow(Observer *observer) {
+    make_room(observer, 2 * (size_t)(observer->end - observer->bottom));
 }
 
 void observer_open(Observer *observer, Tracer *tracer) {
     *observer = (Observer){tracer};
-    observer_grow(observer);
-    observer->frames[0] = (Frame){0};
+    make_room(observer, FIRST_ROOM);
+    *observer->bottom = (Frame){0};
 }
 
 void observer_close(Observer *observer) {
     if (!observer->tracer)
         return;
     tracer_tick(observer->tracer);
-    while (observer->depth)
+    while (observer_has_task(observer))
         observe_end(observer, END_PLAIN, 0);
     if (observer->tracer->worker != OUTSIDE)
-        tracer_emit(observer->tracer, EVENT_SLEEP, 0, 0);
+        observe(observer->tracer, EVENT_SLEEP, 0, 0);
     probe_close(observer->tracer);
-    free(observer->frames);
+    free(observer->bottom);
     *observer = (Observer){0};
 }

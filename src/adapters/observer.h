@@ -23,8 +23,7 @@ typedef struct {
 
 typedef struct {
     Tracer *tracer;
-    Frame *frames;
-    unsigned depth, room; /* frames[depth] is the top */
+    Frame *bottom, *top, *end; /* of the stack, and of its room */
 } Observer;
 
 /* Whether a viewer wants this runtime's events. A paced run ends here, with the reason. */
@@ -34,8 +33,13 @@ void observer_open(Observer *observer, Tracer *tracer);
 void observer_close(Observer *observer);
 void observer_grow(Observer *observer);
 
-static inline Frame *observer_top(const Observer *observer) {
-    return &observer->frames[observer->depth];
+static inline bool observer_has_task(const Observer *observer) {
+    return observer->top != observer->bottom;
+}
+
+/* An event that has no more than a detail. */
+ALWAYS_INLINE void observe(Tracer *tracer, EventKind kind, TaskId task, unsigned detail) {
+    tracer_put(tracer, (Event){.task = task, .kind = (uint8_t)kind, .detail = (uint8_t)detail});
 }
 
 /* Reads the clock for an event that follows at once, unless tasks are too tiny for that. */
@@ -47,10 +51,10 @@ ALWAYS_INLINE void observe_time(Tracer *tracer, bool ends_leaf) {
 ALWAYS_INLINE Mark observe_task(Tracer *tracer, EventKind kind, TaskId task, Bond bond,
                                 TextId label) {
     const Mark mark = tracer_next_mark(tracer);
-    tracer_write(tracer, (Event){.task = task ? task : mark,
-                                 .kind = (uint8_t)kind,
-                                 .bond = (int16_t)bond,
-                                 .text = label});
+    tracer_put(tracer, (Event){.task = task ? task : mark,
+                               .kind = (uint8_t)kind,
+                               .bond = (int16_t)bond,
+                               .text = label});
     return mark;
 }
 
@@ -59,55 +63,54 @@ static inline bool is_own(const Tracer *tracer, Mark mark) {
 }
 
 /* The next event follows one that another thread may have written. */
-static inline void observe_after(Tracer *tracer, Mark cause) {
+ALWAYS_INLINE void observe_after(Tracer *tracer, Mark cause) {
     if (!is_own(tracer, cause))
         tracer_after(tracer, cause);
 }
 
 /* A pop if this thread made the push, and otherwise a steal. */
-static inline void observe_take(Tracer *tracer, TaskId task, Mark push, Place place) {
+ALWAYS_INLINE void observe_take(Tracer *tracer, TaskId task, Mark push, Place place) {
     if (is_own(tracer, push)) {
-        tracer_emit(tracer, EVENT_POP, task, place);
+        observe(tracer, EVENT_POP, task, place);
         return;
     }
     tracer_after(tracer, push);
-    tracer_write(tracer, (Event){.task = task,
-                                 .kind = EVENT_STEAL,
-                                 .victim = tracer->probe->tracers[mark_ring(push)].worker});
+    tracer_put(tracer, (Event){.task = task,
+                               .kind = EVENT_STEAL,
+                               .victim = tracer->probe->tracers[mark_ring(push)].worker});
 }
 
-static inline void observe_begin(Observer *observer, TaskId task, const void *key) {
-    if (observer->depth + 1 == observer->room)
+ALWAYS_INLINE void observe_begin(Observer *observer, TaskId task, const void *key) {
+    if (__builtin_expect(observer->top + 1 == observer->end, false))
         observer_grow(observer);
-    observer->frames[++observer->depth] =
-        (Frame){task, tracer_next_mark(observer->tracer), .key = key};
-    tracer_emit(observer->tracer, EVENT_BEGIN, task, 0);
+    *++observer->top = (Frame){task, tracer_next_mark(observer->tracer), .key = key};
+    observe(observer->tracer, EVENT_BEGIN, task, 0);
 }
 
 /* Only the outermost of nested joins is shown. */
-static inline void observe_join(Observer *observer, TaskId task) {
-    Frame *top = observer_top(observer);
+ALWAYS_INLINE void observe_join(Observer *observer, TaskId task) {
+    Frame *top = observer->top;
     if (top->joins++)
         return;
     top->awaited = task;
     observe_after(observer->tracer, task);
-    tracer_emit(observer->tracer, EVENT_JOIN, task, 0);
+    observe(observer->tracer, EVENT_JOIN, task, 0);
 }
 
-static inline void observe_joined(Observer *observer, Joined joined) {
-    Frame *top = observer_top(observer);
+ALWAYS_INLINE void observe_joined(Observer *observer, Joined joined) {
+    Frame *top = observer->top;
     if (top->joins && !--top->joins)
-        tracer_emit(observer->tracer, EVENT_JOINED, top->awaited, joined);
+        observe(observer->tracer, EVENT_JOINED, top->awaited, joined);
 }
 
 /* Ends the top task, and any join that it is in. */
-static inline void observe_end(Observer *observer, Ending ending, TextId message) {
-    while (observer_top(observer)->joins)
-        observe_joined(observer, JOINED_TASK);
-    tracer_write(observer->tracer, (Event){.task = observer->frames[observer->depth--].task,
-                                           .kind = EVENT_END,
-                                           .detail = (uint8_t)ending,
-                                           .text = message});
+ALWAYS_INLINE void observe_end(Observer *observer, Ending ending, TextId message) {
+    if (__builtin_expect(observer->top->joins, false))
+        observe(observer->tracer, EVENT_JOINED, observer->top->awaited, JOINED_TASK);
+    tracer_put(observer->tracer, (Event){.task = (observer->top--)->task,
+                                         .kind = EVENT_END,
+                                         .detail = (uint8_t)ending,
+                                         .text = message});
 }
 
 #endif

@@ -15,6 +15,9 @@
 #include <dlfcn.h>
 #include <omp-tools.h>
 
+/* Keeps what most tasks never need out of the callbacks' own code. */
+#define RARE static __attribute__((cold, noinline))
+
 enum { DEQUE_CAPACITY = 256, KNOWN_SITES = 64 };
 
 /* A task's data is 0 if it is not shown, an Entry's address, or its id shifted and tagged. */
@@ -22,10 +25,10 @@ enum { TAG_PUSHED = 1, TAG_UNDEFERRED = 3, TAG_BITS = 2 };
 
 typedef struct {
     Observer observer;
-    Entry *unsettled; /* the task that it made last, if that may not have been pushed */
-    uint32_t queued;  /* its pushes less its pops */
-    unsigned regions; /* parallel ones that it is in */
-
+    Entry *unsettled;         /* the task that it made last, if that may not have been pushed */
+    uint32_t queued;          /* its pushes less its pops */
+    unsigned regions;         /* parallel ones that it is in */
+    _Atomic uint32_t *stolen; /* from it, ever */
     struct {
         const void *address;
         TextId label;
@@ -47,36 +50,40 @@ static _Thread_local Thread *current;
 
 static void close_thread(void *argument) {
     Thread *thread = argument;
-    tool.stolen[mark_ring(tracer_mark(thread->observer.tracer))].count = 0;
+    *thread->stolen = 0;
     observer_close(&thread->observer);
     free(thread);
     current = NULL;
 }
 
-static Thread *open_thread(void) {
+RARE Thread *open_thread(void) {
     Thread *thread = current = calloc(1, sizeof *thread);
     if (!thread)
         probe_end(tool.probe, EXIT_FAILURE, "out of memory");
     observer_open(&thread->observer, probe_open(tool.probe, platform_cpus()));
+    thread->stolen = &tool.stolen[mark_ring(tracer_mark(thread->observer.tracer))].count;
     pthread_setspecific(tool.ending, thread);
     tracer_tick(thread->observer.tracer);
-    tracer_emit(thread->observer.tracer, EVENT_WAKE, 0, 0);
+    observe(thread->observer.tracer, EVENT_WAKE, 0, 0);
     return thread;
 }
 
 /* Unless a new task runs at once, its creator's next callback shows that it was queued. */
-static inline Thread *this_thread(const void *next) {
+RARE void settle(Thread *thread, const ompt_data_t *next) {
+    const bool was_queued = !next || next->ptr != thread->unsettled;
+    thread->queued += entry_release(thread->observer.tracer, thread->unsettled, was_queued);
+    thread->unsettled = NULL;
+}
+
+ALWAYS_INLINE Thread *this_thread(const ompt_data_t *next) {
     Thread *thread = current ? current : open_thread();
     if (thread->unsettled)
-        thread->queued +=
-            entry_release(thread->observer.tracer, thread->unsettled, next != thread->unsettled);
-    thread->unsettled = NULL;
+        settle(thread, next);
     return thread;
 }
 
-static inline uint32_t stolen_from(const Tracer *tracer) {
-    return atomic_load_explicit(&tool.stolen[mark_ring(tracer_mark(tracer))].count,
-                                memory_order_relaxed);
+static inline uint32_t stolen_from(const Thread *thread) {
+    return atomic_load_explicit(thread->stolen, memory_order_relaxed);
 }
 
 static inline Entry *entry_in(const ompt_data_t *task) {
@@ -85,7 +92,7 @@ static inline Entry *entry_in(const ompt_data_t *task) {
 
 static inline TextId label_for(Thread *thread, const void *address) {
     const size_t at = (uintptr_t)address % KNOWN_SITES;
-    if (thread->sites[at].address != address || !address) {
+    if (__builtin_expect(thread->sites[at].address != address || !address, false)) {
         thread->sites[at].address = address;
         thread->sites[at].label = site_label(thread->observer.tracer, address, tool.runtime);
     }
@@ -94,15 +101,34 @@ static inline TextId label_for(Thread *thread, const void *address) {
 
 /* ---- Explicit tasks ---- */
 
+/* Whether the top task runs on top of this one. Implicit tasks have no key and no data. */
+static bool is_under_top(const Observer *observer, const ompt_data_t *task) {
+    const void *under = observer->top[-1].key;
+    return under ? task == under : !task->value;
+}
+
+RARE void end_untied(Observer *observer, const ompt_data_t *running) {
+    while (observer->top->untied && running && is_under_top(observer, running))
+        observe_end(observer, END_PLAIN, 0);
+}
+
 /* The last part of an untied task may end in silence, and the thread of an earlier part tell of it.
  */
-static inline void catch_up(Observer *observer, const ompt_data_t *running) {
-    while (observer_top(observer)->untied && running) {
-        const void *under = observer->frames[observer->depth - 1].key;
-        if (under ? running != under : running->value != 0)
-            return;
-        observe_end(observer, END_PLAIN, 0);
-    }
+ALWAYS_INLINE void catch_up(Observer *observer, const ompt_data_t *running) {
+    if (observer->top->untied)
+        end_untied(observer, running);
+}
+
+RARE Entry *enter(Thread *thread, TaskId id, int flags, bool pushed) {
+    Tracer *tracer = thread->observer.tracer;
+    const bool undeferred = flags & ompt_task_undeferred;
+    Entry *entry = entry_new(tracer, id, flags & ompt_task_untied && !undeferred);
+    entry->push = pushed ? id : 0;
+    if (pushed || undeferred)
+        entry_release(tracer, entry, false);
+    else
+        thread->unsettled = entry;
+    return entry;
 }
 
 static void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task, int flags,
@@ -116,25 +142,19 @@ static void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_
     catch_up(&thread->observer, parent);
     const TextId label = label_for(thread, site);
     const bool undeferred = flags & ompt_task_undeferred;
-
     if (has_dependences)
         tool.has_dependences = true;
-    const bool unsure = has_dependences || thread->queued - stolen_from(tracer) >= DEQUE_CAPACITY;
-    const bool pushed = !undeferred && !unsure;
+    const bool pushed =
+        !undeferred && !has_dependences && thread->queued - stolen_from(thread) < DEQUE_CAPACITY;
     observe_time(tracer, false);
-    const TaskId id = observe_task(tracer, pushed ? EVENT_PUSH : EVENT_SUBMIT, 0,
-                                   has_dependences ? BOND_UNSEEN : BOND_LOOSE, label);
+    const TaskId id = pushed ? observe_task(tracer, EVENT_PUSH, 0, BOND_LOOSE, label)
+                             : observe_task(tracer, EVENT_SUBMIT, 0,
+                                            has_dependences ? BOND_UNSEEN : BOND_LOOSE, label);
     thread->queued += pushed;
-    if (!(flags & ompt_task_untied) && (pushed || (undeferred && !has_dependences))) {
+    if (!(flags & ompt_task_untied) && (pushed || (undeferred && !has_dependences)))
         task->value = id << TAG_BITS | (pushed ? TAG_PUSHED : TAG_UNDEFERRED);
-        return;
-    }
-    Entry *entry = task->ptr = entry_new(tracer, id, flags & ompt_task_untied && !undeferred);
-    entry->push = pushed ? id : 0;
-    if (pushed || undeferred)
-        entry_release(tracer, entry, false);
     else
-        thread->unsettled = entry;
+        task->ptr = enter(thread, id, flags, pushed);
 }
 
 static void on_dependence(ompt_data_t *source, ompt_data_t *sink) {
@@ -143,77 +163,102 @@ static void on_dependence(ompt_data_t *source, ompt_data_t *sink) {
         entry_follow(current->observer.tracer, &source->ptr, sink->ptr);
 }
 
-ALWAYS_INLINE void begin(Thread *thread, ompt_data_t *task) {
+/* `push` is 0 for a task that is in no deque. */
+ALWAYS_INLINE void take_and_begin(Thread *thread, const ompt_data_t *task, TaskId id, Mark push) {
     Tracer *tracer = thread->observer.tracer;
-    Entry *entry = entry_in(task);
-    const TaskId id = entry ? entry->id : task->value >> TAG_BITS;
-    Mark push = (task->value & TAG_UNDEFERRED) == TAG_PUSHED ? id : 0;
-    if (entry && !entry_take(entry, &push))
-        return;
-    if (!is_own(tracer, push ? push : id))
+    if (!is_own(tracer, push ? push : id)) {
         tracer_tick(tracer);
-    if (!push)
-        observe_after(tracer, id);
-    else
+        if (push)
+            atomic_fetch_add_explicit(&tool.stolen[mark_ring(push)].count, 1, memory_order_relaxed);
+    } else {
+        thread->queued -= push != 0;
+    }
+    if (push)
         observe_take(tracer, id, push, PLACE_HEAD);
-    if (push && is_own(tracer, push))
-        thread->queued--;
-    else if (push)
-        atomic_fetch_add_explicit(&tool.stolen[mark_ring(push)].count, 1, memory_order_relaxed);
+    else
+        observe_after(tracer, id);
     observe_begin(&thread->observer, id, task);
-    observer_top(&thread->observer)->untied = entry && entry->untied;
-    observer_top(&thread->observer)->stolen = stolen_from(tracer);
+    thread->observer.top->stolen = stolen_from(thread);
 }
 
-static void end(Thread *thread, ompt_data_t *task, ompt_task_status_t status) {
+RARE void begin_entry(Thread *thread, const ompt_data_t *task, Entry *entry) {
+    Mark push = 0;
+    if (!entry_take(entry, &push))
+        return;
+    take_and_begin(thread, task, entry->id, push);
+    thread->observer.top->untied = entry->untied;
+}
+
+ALWAYS_INLINE void begin(Thread *thread, const ompt_data_t *task) {
+    const TaskId id = task->value >> TAG_BITS;
+    if (entry_in(task))
+        begin_entry(thread, task, task->ptr);
+    else
+        take_and_begin(thread, task, id, (task->value & TAG_UNDEFERRED) == TAG_PUSHED ? id : 0);
+}
+
+ALWAYS_INLINE void free_successors(Thread *thread, ompt_data_t *task) {
+    if (__builtin_expect(entry_in(task) != NULL, false))
+        thread->queued += entry_finish(thread->observer.tracer, &task->ptr);
+}
+
+/* It was cancelled before it began, or is untied and may be running elsewhere. */
+RARE bool begin_late(Thread *thread, ompt_data_t *task) {
+    if (task->value)
+        begin(thread, task);
+    if (thread->observer.top->key == task)
+        return true;
+    free_successors(thread, task);
+    return false;
+}
+
+ALWAYS_INLINE void end(Thread *thread, ompt_data_t *task, ompt_task_status_t status) {
     Observer *observer = &thread->observer;
-    observe_time(observer->tracer, observer_top(observer)->begun == tracer_mark(observer->tracer));
-    if (entry_in(task) && status != ompt_task_detach)
-        thread->queued += entry_finish(observer->tracer, &task->ptr);
+    if (observer->top->key != task && !begin_late(thread, task))
+        return;
+    observe_time(observer->tracer, observer->top->begun == tracer_mark(observer->tracer));
+    if (status != ompt_task_detach)
+        free_successors(thread, task);
     observe_end(observer, status == ompt_task_cancel ? END_CANCELLED : END_PLAIN, 0);
 }
 
 /* An untied task that runs at once switches back and forth too, but stays where it is. */
-static bool is_pause(const Thread *thread, const ompt_data_t *prior, const ompt_data_t *next) {
-    const Observer *observer = &thread->observer;
-    const void *under = observer->frames[observer->depth - 1].key;
-    return entry_in(prior) && entry_in(prior)->untied && (under ? next == under : !next->value);
+static inline bool is_pause(const Observer *observer, const ompt_data_t *prior,
+                            const ompt_data_t *next) {
+    return observer->top->untied && observer->top->key == prior && entry_in(prior) &&
+           is_under_top(observer, next);
 }
 
-static bool is_running(const Observer *observer, const ompt_data_t *task) {
-    return observer_top(observer)->key == task ||
-           (observer->depth && observer->frames[observer->depth - 1].key == task);
+RARE void pause_top(Thread *thread, Entry *entry) {
+    tracer_tick(thread->observer.tracer);
+    entry_pause(thread->observer.tracer, entry);
+    thread->observer.top--;
+    thread->queued++;
+}
+
+static inline bool is_running(const Observer *observer, const ompt_data_t *task) {
+    return observer->top->key == task ||
+           (observer_has_task(observer) && observer->top[-1].key == task);
 }
 
 static void on_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next) {
-    Thread *thread = this_thread(next ? next->ptr : NULL);
+    Thread *thread = this_thread(next);
     Observer *observer = &thread->observer;
-    catch_up(observer, next && prior == next ? NULL : prior);
-    const bool on_top = observer_top(observer)->key == prior;
-    if (status == ompt_task_late_fulfill && entry_in(prior)) {
-        thread->queued += entry_finish(observer->tracer, &prior->ptr);
-    } else if (status == ompt_task_complete || status == ompt_task_cancel ||
-               status == ompt_task_detach) {
-        if (!on_top && prior->value) /* it was cancelled before it began, or is untied */
-            begin(thread, prior);
-        if (observer_top(observer)->key == prior)
-            end(thread, prior, status);
-        else if (entry_in(prior))
-            thread->queued += entry_finish(observer->tracer, &prior->ptr);
-    } else if (next && on_top && is_pause(thread, prior, next)) {
-        tracer_tick(observer->tracer);
-        entry_pause(observer->tracer, prior->ptr);
-        observer->depth--;
-        thread->queued++;
-    } else if (next && next->value && !is_running(observer, next)) {
+    catch_up(observer, prior == next ? NULL : prior);
+    if (status == ompt_task_complete || status == ompt_task_cancel || status == ompt_task_detach)
+        end(thread, prior, status);
+    else if (status == ompt_task_late_fulfill)
+        free_successors(thread, prior);
+    else if (next && is_pause(observer, prior, next))
+        pause_top(thread, prior->ptr);
+    else if (next && next->value && !is_running(observer, next))
         begin(thread, next);
-    }
 }
 
 /* ---- Implicit tasks, and waiting ---- */
 
 static bool in_implicit_task(const Observer *observer) {
-    return observer->depth && !observer_top(observer)->key;
+    return observer_has_task(observer) && !observer->top->key;
 }
 
 static void begin_implicit_task(Thread *thread) {
@@ -239,16 +284,25 @@ static void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *region
     tracer_tick(observer->tracer);
     end_implicit_task(thread);
     if (endpoint == ompt_scope_begin) {
-        if (observer->depth) /* an explicit task has opened a region, and waits for it */
-            observe_join(observer, observer_top(observer)->task);
+        if (observer_has_task(
+                observer)) /* an explicit task has opened a region, and waits for it */
+            observe_join(observer, observer->top->task);
         thread->regions += levels;
         begin_implicit_task(thread);
         return;
     }
     thread->regions -= levels < thread->regions ? levels : thread->regions;
-    if (observer->depth)
+    if (observer_has_task(observer))
         observe_joined(observer, JOINED_GROUP);
     else if (thread->regions)
+        begin_implicit_task(thread);
+}
+
+RARE void pass_barrier(Thread *thread, bool begins, const ompt_data_t *region) {
+    tracer_tick(thread->observer.tracer);
+    if (begins)
+        end_implicit_task(thread);
+    else if (region && !in_implicit_task(&thread->observer)) /* none after a region's last */
         begin_implicit_task(thread);
 }
 
@@ -258,24 +312,22 @@ static void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, omp
     Thread *thread = this_thread(NULL);
     Observer *observer = &thread->observer;
     catch_up(observer, task);
-    const bool is_barrier = kind != ompt_sync_region_taskwait && kind != ompt_sync_region_taskgroup;
     const bool begins = endpoint == ompt_scope_begin;
+    if (kind != ompt_sync_region_taskwait && kind != ompt_sync_region_taskgroup) {
+        pass_barrier(thread, begins, region);
+        return;
+    }
     /* A task that has not been robbed since it began has run all its children itself. */
-    const Frame *top = observer_top(observer);
+    const Frame *top = observer->top;
     const bool is_plain = kind == ompt_sync_region_taskwait && top->key && top->joins == !begins;
-    if (is_plain &&
-        (begins || (top->stolen == stolen_from(observer->tracer) && !tool.has_dependences)))
+    if (is_plain && (begins || (top->stolen == stolen_from(thread) && !tool.has_dependences)))
         observe_time(observer->tracer, false);
     else
         tracer_tick(observer->tracer);
-    if (is_barrier && begins)
-        end_implicit_task(thread);
-    else if (is_barrier && region && !in_implicit_task(observer)) /* none after a region's last */
-        begin_implicit_task(thread);
-    else if (!is_barrier && begins && observer->depth)
-        observe_join(observer, observer_top(observer)->task);
-    else if (!is_barrier)
+    if (!begins)
         observe_joined(observer, kind == ompt_sync_region_taskgroup ? JOINED_GROUP : JOINED_TASK);
+    else if (observer_has_task(observer))
+        observe_join(observer, top->task);
 }
 
 /* ---- Starting ---- */

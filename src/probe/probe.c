@@ -124,17 +124,17 @@ TextId probe_intern(Probe *probe, const char *text) {
 }
 
 Word *tracer_put_reading(Tracer *tracer, Word *at) {
-    enum { CLOSE_CYCLES = 4096, VERY_CLOSE_CYCLES = 750, LONGEST_STRIDE = 7 };
+    enum { EVENT_CYCLES = 1024, STRIDE_CYCLES = 2048, LONG_CYCLES = 65536, LONGEST_STRIDE = 15 };
     const uint64_t now = platform_cycles();
     const uint64_t passed = now - tracer->now;
-    const bool hurried = tracer->hurry >= HURRIED_READINGS;
-    const uint64_t calm = passed / CLOSE_CYCLES * (HURRIED_READINGS / 16);
-    tracer->hurry = calm > tracer->hurry
-                        ? 0
-                        : tracer->hurry - (uint32_t)calm + (tracer->hurry < 2 * HURRIED_READINGS);
-    tracer->stride = hurried && passed < VERY_CLOSE_CYCLES
-                         ? tracer->stride + (tracer->stride < LONGEST_STRIDE)
-                         : tracer->stride / 2;
+    const uint64_t gained = tracer->hurry + mark_count(tracer_mark(tracer) - tracer->timed);
+    const uint64_t lost = (passed + EVENT_CYCLES / 2) / EVENT_CYCLES;
+    const uint64_t hurry = passed > LONG_CYCLES || lost > gained ? 0 : gained - lost;
+    tracer->hurry = hurry < 2 * HURRIED_EVENTS ? (uint32_t)hurry : 2 * HURRIED_EVENTS;
+    tracer->timed = tracer_mark(tracer);
+    tracer->stride = hurry < HURRIED_EVENTS   ? 0
+                     : passed < STRIDE_CYCLES ? tracer->stride + (tracer->stride < LONGEST_STRIDE)
+                                              : tracer->stride - (tracer->stride + 3) / 4;
     tracer->skips = tracer->stride;
     tracer->read = atomic_load_explicit(&tracer->ring->read, memory_order_relaxed);
     return tracer_put_time(tracer, at, now);

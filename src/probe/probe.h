@@ -24,9 +24,10 @@ typedef struct {
     Word *words;
     uintptr_t origin; /* where the first word would be, had the ring never wrapped */
     uint32_t capacity;
-    uint32_t hurry;         /* rises with each reading of the clock, and falls with each long gap */
+    uint32_t hurry;         /* rises with each event, and falls with time */
     uint32_t stride, skips; /* leaves to go untimed after each reading; and still to go */
     uint64_t read;          /* the ring's, at the last reading */
+    Mark timed;             /* its mark, likewise */
     uint64_t now;           /* the clock as last read */
     _Atomic Mark mark;      /* of its latest event; any thread may read it */
     Ring *ring;
@@ -140,20 +141,20 @@ ALWAYS_INLINE Word *tracer_put_time(Tracer *tracer, Word *at, uint64_t now) {
 }
 
 /*
- * A reading of the clock costs as much as a tiny task and all its events. So a thread that has made
- * HURRIED_READINGS, nearly all within a microsecond or two of the last, makes fewer: only when a
+ * A reading of the clock costs as much as a tiny task and all its events. So a thread whose last
+ * HURRIED_EVENTS came within about a third of a microsecond of each other makes fewer: only when a
  * leaf ends, and if leaves are very short, only at every few. Events between share a time.
  *
  * The reader takes what was written within milliseconds, so a stretch of work that is longer than
  * that finds `read` changed, and is timed wherever it is.
  */
-enum { HURRIED_READINGS = 1024 };
+enum { HURRIED_EVENTS = 2048 };
 
 Word *tracer_put_reading(Tracer *tracer, Word *at);
 
 ALWAYS_INLINE Word *tracer_put_glance(Tracer *tracer, Word *at, bool ends_leaf) {
     const bool skips =
-        tracer->hurry >= HURRIED_READINGS &&
+        tracer->hurry >= HURRIED_EVENTS &&
         tracer->read == atomic_load_explicit(&tracer->ring->read, memory_order_relaxed) &&
         (!ends_leaf || tracer->skips-- > 0);
     return __builtin_expect(skips, true) ? at : tracer_put_reading(tracer, at);
@@ -165,11 +166,16 @@ static inline void tracer_tick(Tracer *tracer) {
         tracer_publish(tracer, tracer_put_reading(tracer, tracer->at), 0);
 }
 
-/* One event, under either clock. */
+/* One event, under the real clock. */
+ALWAYS_INLINE void tracer_put(Tracer *tracer, Event event) {
+    tracer_publish(tracer, record_put(tracer->at, event), 1);
+}
+
+/* The same under either clock. */
 ALWAYS_INLINE void tracer_write(Tracer *tracer, Event event) {
     if (tracer->gate)
         tracer_take_turn(tracer, event.kind);
-    tracer_publish(tracer, record_put(tracer->at, event), 1);
+    tracer_put(tracer, event);
 }
 
 /* The same for a kind that has no more than a detail. */
