@@ -41,6 +41,11 @@ static inline uint64_t later(uint64_t a, uint64_t b) {
     return a > b ? a : b;
 }
 
+/* The task with this id, which is most often the `likely` one. */
+static inline Task *find_near(const State *state, Task *likely, TaskId id) {
+    return likely && likely->id == id ? likely : tasks_find(&state->tasks, id);
+}
+
 static inline void count_up(uint8_t *count) {
     *count = (uint8_t)(*count == UINT8_MAX ? UINT8_MAX - 1 : *count + 1);
 }
@@ -56,8 +61,8 @@ static inline void tie(State *state, Task *task, const Task *parent, Bond bond) 
 }
 
 /* A loose task is forgotten when it ends, so its path goes to its parent then. */
-static inline void untie(State *state, Task *task) {
-    Task *parent = tasks_find(&state->tasks, task->parent);
+static inline void untie(State *state, const WorkerState *worker, Task *task) {
+    Task *parent = find_near(state, worker->stack.newest, task->parent);
     task->path = later(task->path, task->children_path);
     if (parent && task->bond == BOND_CALL)
         parent->path = later(parent->path, task->path);
@@ -238,7 +243,7 @@ ALWAYS_INLINE void finish(State *state, WorkerState *worker, const Event *event,
     task->ending = (uint8_t)ending;
     task->location = AT_FINISHED;
     if (task->bond != BOND_JOINED)
-        untie(state, task);
+        untie(state, worker, task);
     if (task->collected || (task->detached && ending != END_FAILED)) /* these must not pile up */
         tasks_remove(&state->tasks, task);
 }
@@ -270,7 +275,7 @@ ALWAYS_INLINE bool fold_join(State *state, const WorkerState *worker, const Even
     Task *joiner = worker->stack.newest;
     if (joiner && (!joiner->begun || joiner->awaited))
         return false;
-    Task *task = !joiner || state->facts.foreign ? tasks_find(&state->tasks, event->task) : NULL;
+    Task *task = !joiner || state->facts.foreign ? find_near(state, joiner, event->task) : NULL;
     if (task && task != joiner)
         task->detached = false;
     if (joiner) {
@@ -288,7 +293,7 @@ ALWAYS_INLINE bool fold_joined(State *state, const WorkerState *worker, const Ev
         state->facts.span_unknown |= state->facts.orphans;
 
     /* A job may be forgotten already, and a deadlock can end a join before its task. */
-    Task *task = tasks_find(&state->tasks, event->task);
+    Task *task = find_near(state, joiner, event->task);
     const bool finished = task && task->location == AT_FINISHED;
     const bool early = task && !finished && task != joiner && task->bond != BOND_JOINED;
     if (joiner) {
@@ -317,8 +322,9 @@ static void fold_deadlock(State *state, const Event *event) {
     }
 }
 
+/* The state's position is that of `first`. */
 ALWAYS_INLINE bool fold_event(State *state, WorkerState *worker, const Event *event,
-                              uint64_t position) {
+                              const Event *first) {
     switch ((EventKind)event->kind) {
     case EVENT_SUBMIT:
         return fold_submit(state, worker, event);
@@ -327,7 +333,7 @@ ALWAYS_INLINE bool fold_event(State *state, WorkerState *worker, const Event *ev
     case EVENT_POP:
         return fold_pop(state, worker, event);
     case EVENT_STEAL:
-        return fold_steal(state, worker, event, position);
+        return fold_steal(state, worker, event, state->facts.position + (uint64_t)(event - first));
     case EVENT_MISS:
         worker->facts.counts.misses++;
         /* fall through */
@@ -367,15 +373,15 @@ static bool fold_outside(State *state, const Event *event) {
                           kind == EVENT_STALL ||
                           (kind == EVENT_PUSH && event->detail == PLACE_SHARED) ||
                           (kind == EVENT_CANCEL && event->detail == CANCEL_ASKED);
-    if (!possible || !fold_event(state, &nobody, event, 0))
+    if (!possible || !fold_event(state, &nobody, event, event))
         return false;
     state->facts.outside_pushes += kind == EVENT_PUSH;
     return true;
 }
 
 /* Folds the events that one worker makes at one time, and returns where they end. */
-static inline const Event *fold_burst(State *state, const Event *first, const Event *end) {
-    WorkerState *worker = &state->workers[first->worker];
+static __attribute__((noinline)) const Event *fold_burst(State *state, WorkerState *worker,
+                                                         const Event *first, const Event *end) {
     const uint64_t position = state->facts.position;
     const uint64_t time = first->time;
     const int16_t who = first->worker;
@@ -383,7 +389,7 @@ static inline const Event *fold_burst(State *state, const Event *first, const Ev
     uint8_t last_kind = worker->facts.last_kind;
     const Event *event = first;
     do {
-        if (!fold_event(state, worker, event, position + (uint64_t)(event - first)))
+        if (!fold_event(state, worker, event, first))
             break;
         if (last_kind == EVENT_PUSH && event->kind == EVENT_JOIN)
             state->facts.hasty_joins += event > first || passed < HASTY_NS;
@@ -406,7 +412,7 @@ size_t state_fold(State *state, const Event *events, size_t count) {
         facts->queue_time += facts->queued ? event->time - facts->time : 0;
         facts->time = event->time;
         if (event->worker != OUTSIDE) {
-            event = fold_burst(state, event, end);
+            event = fold_burst(state, &state->workers[event->worker], event, end);
         } else if (fold_outside(state, event)) {
             facts->position++;
             event++;

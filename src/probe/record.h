@@ -12,6 +12,8 @@
 
 #include "probe/event.h"
 
+#include <string.h>
+
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 typedef uint64_t Word;
@@ -60,16 +62,21 @@ ALWAYS_INLINE Word *record_put(Word *at, Event event) {
     return at + words;
 }
 
-/* The other way, given the first word as it was read. It leaves the time and the worker alone. */
-ALWAYS_INLINE void record_get(const Word *at, Word head, unsigned words, Event *event) {
+/* The other way, given the first word as it was read. It sets only the fields that the kind has. */
+ALWAYS_INLINE void record_get(const Word *at, Word head, EventKind kind, Event *event) {
+    const unsigned words = record_words(kind);
     event->task = record_task(head);
-    event->kind = (uint8_t)record_kind(head);
+    event->kind = (uint8_t)kind;
     event->detail = (uint8_t)record_detail(head);
-    event->victim = (int16_t)(words > 1 ? at[1] >> TEXT_BITS : 0);
-    event->text = (TextId)(words > 1 ? at[1] : 0);
-    event->value = words > 2 ? at[2] : 0;
-    for (int i = 0; i < LABEL_VALUES; i++)
-        event->values[i] = words > 3 ? (int64_t)at[3 + i] : 0;
+    if (words > 1) {
+        const Word pair = at[1];
+        event->victim = (int16_t)(pair >> TEXT_BITS);
+        event->text = (TextId)pair;
+    }
+    if (words > 2)
+        event->value = at[2];
+    if (words > 3)
+        memcpy(event->values, &at[3], sizeof event->values);
 }
 
 #endif

@@ -17,11 +17,6 @@ void bytes_add(Bytes *bytes, const void *data, size_t size) {
     bytes->size += size;
 }
 
-void bytes_add_number(Bytes *bytes, uint64_t number) {
-    const unsigned char *end = put_number(bytes_room(bytes, MAX_NUMBER_BYTES), number);
-    bytes->size = (size_t)(end - bytes->data);
-}
-
 void bytes_free(Bytes *bytes) {
     free(bytes->data);
     *bytes = (Bytes){0};

@@ -24,7 +24,6 @@ typedef struct {
 
 void bytes_grow(Bytes *bytes, size_t more);
 void bytes_add(Bytes *bytes, const void *data, size_t size);
-void bytes_add_number(Bytes *bytes, uint64_t number);
 void bytes_free(Bytes *bytes);
 
 /* Returns the end, with room for `more` bytes there. */
@@ -40,6 +39,11 @@ static inline unsigned char *put_number(unsigned char *at, uint64_t number) {
         *at++ = (unsigned char)(number | 0x80);
     *at++ = (unsigned char)number;
     return at;
+}
+
+static inline void bytes_add_number(Bytes *bytes, uint64_t number) {
+    const unsigned char *end = put_number(bytes_room(bytes, MAX_NUMBER_BYTES), number);
+    bytes->size = (size_t)(end - bytes->data);
 }
 
 static inline Reader reader_of(const Bytes *bytes) {

@@ -3,6 +3,7 @@
 #include "trace/problem.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     LANES = MAX_WORKERS + 1, /* the first is for threads outside the pool */
@@ -47,31 +48,29 @@ typedef struct {
 } LaneWriter;
 
 /* Small differences of either sign make small numbers. The guess becomes the value. */
-static unsigned char *put_change(unsigned char *at, uint64_t *guess, uint64_t value) {
+static inline unsigned char *put_change(unsigned char *at, uint64_t *guess, uint64_t value) {
     const uint64_t change = value - *guess;
     *guess = value;
     return put_number(at, change << 1 ^ -(change >> 63));
 }
 
-/* Returns the end of its deeds. */
-static inline unsigned char *encode_event(unsigned char *at, Guesses *guesses, const Event *event,
-                                          bool moved) {
-    at =
-        put_number(at, (unsigned)(moved + event->kind * TOKEN_KIND + event->detail * TOKEN_DETAIL));
-    at = put_change(at, &guesses->task, event->task);
+static inline unsigned char *put_label(unsigned char *restrict at, Guesses *restrict guesses,
+                                       const Event *restrict event) {
+    at = put_number(at, (uint64_t)event->text * BONDS + (uint64_t)event->bond);
+    remember_size(guesses, event);
+    if (event->value == guesses->size &&
+        memcmp(event->values, guesses->values, sizeof event->values) == 0)
+        return (unsigned char *)memset(at, 0, 1 + LABEL_VALUES) + 1 + LABEL_VALUES;
+    at = put_change(at, &guesses->size, event->value);
+#pragma GCC unroll 3
+    for (int i = 0; i < LABEL_VALUES; i++)
+        at = put_change(at, &guesses->values[i], (uint64_t)event->values[i]);
+    return at;
+}
+
+/* What follows the task, for the kinds that are seldom seen. */
+static unsigned char *put_rest(unsigned char *at, const Event *event) {
     switch (event->kind) {
-    case EVENT_SUBMIT:
-    case EVENT_PUSH:
-        at = put_number(at, (uint64_t)event->text * BONDS + (uint64_t)event->bond);
-        at = put_change(at, &guesses->size, event->value);
-        for (int i = 0; i < LABEL_VALUES; i++)
-            at = put_change(at, &guesses->values[i], (uint64_t)event->values[i]);
-        remember_size(guesses, event);
-        break;
-    case EVENT_END:
-        at = put_number(at, event->text);
-        at = put_change(at, result_guess(guesses, event), event->value);
-        break;
     case EVENT_STEAL:
     case EVENT_MISS:
         at = put_number(at, (uint64_t)event->victim);
@@ -120,28 +119,57 @@ static void end_speech(Encoder *encoder) {
 }
 
 /* Encodes some events of one worker and one time, and returns where they end. */
-static const Event *encode_burst(LaneWriter *lane, const Event *event, const Event *end) {
-    enum { LONGEST_BURST = 64 };
+static const Event *encode_burst(LaneWriter *restrict lane, const Event *restrict event,
+                                 const Event *end, Digest *restrict digest) {
+    enum {
+        LONGEST_BURST = 64,
+        BARE = 1 << EVENT_POP | 1 << EVENT_BEGIN | 1 << EVENT_JOIN | 1 << EVENT_JOINED,
+    };
+    Guesses *guesses = &lane->guesses;
     const uint64_t time = event->time;
     const int16_t worker = event->worker;
-    bool moved = time != lane->guesses.time;
+    unsigned moved = time != guesses->time ? TOKEN_MOVED : 0;
     if (moved)
-        bytes_add_number(&lane->times, time - lane->guesses.time);
-    lane->guesses.time = time;
+        bytes_add_number(&lane->times, time - guesses->time);
+    guesses->time = time;
     end = end - event < LONGEST_BURST ? end : event + LONGEST_BURST;
-    unsigned char *at = bytes_room(&lane->deeds, LONGEST_BURST * MAX_EVENT_BYTES);
-    for (; event < end && event->time == time && event->worker == worker; event++, moved = false)
-        at = encode_event(at, &lane->guesses, event, moved);
+    unsigned char *restrict at = bytes_room(&lane->deeds, LONGEST_BURST * MAX_EVENT_BYTES);
+    TaskId task = guesses->task;
+    uint32_t kinds = 0;
+    do {
+        const unsigned kind = event->kind;
+        const unsigned detail = event->detail;
+        at = put_number(at, moved + kind * TOKEN_KIND + detail * TOKEN_DETAIL);
+        at = put_change(at, &task, event->task);
+        moved = 0;
+        kinds |= 1U << kind;
+        if (1U << kind & BARE)
+            continue;
+        if (kind == EVENT_END) {
+            digest->endings |= 1U << detail;
+            at = put_number(at, event->text);
+            at = put_change(at, result_guess(guesses, event), event->value);
+        } else if (kind == EVENT_SUBMIT || kind == EVENT_PUSH) {
+            at = put_label(at, guesses, event);
+        } else {
+            at = put_rest(at, event);
+        }
+    } while (++event < end && event->time == time && event->worker == worker);
+    guesses->task = task;
+    digest->kinds |= kinds;
+    digest->workers |= worker_bit(worker);
     lane->deeds.size = (size_t)(at - lane->deeds.data);
     return event;
 }
 
-void encoder_add(Encoder *encoder, const Event *events, size_t count) {
+void encoder_add(Encoder *encoder, const Event *events, size_t count, Digest *digest) {
+    if (count && !encoder->count)
+        digest->time = events->time;
     for (const Event *event = events, *next; event < events + count; event = next) {
         const unsigned lane = (unsigned)(event->worker - OUTSIDE);
         if (lane != encoder->speaker)
             end_speech(encoder);
-        next = encode_burst(&encoder->lanes[lane], event, events + count);
+        next = encode_burst(&encoder->lanes[lane], event, events + count, digest);
         encoder->speaker = lane;
         encoder->spoken += (size_t)(next - event);
         encoder->used = lane < encoder->used ? encoder->used : lane + 1;

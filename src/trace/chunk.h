@@ -16,14 +16,25 @@ enum {
     MAX_CHUNK_BYTES = CHUNK_EVENTS * 128,
 };
 
+/* What a chunk has in it, so that a search can skip it. */
+typedef struct {
+    uint32_t kinds, endings; /* sets of bits */
+    uint64_t workers;        /* likewise */
+    uint64_t time;           /* of its first event */
+} Digest;
+
+static inline uint64_t worker_bit(int worker) {
+    return UINT64_C(1) << (unsigned)(worker - OUTSIDE) % 64;
+}
+
 /* It takes events as they come, while they are still in the cache. */
 typedef struct Encoder Encoder;
 
 Encoder *encoder_new(void);
 void encoder_free(Encoder *encoder);
 
-/* The events must be valid, and their times must not run backwards. */
-void encoder_add(Encoder *encoder, const Event *events, size_t count);
+/* The events must be valid, and their times must not run backwards. Adds them to `digest`. */
+void encoder_add(Encoder *encoder, const Event *events, size_t count, Digest *digest);
 
 /* Replaces `bytes` with the chunk, and begins another. */
 void encoder_finish(Encoder *encoder, Bytes *bytes);

@@ -103,10 +103,9 @@ static Chunk *chunk_at(const History *history, uint64_t position) {
 }
 
 static void seal(History *history, Chunk *chunk) {
-    if (exists(&chunk->events))
-        return;
     encoder_finish(history->encoder, &history->plain);
-    keep(history, WST_EVENTS, &history->plain, &chunk->events);
+    if (!exists(&chunk->events))
+        keep(history, WST_EVENTS, &history->plain, &chunk->events);
 }
 
 /* Events that will not be read again can all pass through one place, which stays in the cache. */
@@ -121,19 +120,7 @@ Event *history_room(History *history, size_t *room) {
 
 void history_add(History *history, size_t count) {
     Chunk *chunk = chunk_at(history, history->end);
-    Digest digest = chunk->digest;
-    const Event *events = next_events(history);
-    for (const Event *event = events; event < events + count; event++) {
-        digest.kinds |= 1U << event->kind;
-        if (event->kind == EVENT_END)
-            digest.endings |= 1U << event->detail;
-        digest.workers |= worker_bit(event->worker);
-    }
-    if (count && history->end % CHUNK_EVENTS == 0)
-        digest.time = events->time;
-    chunk->digest = digest;
-    if (!exists(&chunk->events))
-        encoder_add(history->encoder, events, count);
+    encoder_add(history->encoder, next_events(history), count, &chunk->digest);
     history->end += count;
     if (!count || history->end % CHUNK_EVENTS)
         return;

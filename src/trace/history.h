@@ -16,18 +16,6 @@
 
 typedef struct History History;
 
-/* What a chunk has in it, so that a search can skip it. */
-typedef struct {
-    uint32_t kinds, endings; /* sets of bits */
-    uint64_t workers;        /* likewise */
-    uint64_t time;           /* of its first event */
-
-} Digest;
-
-static inline uint64_t worker_bit(int worker) {
-    return UINT64_C(1) << (unsigned)(worker - OUTSIDE) % 64;
-}
-
 /* The most bytes that a record of this type may unpack to. */
 static inline size_t unpacked_limit(RecordType type) {
     return type == WST_EVENTS ? MAX_CHUNK_BYTES : MAX_UNPACKED_BYTES;

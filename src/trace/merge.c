@@ -32,7 +32,8 @@ struct Merge {
     Heap ready;
     Instant created;
     double scale; /* from a ring's time to merged time; 0 until the first event */
-    uint64_t origin, latest;
+    uint64_t origin;
+    Event blank; /* with the time and the worker of the latest */
     Source sources[MAX_RINGS];
     Source *blocked[MAX_RINGS];
     HeapEntry entries[MAX_RINGS];
@@ -186,27 +187,28 @@ static uint64_t scaled(const Merge *merge, uint64_t duration) {
     return nanoseconds < 0x1p63 ? (uint64_t)(int64_t)nanoseconds : 0;
 }
 
-static uint64_t merged_time(Merge *merge, const Source *source) {
+static uint64_t merged_time(const Merge *merge, const Source *source) {
     const uint64_t time = scaled(merge, source->time - merge->origin);
-    return merge->latest = time > merge->latest ? time : merge->latest;
+    return time > merge->blank.time ? time : merge->blank.time;
 }
 
 /* Returns the next record, or NULL if this one is no valid event. */
 ALWAYS_INLINE const Word *take_event(const Word *at, const Word *end, Word head, EventKind kind,
-                                     Event blank, Event *event) {
+                                     const Event *blank, Event *event) {
     const unsigned words = record_words(kind);
     if (words > 1 && at + words > end)
         return NULL;
-    record_get(at, head, words, &blank);
-    blank.kind = (uint8_t)kind;
-    *event = blank;
-    return event_is_valid(&blank) ? at + words : NULL;
+    *event = *blank;
+    record_get(at, head, kind, event);
+    return event_is_valid(event) ? at + words : NULL;
 }
 
 /* The same. Each of the commonest kinds has a copy of that, which knows its size and its limits. */
-ALWAYS_INLINE const Word *take_any_event(const Word *at, const Word *end, Word head, Event blank,
-                                         Event *event) {
+ALWAYS_INLINE const Word *take_any_event(const Word *at, const Word *end, Word head,
+                                         const Event *blank, Event *event) {
     switch (record_kind(head)) {
+    case EVENT_SUBMIT:
+        return take_event(at, end, head, EVENT_SUBMIT, blank, event);
     case EVENT_PUSH:
         return take_event(at, end, head, EVENT_PUSH, blank, event);
     case EVENT_POP:
@@ -222,22 +224,26 @@ ALWAYS_INLINE const Word *take_any_event(const Word *at, const Word *end, Word h
     default:
         return record_kind(head) < EVENT_KINDS
                    ? take_event(at, end, head, record_kind(head), blank, event)
-                   : at;
+                   : NULL;
     }
 }
 
 /* Copies events for as long as they share a time and name no cause. */
-static Event *take_events(Merge *merge, Source *source, Event *first_event, const Event *last) {
+static Event *take_events(Merge *merge, Source *source, Event *restrict first_event,
+                          const Event *last) {
     const Word *const first = next_record(source);
     const Word *const end = stretch_end(source);
-    const Event blank = {.time = merged_time(merge, source), .worker = source->worker};
+    const Word *const stop = end - first < last - first_event ? end : first + (last - first_event);
+    merge->blank.time = merged_time(merge, source);
+    merge->blank.worker = source->worker;
     const Word *at = first;
     Event *event = first_event;
-    __builtin_prefetch((const void *)((uintptr_t)at + 32 * CACHE_LINE));
-    for (const Word *next; at < end && event < last; at = next, event++) {
-        next = take_any_event(at, end, *at, blank, event);
-        if (!next || next == at) {
-            merge->damaged = !next;
+    for (const Word *next; at < stop; at = next, event++) {
+        const Word head = *at;
+        __builtin_prefetch((const void *)((uintptr_t)at + 32 * CACHE_LINE));
+        next = take_any_event(at, end, head, &merge->blank, event);
+        if (!next) {
+            merge->damaged = record_kind(head) < EVENT_KINDS;
             break;
         }
     }

@@ -15,9 +15,12 @@ static Bytes encode_story(uint64_t seed, size_t count) {
         (Event){told[count / 2].time, 0, EVENT_STALL, .worker = OUTSIDE, .value = UINT64_MAX};
     Bytes bytes = {0};
     Encoder *encoder = encoder_new();
-    encoder_add(encoder, told, count / 3);
-    encoder_add(encoder, told + count / 3, count - count / 3);
+    Digest digest = {0};
+    encoder_add(encoder, told, count / 3, &digest);
+    encoder_add(encoder, told + count / 3, count - count / 3, &digest);
     encoder_finish(encoder, &bytes);
+    ck_assert(digest.time == told->time && digest.kinds & 1U << EVENT_STALL &&
+              digest.workers & worker_bit(OUTSIDE));
     encoder_free(encoder);
     return bytes;
 }
