@@ -100,7 +100,8 @@ libopenmp_a_CPPFLAGS = $(AM_CPPFLAGS) -idirafter $(OMPT_HOME) $(LIBDW_CFLAGS)
 libopenmp_a_CFLAGS = $(module_flags)
 libopenmp_a_SOURCES = \
 	src/adapters/ledger.c src/adapters/ledger.h src/adapters/observer.c src/adapters/observer.h \
-	src/adapters/openmp.c src/adapters/sites.c src/adapters/sites.h
+	src/adapters/omptasks.c src/adapters/ompwaits.c src/adapters/openmp.c src/adapters/openmp.h \
+	src/adapters/sites.c src/adapters/sites.h
 
 libjava_a_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(JAVA_HOME)/include -isystem $(JAVA_HOME)/include/linux
 libjava_a_CFLAGS = $(module_flags)

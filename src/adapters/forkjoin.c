@@ -260,7 +260,7 @@ BEFORE(Begin) {
     if (queued)
         take(observer, field);
     if (status >= 0)
-        observe_begin(observer, id, NULL);
+        observe_begin(observer, (Frame){id});
     else
         observe(observer->tracer, EVENT_CANCEL, id, CANCEL_DROPPED);
     rest_if_outside(thread);

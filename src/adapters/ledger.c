@@ -1,5 +1,9 @@
 #include "adapters/ledger.h"
 
+/* In place of a push's mark. */
+#define TAKEN UINT64_MAX
+
+/* For the lists of successors, and for clearing the place of a task that may have some. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void *needed(Tracer *tracer, void *memory) {
@@ -8,32 +12,30 @@ static void *needed(Tracer *tracer, void *memory) {
     return memory;
 }
 
-Entry *entry_new(Tracer *tracer, TaskId id, bool untied) {
+Entry *entry_new(Tracer *tracer, Entry start) {
     Entry *entry = needed(tracer, malloc(sizeof *entry));
-    *entry = (Entry){.id = id, .untied = untied, .obstacles = 1, .references = 2};
+    *entry = start;
+    atomic_init(&entry->references, 1 + start.obstacles);
     return entry;
 }
 
-static void drop_locked(Entry *entry) {
-    if (!--entry->references)
+static void drop(Entry *entry) {
+    if (--entry->references == 0)
         free(entry);
 }
 
-static bool release_locked(Tracer *tracer, Entry *entry, bool pushes) {
-    pushes = !--entry->obstacles && pushes && !entry->taken;
+/* A thread that takes the task may learn the push's mark before that event is written. The merge
+ * then waits for it. */
+bool entry_release(Tracer *tracer, Entry *entry, bool pushes) {
+    Mark never_pushed = 0;
+    pushes = --entry->obstacles == 0 && pushes &&
+             atomic_compare_exchange_strong(&entry->push, &never_pushed, tracer_next_mark(tracer));
     if (pushes) {
         observe_after(tracer, entry->id);
-        entry->push = observe_task(tracer, EVENT_PUSH, entry->id, BOND_LOOSE, 0);
+        observe_task(tracer, EVENT_PUSH, entry->id, BOND_LOOSE, 0);
     }
-    drop_locked(entry);
+    drop(entry);
     return pushes;
-}
-
-bool entry_release(Tracer *tracer, Entry *entry, bool pushes) {
-    pthread_mutex_lock(&lock);
-    const bool pushed = release_locked(tracer, entry, pushes);
-    pthread_mutex_unlock(&lock);
-    return pushed;
 }
 
 void entry_follow(Tracer *tracer, void *const *source, Entry *entry) {
@@ -52,31 +54,28 @@ void entry_follow(Tracer *tracer, void *const *source, Entry *entry) {
 }
 
 bool entry_take(Entry *entry, Mark *push) {
-    pthread_mutex_lock(&lock);
-    const bool free_to_take = !entry->taken;
-    entry->taken = true;
-    *push = entry->push;
-    pthread_mutex_unlock(&lock);
-    return free_to_take;
+    *push = atomic_exchange(&entry->push, TAKEN);
+    return *push != TAKEN;
 }
 
 void entry_pause(Tracer *tracer, Entry *entry) {
-    pthread_mutex_lock(&lock);
-    entry->taken = false;
-    entry->push = observe_task(tracer, EVENT_PUSH, entry->id, BOND_LOOSE, 0);
-    pthread_mutex_unlock(&lock);
+    const TaskId id = entry->id;
+    atomic_store_explicit(&entry->push, tracer_next_mark(tracer), memory_order_release);
+    observe_task(tracer, EVENT_PUSH, id, BOND_LOOSE, 0);
 }
 
 /* The runtime pushes the newest successor first. */
 unsigned entry_finish(Tracer *tracer, void **place) {
-    unsigned pushes = 0;
-    pthread_mutex_lock(&lock);
     Entry *entry = *place;
+    if (entry->dependent)
+        pthread_mutex_lock(&lock);
     *place = NULL;
+    if (entry->dependent)
+        pthread_mutex_unlock(&lock);
+    unsigned pushes = 0;
     while (entry->successor_count)
-        pushes += release_locked(tracer, entry->successors[--entry->successor_count], true);
+        pushes += entry_release(tracer, entry->successors[--entry->successor_count], true);
     free(entry->successors);
-    drop_locked(entry);
-    pthread_mutex_unlock(&lock);
+    drop(entry);
     return pushes;
 }

@@ -12,16 +12,16 @@ typedef struct Entry Entry;
 
 struct Entry {
     TaskId id;
-    Mark push; /* its latest, or 0 */
-    bool untied, taken;
-    unsigned obstacles;  /* to its push: its unfinished predecessors, and its creator */
-    unsigned references; /* its own, and one for each obstacle */
+    _Atomic Mark push; /* its latest, or 0, until it is taken */
+    bool untied, dependent;
+    atomic_uint obstacles;  /* to its push: its unfinished predecessors, and perhaps its creator */
+    atomic_uint references; /* its own, and one for each obstacle */
     Entry **successors;
     size_t successor_count;
 };
 
-/* Its creator is an obstacle until it calls entry_release. */
-Entry *entry_new(Tracer *tracer, TaskId id, bool untied);
+/* A copy of `start`. If that has an obstacle, it is the creator, until that calls entry_release. */
+Entry *entry_new(Tracer *tracer, Entry start);
 
 /* The last obstacle to go pushes it, if `pushes`. True if this call did. */
 bool entry_release(Tracer *tracer, Entry *entry, bool pushes);

@@ -18,6 +18,7 @@ typedef struct {
     unsigned joins;  /* that it is in */
     const void *key; /* these are the adapter's own */
     bool untied;
+    TextId loop;
     uint32_t stolen;
 } Frame;
 
@@ -68,23 +69,25 @@ ALWAYS_INLINE void observe_after(Tracer *tracer, Mark cause) {
         tracer_after(tracer, cause);
 }
 
-/* A pop if this thread made the push, and otherwise a steal. */
+/* A pop if this thread made the push, and otherwise a steal. A begin or a cancel must follow. */
 ALWAYS_INLINE void observe_take(Tracer *tracer, TaskId task, Mark push, Place place) {
     if (is_own(tracer, push)) {
-        observe(tracer, EVENT_POP, task, place);
+        tracer_hold(tracer, (Event){.task = task, .kind = EVENT_POP, .detail = (uint8_t)place});
         return;
     }
     tracer_after(tracer, push);
-    tracer_put(tracer, (Event){.task = task,
-                               .kind = EVENT_STEAL,
-                               .victim = tracer->probe->tracers[mark_ring(push)].worker});
+    tracer_hold(tracer, (Event){.task = task,
+                                .kind = EVENT_STEAL,
+                                .victim = tracer->probe->tracers[mark_ring(push)].worker});
 }
 
-ALWAYS_INLINE void observe_begin(Observer *observer, TaskId task, const void *key) {
-    if (__builtin_expect(observer->top + 1 == observer->end, false))
+/* The frame needs only its task, and what is the adapter's own. */
+ALWAYS_INLINE void observe_begin(Observer *observer, Frame frame) {
+    frame.begun = tracer_next_mark(observer->tracer);
+    *++observer->top = frame;
+    observe(observer->tracer, EVENT_BEGIN, frame.task, 0);
+    if (UNLIKELY(observer->top + 1 == observer->end))
         observer_grow(observer);
-    *++observer->top = (Frame){task, tracer_next_mark(observer->tracer), .key = key};
-    observe(observer->tracer, EVENT_BEGIN, task, 0);
 }
 
 /* Only the outermost of nested joins is shown. */
@@ -105,7 +108,7 @@ ALWAYS_INLINE void observe_joined(Observer *observer, Joined joined) {
 
 /* Ends the top task, and any join that it is in. */
 ALWAYS_INLINE void observe_end(Observer *observer, Ending ending, TextId message) {
-    if (__builtin_expect(observer->top->joins, false))
+    if (UNLIKELY(observer->top->joins))
         observe(observer->tracer, EVENT_JOINED, observer->top->awaited, JOINED_TASK);
     tracer_put(observer->tracer, (Event){.task = (observer->top--)->task,
                                          .kind = EVENT_END,

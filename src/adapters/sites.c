@@ -87,10 +87,10 @@ static TextId look_up(Probe *probe, Dwarf_Addr address, Dwarf_Addr in_runtime) {
         dwfl_report_end(process, NULL, NULL);
     }
     Dwfl_Module *module = process ? dwfl_addrmodule(process, address) : NULL;
-    char text[TEXT_SIZE] = "task";
     if (module && module == dwfl_addrmodule(process, in_runtime))
-        strcpy(text, "taskloop"); /* NOLINT(clang-analyzer-security.insecureAPI.strcpy) */
-    else if (module)
+        return probe_intern(probe, IN_RUNTIME);
+    char text[TEXT_SIZE] = "task";
+    if (module)
         describe(module, address, text);
     return probe_intern(probe, text);
 }

@@ -50,7 +50,14 @@ static inline void count_up(uint8_t *count) {
     *count = (uint8_t)(*count == UINT8_MAX ? UINT8_MAX - 1 : *count + 1);
 }
 
-static inline void tie(State *state, Task *task, const Task *parent, Bond bond) {
+static void relay(State *state, Task *task, Task *helper) {
+    state->workers[helper->worker].facts.counts.tasks -= helper->begun && !helper->uncounted;
+    helper->uncounted = true;
+    task->parent = helper->parent;
+    task->label.format = helper->label.format;
+}
+
+static inline void tie(State *state, Task *task, Task *parent, Bond bond) {
     task->bond = (uint8_t)bond;
     task->detached = true;
     task->uncounted = bond == BOND_IMPLICIT;
@@ -58,6 +65,8 @@ static inline void tie(State *state, Task *task, const Task *parent, Bond bond) 
     task->path = bond == BOND_IMPLICIT ? state->facts.span : task->path;
     state->facts.foreign = true;
     state->facts.span_unknown |= bond == BOND_UNSEEN;
+    if (bond == BOND_RELAYED && parent)
+        relay(state, task, parent);
 }
 
 /* A loose task is forgotten when it ends, so its path goes to its parent then. */

@@ -58,6 +58,8 @@ typedef enum {
     BOND_UNSEEN,   /* it follows other tasks in ways that make no events, so the span is unknown */
     BOND_CALL,     /* its parent runs it at once, and goes on when it is done */
     BOND_IMPLICIT, /* a thread's own code, which follows all work so far and is not counted */
+    BOND_RELAYED,  /* its maker is the runtime's helper and does not count; it is loose, with the
+                      helper's parent and label */
     BOND_COUNT
 } Bond;
 

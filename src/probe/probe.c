@@ -53,6 +53,7 @@ static Tracer *open_ring(Probe *probe, unsigned workers) {
                        .words = words,
                        .origin = (uintptr_t)words,
                        .capacity = capacity,
+                       .read = UNHURRIED,
                        .mark = mark_of(index, 0),
                        .ring = ring,
                        .probe = probe,
@@ -124,7 +125,13 @@ TextId probe_intern(Probe *probe, const char *text) {
 }
 
 Word *tracer_put_reading(Tracer *tracer, Word *at) {
-    enum { EVENT_CYCLES = 1024, STRIDE_CYCLES = 2048, LONG_CYCLES = 65536, LONGEST_STRIDE = 15 };
+    enum {
+        EVENT_CYCLES = 1024,   /* events that come quicker than this add to the hurry */
+        HURRIED_EVENTS = 2048, /* which counts from here */
+        LONG_CYCLES = 65536,   /* one such gap ends it */
+        STRIDE_CYCLES = 4096,  /* wanted between a hurried thread's readings */
+        LONGEST_STRIDE = 15,
+    };
     const uint64_t now = platform_cycles();
     const uint64_t passed = now - tracer->now;
     const uint64_t gained = tracer->hurry + mark_count(tracer_mark(tracer) - tracer->timed);
@@ -136,7 +143,9 @@ Word *tracer_put_reading(Tracer *tracer, Word *at) {
                      : passed < STRIDE_CYCLES ? tracer->stride + (tracer->stride < LONGEST_STRIDE)
                                               : tracer->stride - (tracer->stride + 3) / 4;
     tracer->skips = tracer->stride;
-    tracer->read = atomic_load_explicit(&tracer->ring->read, memory_order_relaxed);
+    tracer->read = hurry < HURRIED_EVENTS
+                       ? UNHURRIED
+                       : atomic_load_explicit(&tracer->ring->read, memory_order_relaxed);
     return tracer_put_time(tracer, at, now);
 }
 

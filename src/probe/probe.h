@@ -26,8 +26,8 @@ typedef struct {
     uint32_t capacity;
     uint32_t hurry;         /* rises with each event, and falls with time */
     uint32_t stride, skips; /* leaves to go untimed after each reading; and still to go */
-    uint64_t read;          /* the ring's, at the last reading */
-    Mark timed;             /* its mark, likewise */
+    uint64_t read;          /* the ring's at the last reading, or else UNHURRIED */
+    Mark timed;             /* its mark at that reading */
     uint64_t now;           /* the clock as last read */
     _Atomic Mark mark;      /* of its latest event; any thread may read it */
     Ring *ring;
@@ -130,7 +130,7 @@ ALWAYS_INLINE void tracer_publish(Tracer *tracer, Word *end, unsigned events) {
                           memory_order_release); /* A */
     atomic_store_explicit(&tracer->mark, tracer_mark(tracer) + (Mark)events * MAX_RINGS,
                           memory_order_relaxed);
-    if (__builtin_expect(end >= tracer->limit, false))
+    if (UNLIKELY(end >= tracer->limit))
         tracer_make_room(tracer);
 }
 
@@ -142,22 +142,27 @@ ALWAYS_INLINE Word *tracer_put_time(Tracer *tracer, Word *at, uint64_t now) {
 
 /*
  * A reading of the clock costs as much as a tiny task and all its events. So a thread whose last
- * HURRIED_EVENTS came within about a third of a microsecond of each other makes fewer: only when a
- * leaf ends, and if leaves are very short, only at every few. Events between share a time.
+ * two thousand events came within about a third of a microsecond of each other makes fewer: only
+ * when a leaf ends, and if leaves are very short, only at every few. Events between share a time.
  *
  * The reader takes what was written within milliseconds, so a stretch of work that is longer than
  * that finds `read` changed, and is timed wherever it is.
  */
-enum { HURRIED_EVENTS = 2048 };
+#define UNHURRIED UINT64_MAX
 
 Word *tracer_put_reading(Tracer *tracer, Word *at);
 
+/* Whether the next event can do without a reading. If so, a leaf that it ends is counted. */
+ALWAYS_INLINE bool tracer_skips_reading(Tracer *tracer, bool ends_leaf) {
+    if (tracer->read != atomic_load_explicit(&tracer->ring->read, memory_order_relaxed) ||
+        (ends_leaf && !tracer->skips))
+        return false;
+    tracer->skips -= ends_leaf;
+    return true;
+}
+
 ALWAYS_INLINE Word *tracer_put_glance(Tracer *tracer, Word *at, bool ends_leaf) {
-    const bool skips =
-        tracer->hurry >= HURRIED_EVENTS &&
-        tracer->read == atomic_load_explicit(&tracer->ring->read, memory_order_relaxed) &&
-        (!ends_leaf || tracer->skips-- > 0);
-    return __builtin_expect(skips, true) ? at : tracer_put_reading(tracer, at);
+    return LIKELY(tracer_skips_reading(tracer, ends_leaf)) ? at : tracer_put_reading(tracer, at);
 }
 
 /* Reads the real clock. Events keep the last reading. */
@@ -171,7 +176,13 @@ ALWAYS_INLINE void tracer_put(Tracer *tracer, Event event) {
     tracer_publish(tracer, record_put(tracer->at, event), 1);
 }
 
-/* The same under either clock. */
+/* The same for one that is published with the next. */
+ALWAYS_INLINE void tracer_hold(Tracer *tracer, Event event) {
+    tracer->at = record_put(tracer->at, event);
+    atomic_store_explicit(&tracer->mark, tracer_next_mark(tracer), memory_order_relaxed);
+}
+
+/* One event, under either clock. */
 ALWAYS_INLINE void tracer_write(Tracer *tracer, Event event) {
     if (tracer->gate)
         tracer_take_turn(tracer, event.kind);

@@ -17,7 +17,7 @@ ulimit -c 0
 test_counts_are_exact() {
     local program case workers
     for program in "${programs[@]}"; do
-        for case in "fib 16" "untied 9" "flat 3000" "chains 500" "nested 10" "cancelled 500" "loop 8"; do
+        for case in "fib 16" "untied 9" "flat 3000" "chains 500" "nested 10" "cancelled 500" "loop 8" "loop 700"; do
             for workers in 1 2 5; do
                 # shellcheck disable=SC2086
                 watched 0 -w "$workers" -- "$program" $case
@@ -40,6 +40,10 @@ test_tasks_are_named() {
         watched 0 -w 2 -- "$program" fib 10
         has_no_ghost
         has events.csv "fib (tasks.c:$line)"
+        watched 0 -w 2 -- "$program" loop 100
+        has_no_ghost
+        [ "$(grep -c ',begin,.*,loop (tasks.c:' events.csv)" -ge 100 ] || fail "a taskloop has no name"
+        json '.span > 0'
         strip -g "$program" -o bare
         watched 0 -w 2 -- ./bare flat 10
         has_no_ghost

@@ -1,4 +1,5 @@
 /* An OpenMP program. It makes tasks in the way that its first argument names, and counts them. */
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,6 +37,26 @@ static void count_fib(int n) {
         last = made;
     }
     fprintf(stderr, "fib is %ld\n", result);
+}
+
+/* For two threads. The other sleeps in a task, so this one pops all that it pushes. */
+static void unrobbed_fib(int n) {
+    static sem_t asleep;
+    static sem_t done;
+    sem_init(&asleep, 0, 0);
+    sem_init(&done, 0, 0);
+#pragma omp task
+    {
+        sem_post(&asleep);
+        sem_wait(&done);
+    }
+    sem_wait(&asleep);
+#pragma omp task
+    {
+        count_fib(n);
+        made += 2;
+        sem_post(&done);
+    }
 }
 
 static void untied(int n) {
@@ -114,9 +135,10 @@ int main(int count, char **arguments) {
     static const struct {
         const char *name;
         void (*run)(int n);
-    } modes[] = {{"fib", count_fib},       {"untied", untied}, {"flat", flat},
-                 {"serial", serial},       {"chains", chains}, {"nested", nested},
-                 {"cancelled", cancelled}, {"loop", loop},     {"crash", crash}};
+    } modes[] = {{"fib", count_fib},        {"untied", untied}, {"flat", flat},
+                 {"serial", serial},        {"chains", chains}, {"nested", nested},
+                 {"cancelled", cancelled},  {"loop", loop},     {"crash", crash},
+                 {"unrobbed", unrobbed_fib}};
     for (size_t i = 0; count > 2 && i < sizeof modes / sizeof *modes; i++) {
 #pragma omp parallel
 #pragma omp single

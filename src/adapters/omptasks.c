@@ -1,0 +1,261 @@
+/*
+ * OpenMP's explicit tasks. OMPT tells of tasks, not of deques, so:
+ *
+ *   - a task that is not undeferred is pushed by its creator, unless that deque is full;
+ *   - a switch to a task is a pop if this thread pushed it, and otherwise a steal;
+ *   - a switch from an untied task back to the one under it is a new push;
+ *   - a task with dependences is pushed by whoever finishes its last predecessor;
+ *   - a task that makes a taskloop's tasks for another parent is one of the runtime's helpers.
+ */
+#include "adapters/openmp.h"
+#include "adapters/sites.h"
+
+#include <execinfo.h>
+
+enum { DEQUE_CAPACITY = 256 };
+
+/* A task's data is 0 if it is not shown, an Entry's address, or its id shifted and tagged. */
+enum { TAG_PLAIN = 1, TAG_PUSHED = 2, TAG_BITS = 2 };
+
+static inline uint64_t tagged(TaskId id, bool pushed) {
+    return id << TAG_BITS | TAG_PLAIN | (pushed ? TAG_PUSHED : 0);
+}
+
+static inline Entry *entry_in(const ompt_data_t *task) {
+    return task->value & TAG_PLAIN ? NULL : task->ptr;
+}
+
+/* ---- What happens in silence ---- */
+
+/* Unless a new task runs at once, its creator's next callback shows that it was queued. */
+static void settle(Thread *thread, ompt_data_t *next) {
+    Entry *entry = thread->unsettled;
+    const bool runs_now = next && next->ptr == entry;
+    thread->unsettled = NULL;
+    if (runs_now && !entry->untied && !entry->dependent) { /* no other thread ever saw it */
+        next->value = tagged(entry->id, false);
+        free(entry);
+    } else {
+        thread->queued += entry_release(thread->observer.tracer, entry, !runs_now);
+    }
+}
+
+static bool is_under_top(const Observer *observer, const ompt_data_t *task) {
+    const void *under = observer->top[-1].key;
+    return under ? task == under : !task->value;
+}
+
+/* The last part of an untied task may end unseen, and the thread of an earlier part tell of it. */
+Thread *catch_up(const ompt_data_t *running, ompt_data_t *next) {
+    Thread *thread = &current;
+    if (!thread->sites)
+        open_thread(thread);
+    if (thread->unsettled)
+        settle(thread, next);
+    while (thread->observer.top->untied && running && is_under_top(&thread->observer, running))
+        observe_end(&thread->observer, END_PLAIN, 0);
+    return thread;
+}
+
+/* ---- Labels ---- */
+
+static inline KnownSite *site_slot(Thread *thread, const void *address) {
+    return &thread->sites[(uintptr_t)address % KNOWN_SITES];
+}
+
+static TextId label_for(Thread *thread, const void *address) {
+    KnownSite *site = site_slot(thread, address);
+    if (site->address != address || !address)
+        *site = (KnownSite){address, site_label(thread->observer.tracer, address, tool.runtime)};
+    return site->label;
+}
+
+/* The runtime gives a place in itself for a taskloop, so the program's is found on the stack. */
+void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *region,
+             ompt_data_t *task, uint64_t count, const void *site) {
+    (void)region, (void)count, (void)site;
+    if (kind != ompt_work_taskloop || endpoint != ompt_scope_begin)
+        return;
+    enum { DEPTH = 6 };
+    void *callers[DEPTH];
+    const int found = backtrace(callers, DEPTH);
+    Thread *thread = catch_up(task, NULL);
+    TextId label = tool.taskloop;
+    for (int i = 1; i < found && label == tool.taskloop; i++)
+        label = label_for(thread, callers[i]);
+    thread->observer.top->loop = label;
+}
+
+/* ---- Making a task ---- */
+
+static inline bool has_room(const Thread *thread) {
+    return thread->queued - stolen_from(thread) < DEQUE_CAPACITY;
+}
+
+ALWAYS_INLINE void observe_new(Thread *thread, bool pushed, Bond bond, TextId label) {
+    thread->queued += pushed;
+    if (pushed)
+        observe_task(thread->observer.tracer, EVENT_PUSH, 0, bond, label);
+    else
+        observe_task(thread->observer.tracer, EVENT_SUBMIT, 0, bond, label);
+}
+
+NEVER_INLINE void create(const ompt_data_t *parent, ompt_data_t *task, int flags, bool dependent,
+                         const void *site) {
+    task->value = 0;
+    if (!(flags & ompt_task_explicit))
+        return;
+    Thread *thread = catch_up(parent, NULL);
+    Tracer *tracer = thread->observer.tracer;
+    const Frame *top = thread->observer.top;
+    const TextId label = label_for(thread, site);
+    const bool in_loop = label == tool.taskloop;
+    const Bond bond = dependent                                   ? BOND_UNSEEN
+                      : in_loop && top->key && top->key != parent ? BOND_RELAYED
+                                                                  : BOND_LOOSE;
+    const bool undeferred = flags & ompt_task_undeferred;
+    const bool untied = flags & ompt_task_untied && !undeferred;
+    const bool pushed = !undeferred && !dependent && has_room(thread);
+    const bool settled = pushed || undeferred;
+    if (dependent && !atomic_load_explicit(&tool.has_dependences, memory_order_relaxed))
+        tool.has_dependences = true;
+
+    observe_time(tracer, false);
+    const TaskId id = tracer_next_mark(tracer);
+    if (settled && !untied && !dependent)
+        task->value = tagged(id, pushed);
+    else
+        task->ptr = entry_new(tracer, (Entry){id, pushed ? id : 0, untied, dependent, !settled});
+    thread->unsettled = settled ? NULL : task->ptr;
+    observe_new(thread, pushed, bond, in_loop && top->loop ? top->loop : label);
+}
+
+void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task, int flags,
+               int has_dependences, const void *site) {
+    (void)frame;
+    Thread *thread = &current;
+    const bool deferred = !(flags & ompt_task_undeferred);
+    if (UNLIKELY(!is_up_to_date(thread) || has_dependences ||
+                 (flags & (ompt_task_explicit | ompt_task_untied)) != ompt_task_explicit || !site ||
+                 site_slot(thread, site)->address != site ||
+                 site_slot(thread, site)->label == tool.taskloop ||
+                 (deferred && !has_room(thread)) ||
+                 !tracer_skips_reading(thread->observer.tracer, false))) {
+        create(parent, task, flags, has_dependences, site);
+        return;
+    }
+    task->value = tagged(tracer_next_mark(thread->observer.tracer), deferred);
+    observe_new(thread, deferred, BOND_LOOSE, site_slot(thread, site)->label);
+}
+
+void on_dependence(ompt_data_t *source, ompt_data_t *sink) {
+    if (current.unsettled && current.unsettled == sink->ptr && !(source->value & TAG_PLAIN))
+        entry_follow(current.observer.tracer, &source->ptr, sink->ptr);
+}
+
+/* ---- Running it ---- */
+
+/* `push` is 0 for a task that is in no deque. */
+ALWAYS_INLINE void take_and_begin(Thread *thread, Frame frame, Mark push) {
+    Tracer *tracer = thread->observer.tracer;
+    thread->queued -= push && is_own(tracer, push);
+    frame.stolen = stolen_from(thread);
+    if (push)
+        observe_take(tracer, frame.task, push, PLACE_HEAD);
+    observe_begin(&thread->observer, frame);
+}
+
+static void begin(Thread *thread, const ompt_data_t *task) {
+    Tracer *tracer = thread->observer.tracer;
+    Entry *entry = entry_in(task);
+    const TaskId id = entry ? entry->id : task->value >> TAG_BITS;
+    Mark push = task->value & TAG_PUSHED ? id : 0;
+    if (entry && !entry_take(entry, &push))
+        return;
+    if (!is_own(tracer, push ? push : id))
+        tracer_tick(tracer);
+    if (!push)
+        observe_after(tracer, id);
+    else if (!is_own(tracer, push))
+        atomic_fetch_add_explicit(&tool.stolen[mark_ring(push)].count, 1, memory_order_relaxed);
+    const bool untied = entry && entry->untied;
+    thread->all_tied &= !untied;
+    take_and_begin(thread, (Frame){id, .key = task, .untied = untied}, push);
+}
+
+static inline bool ends_leaf(const Observer *observer) {
+    return observer->top->begun == tracer_mark(observer->tracer);
+}
+
+static void free_successors(Thread *thread, ompt_data_t *task) {
+    if (entry_in(task))
+        thread->queued += entry_finish(thread->observer.tracer, &task->ptr);
+}
+
+static void end(Thread *thread, ompt_data_t *task, ompt_task_status_t status) {
+    Observer *observer = &thread->observer;
+    if (observer->top->key != task && task->value) /* cancelled before it began, or untied */
+        begin(thread, task);
+    if (observer->top->key != task) {
+        free_successors(thread, task);
+        return;
+    }
+    observe_time(observer->tracer, ends_leaf(observer));
+    if (status != ompt_task_detach)
+        free_successors(thread, task);
+    observe_end(observer, status == ompt_task_cancel ? END_CANCELLED : END_PLAIN, 0);
+}
+
+/* An untied task that runs at once switches back and forth too, but stays where it is. */
+static bool is_pause(const Observer *observer, const ompt_data_t *prior, const ompt_data_t *next) {
+    return observer->top->untied && observer->top->key == prior && entry_in(prior) &&
+           is_under_top(observer, next);
+}
+
+static void pause_top(Thread *thread, Entry *entry) {
+    observe_time(thread->observer.tracer, false);
+    entry_pause(thread->observer.tracer, entry);
+    thread->observer.top--;
+    thread->queued++;
+}
+
+static inline bool is_running(const Observer *observer, const ompt_data_t *task) {
+    return observer->top->key == task ||
+           (observer_has_task(observer) && observer->top[-1].key == task);
+}
+
+NEVER_INLINE void schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next) {
+    Thread *thread = catch_up(prior == next ? NULL : prior, next);
+    const Observer *observer = &thread->observer;
+    if (status == ompt_task_complete || status == ompt_task_cancel || status == ompt_task_detach)
+        end(thread, prior, status);
+    else if (status == ompt_task_late_fulfill)
+        free_successors(thread, prior);
+    else if (next && is_pause(observer, prior, next))
+        pause_top(thread, prior->ptr);
+    else if (next && next->value && !is_running(observer, next))
+        begin(thread, next);
+}
+
+ALWAYS_INLINE bool ends_plainly(const Observer *observer, const ompt_data_t *task) {
+    return task->value & TAG_PLAIN && observer->top->key == task && !observer->top->joins &&
+           tracer_skips_reading(observer->tracer, ends_leaf(observer));
+}
+
+ALWAYS_INLINE bool begins_plainly(const Observer *observer, const ompt_data_t *task) {
+    return task && task->value & TAG_PLAIN && is_own(observer->tracer, task->value >> TAG_BITS) &&
+           !is_running(observer, task);
+}
+
+void on_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next) {
+    Thread *thread = &current;
+    const bool ready = is_up_to_date(thread);
+    if (ready && status == ompt_task_complete && ends_plainly(&thread->observer, prior)) {
+        observe_end(&thread->observer, END_PLAIN, 0);
+    } else if (ready && status == ompt_task_switch && begins_plainly(&thread->observer, next)) {
+        const TaskId id = next->value >> TAG_BITS;
+        take_and_begin(thread, (Frame){id, .key = next}, next->value & TAG_PUSHED ? id : 0);
+    } else {
+        schedule(prior, status, next);
+    }
+}

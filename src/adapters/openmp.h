@@ -1,0 +1,81 @@
+/*
+ * OpenMP tasks, as an OMPT tool for LLVM's runtime. openmp.c starts it and keeps its threads,
+ * omptasks.c follows tasks, and ompwaits.c follows waits and parallel regions.
+ *
+ * A task makes four or five callbacks, and may itself take less time than they do. So each tries
+ * its commonest case first, in a few lines that call nothing, and leaves the rest to a function
+ * that handles every case.
+ */
+#ifndef ADAPTERS_OPENMP_H
+#define ADAPTERS_OPENMP_H
+
+#include "adapters/ledger.h"
+
+#include <omp-tools.h>
+
+#define NEVER_INLINE static __attribute__((noinline))
+
+enum { KNOWN_SITES = 64 };
+
+typedef struct {
+    const void *address;
+    TextId label;
+} KnownSite;
+
+/* A frame's key is its task's data, or NULL for an implicit task. */
+typedef struct {
+    Observer observer;
+    Entry *unsettled;         /* the task that it made last, if that may not have been pushed */
+    uint32_t queued;          /* its pushes less its pops */
+    unsigned regions;         /* parallel ones that it is in */
+    _Atomic uint32_t *stolen; /* how many tasks have been, from it */
+    bool all_tied;            /* it is open, and has never run an untied task */
+    KnownSite *sites;
+} Thread;
+
+typedef struct {
+    Probe *probe;
+    const void *runtime; /* an address in it */
+    TextId serial, parallel, taskloop;
+    atomic_bool has_dependences;
+    struct {
+        alignas(CACHE_LINE) _Atomic uint32_t count;
+    } stolen[MAX_RINGS];
+} Tool;
+
+extern Tool tool;
+extern _Thread_local Thread current;
+
+/* ---- openmp.c ---- */
+
+void open_thread(Thread *thread);
+
+/* ---- omptasks.c ---- */
+
+/* The calling thread, with what has happened in silence told. Either task may be NULL. */
+Thread *catch_up(const ompt_data_t *running, ompt_data_t *next);
+
+void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task, int flags,
+               int has_dependences, const void *site);
+void on_dependence(ompt_data_t *source, ompt_data_t *sink);
+void on_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next);
+void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *region,
+             ompt_data_t *task, uint64_t count, const void *site);
+
+/* ---- ompwaits.c ---- */
+
+void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *region, ompt_data_t *task,
+                      unsigned team, unsigned index, int flags);
+void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *region,
+             ompt_data_t *task, const void *site);
+
+/* Whether catch_up would have nothing to do. */
+ALWAYS_INLINE bool is_up_to_date(const Thread *thread) {
+    return thread->all_tied && !thread->unsettled;
+}
+
+ALWAYS_INLINE uint32_t stolen_from(const Thread *thread) {
+    return atomic_load_explicit(thread->stolen, memory_order_relaxed);
+}
+
+#endif
