@@ -213,10 +213,12 @@ static void take(const Observer *observer, jlong field) {
     const TaskId id = id_in(field);
     const Frame *top = observer->top;
     const bool fills = hooks.version >= FIRST_TO_FILL_HOLES && top->joins && top->awaited == id;
-    if ((field & WHERE) == PUSHED)
-        observe_take(observer->tracer, id, id, fills ? PLACE_REFILLED : PLACE_HEAD);
-    else
+    if ((field & WHERE) != PUSHED)
         observe_after(observer->tracer, id);
+    else if (is_own(observer->tracer, id))
+        observe_pop(observer->tracer, id, fills ? PLACE_REFILLED : PLACE_HEAD);
+    else
+        observe_steal(observer->tracer, id, id);
 }
 
 /* A join that need not wait. */

@@ -69,16 +69,15 @@ ALWAYS_INLINE void observe_after(Tracer *tracer, Mark cause) {
         tracer_after(tracer, cause);
 }
 
-/* A pop if this thread made the push, and otherwise a steal. A begin or a cancel must follow. */
-ALWAYS_INLINE void observe_take(Tracer *tracer, TaskId task, Mark push, Place place) {
-    if (is_own(tracer, push)) {
-        tracer_hold(tracer, (Event){.task = task, .kind = EVENT_POP, .detail = (uint8_t)place});
-        return;
-    }
+/* A begin or a cancel must follow either of these. */
+ALWAYS_INLINE void observe_pop(Tracer *tracer, TaskId task, Place place) {
+    tracer_hold(tracer, (Event){.task = task, .kind = EVENT_POP, .detail = (uint8_t)place});
+}
+
+static inline void observe_steal(Tracer *tracer, TaskId task, Mark push) {
+    const int16_t victim = tracer->probe->channel->rings[mark_ring(push)].worker;
     tracer_after(tracer, push);
-    tracer_hold(tracer, (Event){.task = task,
-                                .kind = EVENT_STEAL,
-                                .victim = tracer->probe->tracers[mark_ring(push)].worker});
+    tracer_hold(tracer, (Event){.task = task, .kind = EVENT_STEAL, .victim = victim});
 }
 
 /* The frame needs only its task, and what is the adapter's own. */
@@ -109,7 +108,8 @@ ALWAYS_INLINE void observe_joined(Observer *observer, Joined joined) {
 /* Ends the top task, and any join that it is in. */
 ALWAYS_INLINE void observe_end(Observer *observer, Ending ending, TextId message) {
     if (UNLIKELY(observer->top->joins))
-        observe(observer->tracer, EVENT_JOINED, observer->top->awaited, JOINED_TASK);
+        tracer_hold(observer->tracer,
+                    (Event){.task = observer->top->awaited, .kind = EVENT_JOINED});
     tracer_put(observer->tracer, (Event){.task = (observer->top--)->task,
                                          .kind = EVENT_END,
                                          .detail = (uint8_t)ending,

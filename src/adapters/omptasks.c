@@ -155,13 +155,11 @@ void on_dependence(ompt_data_t *source, ompt_data_t *sink) {
 
 /* ---- Running it ---- */
 
-/* `push` is 0 for a task that is in no deque. */
-ALWAYS_INLINE void take_and_begin(Thread *thread, Frame frame, Mark push) {
-    Tracer *tracer = thread->observer.tracer;
-    thread->queued -= push && is_own(tracer, push);
+ALWAYS_INLINE void begin_frame(Thread *thread, Frame frame, bool pops) {
     frame.stolen = stolen_from(thread);
-    if (push)
-        observe_take(tracer, frame.task, push, PLACE_HEAD);
+    thread->queued -= pops;
+    if (pops)
+        observe_pop(thread->observer.tracer, frame.task, PLACE_HEAD);
     observe_begin(&thread->observer, frame);
 }
 
@@ -169,18 +167,21 @@ static void begin(Thread *thread, const ompt_data_t *task) {
     Tracer *tracer = thread->observer.tracer;
     Entry *entry = entry_in(task);
     const TaskId id = entry ? entry->id : task->value >> TAG_BITS;
-    Mark push = task->value & TAG_PUSHED ? id : 0;
+    Mark push = task->value & TAG_PUSHED ? id : 0; /* none if it is in no deque */
     if (entry && !entry_take(entry, &push))
         return;
-    if (!is_own(tracer, push ? push : id))
+    const bool own = is_own(tracer, push ? push : id);
+    if (!own)
         tracer_tick(tracer);
-    if (!push)
+    if (!push) {
         observe_after(tracer, id);
-    else if (!is_own(tracer, push))
+    } else if (!own) {
         atomic_fetch_add_explicit(&tool.stolen[mark_ring(push)].count, 1, memory_order_relaxed);
+        observe_steal(tracer, id, push);
+    }
     const bool untied = entry && entry->untied;
     thread->all_tied &= !untied;
-    take_and_begin(thread, (Frame){id, .key = task, .untied = untied}, push);
+    begin_frame(thread, (Frame){id, .key = task, .untied = untied}, push && own);
 }
 
 static inline bool ends_leaf(const Observer *observer) {
@@ -238,7 +239,7 @@ NEVER_INLINE void schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_d
 }
 
 ALWAYS_INLINE bool ends_plainly(const Observer *observer, const ompt_data_t *task) {
-    return task->value & TAG_PLAIN && observer->top->key == task && !observer->top->joins &&
+    return task->value & TAG_PLAIN && observer->top->key == task &&
            tracer_skips_reading(observer->tracer, ends_leaf(observer));
 }
 
@@ -250,12 +251,11 @@ ALWAYS_INLINE bool begins_plainly(const Observer *observer, const ompt_data_t *t
 void on_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next) {
     Thread *thread = &current;
     const bool ready = is_up_to_date(thread);
-    if (ready && status == ompt_task_complete && ends_plainly(&thread->observer, prior)) {
+    if (ready && status == ompt_task_complete && ends_plainly(&thread->observer, prior))
         observe_end(&thread->observer, END_PLAIN, 0);
-    } else if (ready && status == ompt_task_switch && begins_plainly(&thread->observer, next)) {
-        const TaskId id = next->value >> TAG_BITS;
-        take_and_begin(thread, (Frame){id, .key = next}, next->value & TAG_PUSHED ? id : 0);
-    } else {
+    else if (ready && status == ompt_task_switch && begins_plainly(&thread->observer, next))
+        begin_frame(thread, (Frame){next->value >> TAG_BITS, .key = next},
+                    next->value & TAG_PUSHED);
+    else
         schedule(prior, status, next);
-    }
 }

@@ -129,7 +129,7 @@ Word *tracer_put_reading(Tracer *tracer, Word *at) {
         EVENT_CYCLES = 1024,   /* events that come quicker than this add to the hurry */
         HURRIED_EVENTS = 2048, /* which counts from here */
         LONG_CYCLES = 65536,   /* one such gap ends it */
-        STRIDE_CYCLES = 4096,  /* wanted between a hurried thread's readings */
+        STRIDE_CYCLES = 8192,  /* wanted between a hurried thread's readings */
         LONGEST_STRIDE = 15,
     };
     const uint64_t now = platform_cycles();
