@@ -28,6 +28,12 @@ test_counts_are_exact() {
     done
 }
 
+test_a_thread_that_is_never_robbed_pops_all() {
+    watched 0 -w 2 -- "${programs[0]}" unrobbed 22
+    json ".tasks == $(tail -1 err) and .pushes == .tasks and .steals <= 2"
+    has_no_ghost
+}
+
 test_a_full_deque_runs_tasks_at_once() {
     watched 0 -w 2 -- "${programs[-1]}" flat 5000
     json '.peak_depth >= 256 and .peak_depth <= 258 and .pushes < .tasks and .workers == 2'

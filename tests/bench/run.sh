@@ -21,8 +21,8 @@ reported() {
     done | median
 }
 
-# by_turns ROUNDS COMMAND...: the median time of each, in ms, as whole processes.
-by_turns() {
+# take_turns ROUNDS COMMAND...: times each as a whole process.
+take_turns() {
     local round command before
     for ((round = 0; round < $1; round++)); do
         for command in "${@:2}"; do
@@ -31,8 +31,19 @@ by_turns() {
             echo "$(((${EPOCHREALTIME/./} - before) / 100))e-1 $command"
         done
     done >timings
+}
+
+# times_of COMMAND: in ms, from the last turns.
+times_of() {
+    awk -v c="$1" 'substr($0, index($0, " ") + 1) == c { print $1 + 0 }' timings | sort -g
+}
+
+# by_turns ROUNDS COMMAND...: the median time of each.
+by_turns() {
+    local command
+    take_turns "$@"
     for command in "${@:2}"; do
-        awk -v c="$command" 'substr($0, index($0, " ") + 1) == c { print $1 + 0 }' timings | median
+        times_of "$command" | median
     done | xargs
 }
 
@@ -64,20 +75,31 @@ bench_tracing() {
     row "wsviz run --clock paced" "$(by_turns 5 "$WSVIZ run --clock paced") ms"
 }
 
+# openmp TITLE THREADS ARG...: what recording adds to a task, between the medians and the best times.
+openmp() {
+    export OMP_NUM_THREADS=$2
+    local plain="./tasks ${*:3}" tasks pick figures=
+    local recorded="$WSVIZ run -o run.wst -- $plain"
+    tasks=$($plain 2>/dev/null)
+    take_turns 21 "$plain" "$recorded"
+    for pick in median "head -1"; do
+        figures+=$(jq -nr "[$(times_of "$plain" | $pick), $(times_of "$recorded" | $pick)] |
+            map(. * 1e6 / $tasks | round) | \"\(.[0]) + \(.[1] - .[0]) ns; \"")
+    done
+    row "An OpenMP task, $1" "${figures%; }"
+}
+
 bench_adapters() {
     "$JAVA_HOME/bin/javac" -d . "$SOURCE/tests/adapters/Pools.java" || exit
-    local sum="$JAVA_HOME/bin/java Pools classic 100000000" own java recorded threads plain
+    local sum="$JAVA_HOME/bin/java Pools classic 100000000" own java recorded
     read -r own java recorded < <(by_turns 15 "$WSVIZ run" "$sum" "$WSVIZ run -o run.wst -- $sum")
     row "wsviz run, traced / the sum in Java, untraced" "$own / $java ms; $(ratio "$java / $own") times"
     row "the Java sum, recorded" "$recorded ms; $(ratio "$recorded / $java") times"
 
     "$CC" -O2 -g -fopenmp -c "$SOURCE/tests/adapters/tasks.c" && "$CC" tasks.o -l:libomp.so.5 -o tasks || exit
-    for threads in 1 2; do
-        export OMP_NUM_THREADS=$threads
-        read -r plain recorded < <(by_turns 7 "./tasks fib 30" "$WSVIZ run -o run.wst -- ./tasks fib 30")
-        row "OpenMP fib(30), plain / recorded, $threads at once" \
-            "$plain / $recorded ms; adds $(ratio "($recorded - $plain) * 1e6 / $(./tasks fib 30 2>/dev/null)") ns a task"
-    done
+    openmp "run at once" 1 fib 30
+    openmp "pushed and popped" 2 unrobbed 30
+    openmp "with no core left for wsviz" 2 fib 30
 }
 
 bench_delays() {

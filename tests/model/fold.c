@@ -109,10 +109,33 @@ START_TEST(progress_counts_each_size_once) {
 }
 END_TEST
 
+START_TEST(a_helper_of_the_runtime_is_not_counted) {
+    enum { LABEL = 7 };
+    static const Event rest[] = {
+        {10, 3, EVENT_PUSH, .bond = BOND_LOOSE, .text = LABEL},
+        {10, 3, EVENT_STEAL, .worker = 1},
+        {10, 3, EVENT_BEGIN, .worker = 1},
+        {11, 4, EVENT_PUSH, .worker = 1, .bond = BOND_RELAYED},
+        {11, 5, EVENT_PUSH, .worker = 1, .bond = BOND_RELAYED},
+        {12, 3, EVENT_END, .worker = 1},
+        {12, 5, EVENT_POP, .worker = 1},
+        {12, 5, EVENT_BEGIN, .worker = 1},
+    };
+    state_init(&state, 2, CLOCK_REAL);
+    state_fold(&state, opening, COUNT_OF(opening));
+    ck_assert_uint_eq(state_fold(&state, rest, COUNT_OF(rest)), COUNT_OF(rest));
+    ck_assert_uint_eq(state_counts(&state).tasks, 2);
+    ck_assert_uint_eq(state_running(&state, 1)->parent, 1);
+    ck_assert_uint_eq(state_running(&state, 1)->label.format, LABEL);
+    state_free(&state);
+}
+END_TEST
+
 void fold_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_fold_agrees_with_the_model_after_every_event, 0, seeds(10));
     tcase_add_loop_test(tests, a_snapshot_carries_on_as_its_state_would, 0, seeds(5));
     tcase_add_loop_test(tests, an_event_that_cannot_have_happened_is_refused, 0,
                         COUNT_OF(impossible));
     tcase_add_test(tests, progress_counts_each_size_once);
+    tcase_add_test(tests, a_helper_of_the_runtime_is_not_counted);
 }

@@ -53,6 +53,39 @@ START_TEST(a_full_ring_waits_and_drops_nothing) {
 }
 END_TEST
 
+/* Returns whether it read the clock. */
+static bool write_timed(Tracer *tracer) {
+    const Word *before = tracer->at;
+    tracer->at = tracer_put_glance(tracer, tracer->at, false);
+    const bool timed = tracer->at != before;
+    tracer_emit(tracer, EVENT_WAKE, 0, 0);
+    return timed;
+}
+
+START_TEST(the_clock_is_spared_only_in_a_long_hurry) {
+    const Rig rig = new_rig(CLOCK_REAL);
+    Tracer *tracer = probe_open(rig.probe, 1);
+    Event events[64];
+    for (int i = 0; i < 2000; i++)
+        REQUIRE(write_timed(tracer));
+    do { /* it pretends to many events, so the machine's speed does not matter */
+        while (merge_read(rig.merge, events, COUNT_OF(events)))
+            continue;
+        REQUIRE(write_timed(tracer)); /* the reader has moved, so any time may have passed */
+        atomic_store(&tracer->mark, tracer_mark(tracer) + mark_of(0, 10000));
+        tracer_tick(tracer);
+    } while (write_timed(tracer));
+
+    while (merge_read(rig.merge, events, COUNT_OF(events)))
+        continue;
+    ck_assert(write_timed(tracer));
+    tracer->now -= 1000000;
+    tracer_tick(tracer);
+    ck_assert(write_timed(tracer));
+    merge_free(rig.merge);
+}
+END_TEST
+
 START_TEST(texts_are_interned_up_to_a_limit) {
     const Rig rig = new_rig(CLOCK_REAL);
     const TextId first = probe_intern(rig.probe, "first");
@@ -86,6 +119,7 @@ END_TEST
 
 void ring_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_full_ring_waits_and_drops_nothing, 0, seeds(3));
+    tcase_add_test(tests, the_clock_is_spared_only_in_a_long_hurry);
     tcase_add_test(tests, texts_are_interned_up_to_a_limit);
     tcase_add_test(tests, rings_stop_at_the_most_workers);
 }
