@@ -31,6 +31,7 @@ void inbox_gather_locked(ws_pool *pool) {
     for (ws_job *job = (ws_job *)WS_SHARED_(exchange_n, pool->arrivals, NULL, __ATOMIC_SEQ_CST),
                 *earlier;
          job; job = earlier) {
+        store_prefetch(job, -JOBS_AHEAD);
         earlier = job->earlier;
         job->earlier = oldest; /* now the later one */
         oldest = job;

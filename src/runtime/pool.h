@@ -219,6 +219,15 @@ void store_expect_jobs(size_t count);
 ws_job *store_new_job(const ws_type_ *type);
 void store_free_job(ws_job *job);
 
+enum { JOBS_AHEAD = 6 };
+
+/* Asks for the job that was, or will be, made so many after this one. Another core had it last. */
+static inline void store_prefetch(const ws_job *job, intptr_t distance) {
+    const uintptr_t other = (uintptr_t)job + (uintptr_t)distance * sizeof *job;
+    for (size_t line = 0; line < sizeof *job; line += CACHE_LINE)
+        platform_will_write((const void *)(other + line));
+}
+
 /* job.c */
 void job_execute(ws_pool *pool, const ws_type_ *type, const void *arguments);
 void job_finish(Worker *worker, ws_job *job, ws_error *error);
