@@ -54,14 +54,11 @@ static void describe(const Request *request, Heading *heading) {
 Tape *launch(const char *program, const Request *request, size_t history_cap, Problem *problem) {
     Heading heading;
     describe(request, &heading);
-    char line[ARGUMENTS_SIZE];
+    char line[ARGUMENTS_SIZE + sizeof " --serial"];
+    snprintf(line, sizeof line, "%s%s", heading.arguments,
+             request->given[OPTION_SERIAL] ? " --serial" : "");
     char *arguments[2 * OPTION_COUNT + 4] = {(char *)program, (char *)WORK_COMMAND};
-    split_words(memcpy(line, heading.arguments, sizeof line), arguments + 2,
-                COUNT_OF(arguments) - 2);
-    size_t count = 0;
-    while (arguments[count])
-        count++;
-    arguments[count] = request->given[OPTION_SERIAL] ? (char *)"--serial" : NULL;
+    split_words(line, arguments + 2, COUNT_OF(arguments) - 2);
     return tape_start(&heading, &(Recipe){arguments, NULL, {INHERIT, INHERIT, INHERIT}},
                       history_cap, problem);
 }
