@@ -77,6 +77,8 @@ static inline void untie(State *state, const WorkerState *worker, Task *task) {
         parent->path = later(parent->path, task->path);
     else if (parent)
         parent->children_path = later(parent->children_path, task->path);
+    else if (task->bond == BOND_CALL)
+        state->facts.outside_path = later(state->facts.outside_path, task->path);
     state->facts.orphans |= task->parent && !parent;
 }
 
@@ -100,6 +102,7 @@ ALWAYS_INLINE Task *introduce(State *state, Task *parent, const Event *event) {
         count_up(&parent->forks);
     } else {
         task->detached = true;
+        task->path = state->facts.outside_path;
         state->facts.total_size += size;
     }
     if (event->bond != BOND_JOINED)
@@ -253,8 +256,11 @@ ALWAYS_INLINE void finish(State *state, WorkerState *worker, const Event *event,
     task->location = AT_FINISHED;
     if (task->bond != BOND_JOINED)
         untie(state, worker, task);
-    if (task->collected || (task->detached && ending != END_FAILED)) /* these must not pile up */
-        tasks_remove(&state->tasks, task);
+    if (!task->collected && (!task->detached || ending == END_FAILED))
+        return;
+    if (!task->parent)
+        state->facts.forgotten_path = later(state->facts.forgotten_path, task->path);
+    tasks_remove(&state->tasks, task); /* these must not pile up */
 }
 
 ALWAYS_INLINE bool fold_end(State *state, WorkerState *worker, const Event *event) {
@@ -308,6 +314,9 @@ ALWAYS_INLINE bool fold_joined(State *state, const WorkerState *worker, const Ev
     if (joiner) {
         joiner->awaited = 0;
         joiner->path = later(joiner->path, finished || early ? task->path : joiner->children_path);
+    } else {
+        state->facts.outside_path =
+            later(state->facts.outside_path, task ? task->path : state->facts.forgotten_path);
     }
     if (finished)
         tasks_remove(&state->tasks, task);

@@ -82,7 +82,9 @@ typedef struct {
     uint64_t elapsed; /* until the latest end of a task, or deadlock */
     uint64_t total_size, done_size, smallest_size, largest_pushed;
     uint64_t work, span;
-    uint64_t longest_work; /* of any one task */
+    uint64_t outside_path;   /* the longest that leads to a thread with no task, by its joins */
+    uint64_t forgotten_path; /* the longest of any job that ended before a join named it */
+    uint64_t longest_work;   /* of any one task */
     Label longest;
 
     uint64_t hasty_joins;        /* those under HASTY_NS after a push, with no event between */
