@@ -14,7 +14,8 @@ typedef struct {
     Clock clock;
     uint64_t tasks;
     double spent[SPENT_WAYS], total, busy, starved; /* by all workers together */
-
+    unsigned active;                                /* workers that were ever busy */
+    bool cut_short;                                 /* some task never ended */
     unsigned idlest;
     double idlest_busy;
 } Evidence;
@@ -31,8 +32,10 @@ static Evidence gather(const Tape *tape) {
         const Times times = state_times(state, w, state->facts.time);
         for (Spent way = 0; way < SPENT_WAYS; way++) {
             seen.spent[way] += (double)times.spent[way];
-            seen.total += (double)times.spent[way];
         }
+        const Task *running = state_running(state, w);
+        seen.cut_short |= running && (!running->uncounted || tape->outcome.status != STATUS_OK);
+        seen.active += busy_time(&times) > 0;
         seen.starved += (double)times.starved;
         seen.busy += busy_time(&times);
         if (w == 0 || busy_time(&times) < seen.idlest_busy) {
@@ -40,6 +43,8 @@ static Evidence gather(const Tape *tape) {
             seen.idlest_busy = busy_time(&times);
         }
     }
+    /* A pool may idle long after its last task. */
+    seen.total = (double)state->facts.elapsed * state->facts.workers;
     return seen;
 }
 
@@ -78,11 +83,11 @@ static bool serial(const Evidence *seen, Phrase *text) {
 }
 
 static bool imbalance(const Evidence *seen, Phrase *text) {
-
     *text = phrase("Workers sat idle for %.0f%% of their time, %s in all, while tasks waited in a "
                    "queue. Stealing would recover it: try --scheduler steal.",
                    100 * seen->starved / seen->total, time_of(seen, seen->starved).text);
-    return seen->starved > 0.2 * seen->total && !has_thieves(&seen->tape->heading);
+    return seen->total > 0 && seen->starved > 0.2 * seen->total &&
+           !has_thieves(&seen->tape->heading);
 }
 
 /* Under the real clock, tracing hides the scheduler's own cost and adds its own. What can be seen
@@ -118,11 +123,12 @@ static bool too_coarse(const Evidence *seen, Phrase *text) {
                                "that task's own work parallel, or use fewer workers.";
     *text = phrase("Workers were busy for only %.0f%% of the time, and W%u for %.0f%%. The longest "
                    "task, %s, took %s of %s. %s",
-                   100 * busy, seen->idlest, 100 * seen->idlest_busy / (double)facts->time,
+                   100 * busy, seen->idlest, 100 * seen->idlest_busy / (double)facts->elapsed,
                    label_of(seen->tape, &facts->longest, true).text,
                    time_of(seen, (double)facts->longest_work).text,
                    time_of(seen, (double)facts->elapsed).text, advice);
-    return busy < 0.75 && facts->workers > 1 && facts->span >= facts->elapsed / 10 &&
+    return busy < 0.75 && !seen->cut_short && facts->workers > 1 &&
+           facts->span >= facts->elapsed / 10 &&
            (seen->clock == CLOCK_PACED || facts->elapsed >= 10 * NS_PER_MS);
 }
 
@@ -144,10 +150,13 @@ static bool lost_failure(const Evidence *seen, Phrase *text) {
 
 static bool oversubscribed(const Evidence *seen, Phrase *text) {
     const unsigned cpus = seen->tape->heading.cpus;
+    const bool foreign = seen->facts->foreign; /* then any thread that was seen is a worker */
+    const unsigned workers = foreign ? seen->active : seen->facts->workers;
     *text = phrase("%s shared %s, so the times include waiting for one. The viewer needs some too. "
-                   "Use fewer workers, or --clock paced.",
-                   count_of(seen->facts->workers, "worker").text, count_of(cpus, "CPU").text);
-    return seen->clock == CLOCK_REAL && cpus && seen->facts->workers > cpus;
+                   "Use fewer workers%s.",
+                   count_of(workers, "worker").text, count_of(cpus, "CPU").text,
+                   foreign ? "" : ", or --clock paced");
+    return seen->clock == CLOCK_REAL && cpus && workers > cpus;
 }
 
 /* Of those that are about the run's shape, only the first that applies is reported. */
@@ -168,7 +177,7 @@ Findings findings_of(const Tape *tape) {
     bool shape_is_told = false;
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         const bool measurable =
-            kinds[i].applies == deadlock || (seen.tasks && seen.total > 0 && seen.facts->span);
+            kinds[i].applies == deadlock || (seen.tasks && seen.busy > 0 && seen.facts->span);
         Phrase text;
         if ((kinds[i].of_shape && (shape_is_told || !measurable)) ||
             !kinds[i].applies(&seen, &text))

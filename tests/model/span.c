@@ -198,10 +198,32 @@ START_TEST(a_failed_job_is_lost_unless_it_is_joined) {
 }
 END_TEST
 
+START_TEST(idling_after_the_last_task_is_no_finding) {
+    const uint64_t second = 1000000000;
+    const Event events[] = {
+        {0, 1, EVENT_SUBMIT, .worker = OUTSIDE},
+        {0, 2, EVENT_SUBMIT, .worker = OUTSIDE},
+        {0, 1, EVENT_BEGIN},
+        {0, 2, EVENT_BEGIN, .worker = 1},
+        {_i ? second / 4 : second, 1, EVENT_END},
+        {second, 2, EVENT_END, .worker = 1},
+        {9 * second, 0, EVENT_SLEEP},
+    };
+    Tape *tape = tape_new(&(Heading){.workers = 2, .clock = CLOCK_REAL, .traced = true}, 0);
+    ck_assert(tape_add(tape, events, COUNT_OF(events)));
+    const Findings findings = findings_of(tape);
+    ck_assert_uint_eq(findings.count, (unsigned)_i);
+    if (_i)
+        ASSERT_HAS(findings.items[0].text.text, "only 62% of the time, and W0 for 25%");
+    tape_free(tape);
+}
+END_TEST
+
 void span_tests(TCase *tests) {
     tcase_add_loop_test(tests, they_are_right_on_random_trees, 0, seeds(10));
     tcase_add_loop_test(tests, they_are_right_on_every_workload, 0, COUNT_OF(runs));
     tcase_add_loop_test(tests, the_critical_path_leads_to_the_longest_leaf, 0, seeds(3));
     tcase_add_loop_test(tests, lanes_add_up_to_the_busy_time, 0, 2);
+    tcase_add_loop_test(tests, idling_after_the_last_task_is_no_finding, 0, 2);
     tcase_add_test(tests, a_failed_job_is_lost_unless_it_is_joined);
 }
