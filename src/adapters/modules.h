@@ -10,12 +10,15 @@ typedef struct {
     const char *variable, *before, *after, *separator;
     const char *workers; /* sets a default size of pool: an option that starts with a space, or a
                             variable */
+    const char *risk;    /* for one that changes how a program runs, what to say if that fails */
 } Module;
 
 static const Module modules[] = {
     {"OpenMP", "openmp.so", "OMP_TOOL_LIBRARIES", "", "", ":", "OMP_NUM_THREADS="},
     /* libgomp never loads a tool. This folder has a link of that name to LLVM's runtime. */
-    {NULL, "gomp", "LD_LIBRARY_PATH", "", "", ":"},
+    {NULL, "gomp", "LD_LIBRARY_PATH", "", "", ":", NULL,
+     "If the program uses GCC's libgomp, LLVM's libomp ran in its place, and may lack a feature "
+     "that it needs. Then build it with clang."},
     {"Java", "java.so", "JAVA_TOOL_OPTIONS", "\"-agentpath:", "\"", " ",
      " -Djava.util.concurrent.ForkJoinPool.common.parallelism="},
 };

@@ -70,20 +70,24 @@ static TextId label_for(Thread *thread, const void *address) {
     return site->label;
 }
 
-/* The runtime gives a place in itself for a taskloop, so the program's is found on the stack. */
+/* For when the runtime gives a place in itself. */
+static TextId label_from_stack(Thread *thread) {
+    enum { DEPTH = 8 };
+    void *callers[DEPTH];
+    const int found = backtrace(callers, DEPTH);
+    TextId label = tool.in_runtime;
+    for (int i = 0; i < found && label == tool.in_runtime; i++)
+        label = label_for(thread, callers[i]);
+    return label;
+}
+
 void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *region,
              ompt_data_t *task, uint64_t count, const void *site) {
     (void)region, (void)count, (void)site;
-    if (kind != ompt_work_taskloop || endpoint != ompt_scope_begin)
+    if (kind != ompt_work_taskloop)
         return;
-    enum { DEPTH = 6 };
-    void *callers[DEPTH];
-    const int found = backtrace(callers, DEPTH);
     Thread *thread = catch_up(task, NULL);
-    TextId label = tool.taskloop;
-    for (int i = 1; i < found && label == tool.taskloop; i++)
-        label = label_for(thread, callers[i]);
-    thread->observer.top->loop = label;
+    thread->observer.top->loop = endpoint == ompt_scope_begin ? label_from_stack(thread) : 0;
 }
 
 /* ---- Making a task ---- */
@@ -108,11 +112,11 @@ NEVER_INLINE void create(const ompt_data_t *parent, ompt_data_t *task, int flags
     Thread *thread = catch_up(parent, NULL);
     Tracer *tracer = thread->observer.tracer;
     const Frame *top = thread->observer.top;
-    const TextId label = label_for(thread, site);
-    const bool in_loop = label == tool.taskloop;
-    const Bond bond = dependent                                   ? BOND_UNSEEN
-                      : in_loop && top->key && top->key != parent ? BOND_RELAYED
-                                                                  : BOND_LOOSE;
+    TextId label = label_for(thread, site);
+    const bool relayed = label == tool.in_runtime && top->key && top->key != parent;
+    if (label == tool.in_runtime && !relayed)
+        label = top->loop ? top->loop : label_from_stack(thread);
+    const Bond bond = dependent ? BOND_UNSEEN : relayed ? BOND_RELAYED : BOND_LOOSE;
     const bool undeferred = flags & ompt_task_undeferred;
     const bool untied = flags & ompt_task_untied && !undeferred;
     const bool pushed = !undeferred && !dependent && has_room(thread);
@@ -127,7 +131,7 @@ NEVER_INLINE void create(const ompt_data_t *parent, ompt_data_t *task, int flags
     else
         task->ptr = entry_new(tracer, (Entry){id, pushed ? id : 0, untied, dependent, !settled});
     thread->unsettled = settled ? NULL : task->ptr;
-    observe_new(thread, pushed, bond, in_loop && top->loop ? top->loop : label);
+    observe_new(thread, pushed, bond, label);
 }
 
 void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task, int flags,
@@ -138,7 +142,7 @@ void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task
     if (UNLIKELY(!is_up_to_date(thread) || has_dependences ||
                  (flags & (ompt_task_explicit | ompt_task_untied)) != ompt_task_explicit || !site ||
                  site_slot(thread, site)->address != site ||
-                 site_slot(thread, site)->label == tool.taskloop ||
+                 site_slot(thread, site)->label == tool.in_runtime ||
                  (deferred && !has_room(thread)) ||
                  !tracer_skips_reading(thread->observer.tracer, false))) {
         create(parent, task, flags, has_dependences, site);
@@ -155,21 +159,31 @@ void on_dependence(ompt_data_t *source, ompt_data_t *sink) {
 
 /* ---- Running it ---- */
 
-ALWAYS_INLINE void begin_frame(Thread *thread, Frame frame, bool pops) {
-    frame.stolen = stolen_from(thread);
+ALWAYS_INLINE void pop_if(Thread *thread, TaskId id, bool pops) {
     thread->queued -= pops;
     if (pops)
-        observe_pop(thread->observer.tracer, frame.task, PLACE_HEAD);
+        observe_pop(thread->observer.tracer, id, PLACE_HEAD);
+}
+
+ALWAYS_INLINE void begin_frame(Thread *thread, Frame frame, bool pops) {
+    frame.stolen = stolen_from(thread);
+    pop_if(thread, frame.task, pops);
     observe_begin(&thread->observer, frame);
 }
 
-static void begin(Thread *thread, const ompt_data_t *task) {
+/* A task in a thread's hands. Its id is 0 if another thread has it. */
+typedef struct {
+    TaskId id;
+    bool pops; /* that event is yet to be written */
+} Taken;
+
+static Taken take(Thread *thread, const ompt_data_t *task) {
     Tracer *tracer = thread->observer.tracer;
     Entry *entry = entry_in(task);
     const TaskId id = entry ? entry->id : task->value >> TAG_BITS;
     Mark push = task->value & TAG_PUSHED ? id : 0; /* none if it is in no deque */
-    if (entry && !entry_take(entry, &push))
-        return;
+    if (!id || (entry && !entry_take(entry, &push)))
+        return (Taken){0};
     const bool own = is_own(tracer, push ? push : id);
     if (!own)
         tracer_tick(tracer);
@@ -179,9 +193,22 @@ static void begin(Thread *thread, const ompt_data_t *task) {
         atomic_fetch_add_explicit(&tool.stolen[mark_ring(push)].count, 1, memory_order_relaxed);
         observe_steal(tracer, id, push);
     }
-    const bool untied = entry && entry->untied;
+    return (Taken){id, push && own};
+}
+
+static void begin(Thread *thread, const ompt_data_t *task) {
+    const Taken taken = take(thread, task);
+    const bool untied = taken.id && entry_in(task) && entry_in(task)->untied;
     thread->all_tied &= !untied;
-    begin_frame(thread, (Frame){id, .key = task, .untied = untied}, push && own);
+    if (taken.id)
+        begin_frame(thread, (Frame){taken.id, .key = task, .untied = untied}, taken.pops);
+}
+
+static void drop(Thread *thread, const ompt_data_t *task) {
+    const Taken taken = take(thread, task);
+    pop_if(thread, taken.id, taken.pops);
+    if (taken.id)
+        observe(thread->observer.tracer, EVENT_CANCEL, taken.id, CANCEL_DROPPED);
 }
 
 static inline bool ends_leaf(const Observer *observer) {
@@ -195,7 +222,9 @@ static void free_successors(Thread *thread, ompt_data_t *task) {
 
 static void end(Thread *thread, ompt_data_t *task, ompt_task_status_t status) {
     Observer *observer = &thread->observer;
-    if (observer->top->key != task && task->value) /* cancelled before it began, or untied */
+    if (observer->top->key != task && status == ompt_task_cancel)
+        drop(thread, task);
+    else if (observer->top->key != task) /* it is untied */
         begin(thread, task);
     if (observer->top->key != task) {
         free_successors(thread, task);

@@ -55,10 +55,11 @@ static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *da
         return false;
     if (swapped)
         probe_note("The runtime was swapped: LLVM's libomp ran in place of GCC's libgomp, which "
-                   "cannot be watched and schedules differently.");
+                   "cannot be watched. It schedules differently. If the program fails or hangs "
+                   "only here, build it with clang.");
     tool.serial = probe_intern(tool.probe, "(serial code)");
     tool.parallel = probe_intern(tool.probe, "(parallel region)");
-    tool.taskloop = probe_intern(tool.probe, IN_RUNTIME);
+    tool.in_runtime = probe_intern(tool.probe, IN_RUNTIME);
     return true;
 }
 

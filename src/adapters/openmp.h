@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     Probe *probe;
     const void *runtime; /* an address in it */
-    TextId serial, parallel, taskloop;
+    TextId serial, parallel, in_runtime;
     atomic_bool has_dependences;
     struct {
         alignas(CACHE_LINE) _Atomic uint32_t count;

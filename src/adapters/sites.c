@@ -1,5 +1,6 @@
 #include "adapters/sites.h"
 
+#include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <search.h>
@@ -21,12 +22,21 @@ typedef struct {
     const char *name;
 } Enclosure;
 
+/* A lambda, or a member of a local class: the function round it goes on after its end. */
+static bool is_local(Dwarf_Die *function) {
+    Dwarf_Attribute attribute;
+    const char *symbol =
+        dwarf_formstring(dwarf_attr_integrate(function, DW_AT_linkage_name, &attribute));
+    return symbol && strncmp(symbol, "_ZZ", 3) == 0;
+}
+
 static int consider(Dwarf_Die *function, void *argument) {
     Enclosure *enclosure = argument;
     const char *name = dwarf_diename(function);
     const char *file = dwarf_decl_file(function);
     int line = 0;
-    if (name && !strchr(name, '.') && !dwarf_hasattr_integrate(function, DW_AT_artificial) &&
+    if (name && !strchr(name, '.') && !is_local(function) &&
+        !dwarf_hasattr_integrate(function, DW_AT_artificial) &&
         (!file || strcmp(basename(file), basename(enclosure->file)) == 0) &&
         dwarf_decl_line(function, &line) == 0 && line <= enclosure->line &&
         line > enclosure->best_line) {
@@ -51,21 +61,34 @@ static Enclosure enclosure_of(Dwfl_Module *module, Dwarf_Addr address) {
     return enclosure;
 }
 
+/* A symbol without what compilers add, as in .omp_outlined. and main._omp_fn.0. A C++ program
+ * brings its own demangler. */
+static void name_symbol(const char *symbol, char text[TEXT_SIZE]) {
+    typedef char *Demangler(const char *symbol, char *buffer, size_t *size, int *status);
+    Demangler *demangle = (Demangler *)(uintptr_t)dlsym(RTLD_DEFAULT, "__cxa_demangle");
+    symbol += strspn(symbol, ".");
+    snprintf(text, TEXT_SIZE, "%.*s", (int)strcspn(symbol, "."), symbol);
+    char *name = demangle && strncmp(text, "_Z", 2) == 0 ? demangle(text, NULL, NULL, NULL) : NULL;
+    if (name)
+        snprintf(text, TEXT_SIZE, "%.*s", (int)strcspn(name + 1, "(") + 1, name);
+    free(name);
+}
+
 static void describe(Dwfl_Module *module, Dwarf_Addr address, char text[TEXT_SIZE]) {
     const Enclosure enclosure = enclosure_of(module, address);
-    const char *name = enclosure.name ? enclosure.name : dwfl_module_addrname(module, address);
+    const char *symbol = enclosure.name ? enclosure.name : dwfl_module_addrname(module, address);
     Dwarf_Addr start = 0;
     const char *path = dwfl_module_info(module, NULL, &start, NULL, NULL, NULL, NULL, NULL);
-    name = name ? name + strspn(name, ".") : NULL; /* as in .omp_outlined. and main._omp_fn.0 */
-    const int length = name ? (int)strcspn(name, ".") : 0;
-    if (name && enclosure.file && enclosure.line)
-        snprintf(text, TEXT_SIZE, "%.*s (%s:%d)", length, name, basename(enclosure.file),
-                 enclosure.line);
-    else if (name)
-        snprintf(text, TEXT_SIZE, "%.*s", length, name);
+    if (symbol)
+        name_symbol(symbol, text);
     else
         snprintf(text, TEXT_SIZE, "%s+%#llx", basename(path),
                  (unsigned long long)(address - start));
+    if (symbol && enclosure.file && enclosure.line)
+        snprintf(text + strlen(text), TEXT_SIZE - strlen(text), " (%s:%d)",
+                 basename(enclosure.file), enclosure.line);
+    if (!symbol || strncmp(text, "omp_", 4) == 0)
+        probe_note("Build the program with -g, and its tasks will have better names.");
 }
 
 /* Only what is in the binary itself: the usual search may ask a server. */
@@ -87,7 +110,8 @@ static TextId look_up(Probe *probe, Dwarf_Addr address, Dwarf_Addr in_runtime) {
         dwfl_report_end(process, NULL, NULL);
     }
     Dwfl_Module *module = process ? dwfl_addrmodule(process, address) : NULL;
-    if (module && module == dwfl_addrmodule(process, in_runtime))
+    if (module && (module == dwfl_addrmodule(process, in_runtime) ||
+                   module == dwfl_addrmodule(process, (Dwarf_Addr)look_up)))
         return probe_intern(probe, IN_RUNTIME);
     char text[TEXT_SIZE] = "task";
     if (module)

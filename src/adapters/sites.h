@@ -4,10 +4,10 @@
 
 #include "probe/probe.h"
 
-#define IN_RUNTIME "(taskloop)"
+#define IN_RUNTIME "(in the OpenMP runtime)"
 
-/* "fib (fib.c:12)", or as much of that as the binary has. A place in the runtime's own code, where
- * `in_runtime` is, is IN_RUNTIME. The time that a first look takes is shown as a stall. */
+/* "fib (fib.c:12)", or as much of that as the binary has. A place in this module, or in the one
+ * where `in_runtime` is, is IN_RUNTIME. The time that a first look takes is shown as a stall. */
 TextId site_label(Tracer *tracer, const void *return_address, const void *in_runtime);
 
 #endif

@@ -14,6 +14,7 @@ typedef struct {
     char *items[2 * COUNT_OF(modules) + 1];
     size_t count;
     Phrase seen; /* the runtimes that have an adapter here */
+    const char *risk;
 } Variables;
 
 /* Beside a wsviz that is built but not installed; else where they are installed, even if the whole
@@ -41,6 +42,8 @@ static void add_module(Variables *variables, const Module *module, const char *p
                   is_option ? size.text : "", old && *old ? module->separator : "", old ? old : "");
     if (*size.text && !is_option)
         variables->items[variables->count++] = formatted("%s", size.text);
+    if (module->risk)
+        variables->risk = module->risk;
     if (module->runtime)
         variables->seen = phrase("%s, %s", variables->seen.text, module->runtime);
 }
@@ -79,7 +82,7 @@ Tape *program_start(const Program *program, const Steering *steering, size_t his
     Variables variables = {.seen = {"libwsviz"}};
     for (const Module *module = modules; module < modules + COUNT_OF(modules); module++) {
         char *path = find_module(program->wsviz, module->file);
-        if (path)
+        if (path && (heading.traced || !module->risk))
             add_module(&variables, module, path, heading.workers);
         free(path);
     }
@@ -94,10 +97,12 @@ Tape *program_start(const Program *program, const Steering *steering, size_t his
         recipe.streams[STDOUT_FILENO] = STDERR_FILENO;
     Tape *tape = tape_start(&heading, &recipe, history_cap, problem);
     const int cause = errno;
-    if (tape)
-        snprintf(tape->if_silent, sizeof tape->if_silent,
+    if (tape) {
+        tape->if_failed_unseen = variables.risk;
+        snprintf(tape->if_unseen, sizeof tape->if_unseen,
                  "The program made no task that wsviz can see. This wsviz watches %.100s.",
                  variables.seen.text);
+    }
     close(recipe.streams[STDIN_FILENO]);
     while (variables.count)
         free(variables.items[--variables.count]);

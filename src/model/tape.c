@@ -2,6 +2,7 @@
 
 #include "model/recording.h"
 #include "model/snapshot.h"
+#include "probe/platform.h"
 
 #include <inttypes.h>
 #include <poll.h>
@@ -51,7 +52,34 @@ static void identify(Tape *tape) {
         tape->heading.scheduler = identity.scheduler;
 }
 
+double tape_silence(const Tape *tape) {
+    const bool listens = tape->run && tape_end(tape) && tape->heading.clock == CLOCK_REAL;
+    const double seconds = (double)(platform_nanoseconds() - tape->heard) / NS_PER_SECOND;
+    return listens && seconds >= 1 ? seconds : 0;
+}
+
+static void note_lack_of_tasks(Tape *tape) {
+    const Status status = tape->outcome.status;
+    char note[TEXT_SIZE];
+    snprintf(note, sizeof note, "The program started %s, but no task began.",
+             tape->heading.runtime);
+    if (!*tape->heading.runtime)
+        notes_add(&tape->notes, tape->if_unseen);
+    else if (status == STATUS_OK)
+        notes_add(&tape->notes, note);
+    if (!*tape->heading.runtime && status == STATUS_FAILED && tape->if_failed_unseen)
+        notes_add(&tape->notes, tape->if_failed_unseen);
+}
+
+static void note_silence(Tape *tape, double seconds) {
+    char note[TEXT_SIZE];
+    snprintf(note, sizeof note, "No event came in the last %.1f s, which the times leave out.",
+             seconds);
+    notes_add(&tape->notes, note);
+}
+
 static void finish_run(Tape *tape) {
+    const double silence = tape_silence(tape);
     if (!tape_end(tape))
         identify(tape);
     run_take_notes(tape->run, &tape->notes);
@@ -63,8 +91,10 @@ static void finish_run(Tape *tape) {
     if (tape->outcome.unit_costs)
         notes_add(&tape->notes, "Tasks that declare no cost count as one unit, a tick, each. "
                                 "Declare costs with ws_cost.");
-    if (tape->heading.traced && !state_counts(&tape->latest).tasks)
-        notes_add(&tape->notes, tape->if_silent);
+    if (tape->heading.is_program && tape->heading.traced && !state_counts(&tape->latest).tasks)
+        note_lack_of_tasks(tape);
+    if (silence > 0 && tape->outcome.status != STATUS_OK)
+        note_silence(tape, silence);
 }
 
 void tape_stop(Tape *tape) {
@@ -136,7 +166,9 @@ size_t tape_pump(Tape *tape, size_t most) {
     const size_t count = run_read(tape->run, events, most < room ? most : room, &tape->texts);
     if (count && !tape_end(tape))
         identify(tape);
-    if (!count)
+    if (count)
+        tape->heard = platform_nanoseconds();
+    else
         run_take_notes(tape->run, &tape->notes);
     if (!tape_add(tape, events, count)) {
         char why[TEXT_SIZE];

@@ -35,7 +35,9 @@ typedef struct {
     Run *run;         /* NULL once it is over */
     Outcome outcome;
     Notes notes;
-    char if_silent[TEXT_SIZE]; /* the note for a run that makes no task */
+    char if_unseen[TEXT_SIZE];    /* the note for a program in which no runtime starts */
+    const char *if_failed_unseen; /* another, if it fails too; or NULL */
+    uint64_t heard;               /* when its latest event came, in nanoseconds */
     State latest;
     Bytes snapshot;
     StealLog steals; /* if it has a history */
@@ -68,6 +70,9 @@ void tape_wait(Tape *tape);
 
 /* Pumps and waits, until the tape has so many events or the run is over. */
 void tape_pump_until(Tape *tape, uint64_t events);
+
+/* For how many seconds a real run that is still going has made no event; 0 if less than one. */
+double tape_silence(const Tape *tape);
 
 /* Ends the run now, if it is still going. */
 void tape_stop(Tape *tape);

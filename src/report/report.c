@@ -89,6 +89,8 @@ void report_rows(const Tape *tape, const State *state, Rows *rows) {
     add_work_and_span(rows, tape, &state->facts);
     const Counts counts = state_counts(state);
     add_counts(rows, &counts);
+    if (state->facts.foreign)
+        rows->items[rows->count - 1].shown = phrase("unseen");
     rows_add_number(rows, "events", state->facts.position);
     add_peaks(rows, state);
 }

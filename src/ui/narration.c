@@ -92,6 +92,9 @@ static void tell_opening(Pane pane, const Cursor *cursor) {
 void draw_sentence(Pane pane, const Scene *scene) {
     const Cursor *cursor = scene->cursor;
     const Moment *moment = scene_moment(scene);
+    const bool waits =
+        scene->badge == BADGE_LIVE && cursor_position(cursor) == tape_end(cursor->tape);
+    const double silence = waits ? tape_silence(cursor->tape) : 0;
     if (scene->settings.overlay == OVERLAY_VICTIM) {
         put_two(pane, bold(COLOUR_KEY),
                 phrase("W%d is to rob W%d.", scene->selection.worker, scene->settings.victim).text,
@@ -109,6 +112,9 @@ void draw_sentence(Pane pane, const Scene *scene) {
         put_wrapped(pane, bold(COLOUR_PLAIN), "The program is running, and has made no task yet.");
     } else if (cursor_at_end(cursor)) {
         tell_ending(pane, cursor->tape);
+    } else if (silence > 0) {
+        put_two(pane, bold(COLOUR_WARN), phrase("No event for %.0f s.", silence).text,
+                "The run is in a long task, outside its pool, or stuck.");
     } else if (moment) {
         const int room = pane.width >= 60 ? pane.width : pane.width * pane.height - 12;
         const Sentence sentence = fitted(cursor->tape, moment, room);

@@ -67,6 +67,14 @@ static long many_pools(int count, bool at_once) {
     return total;
 }
 
+/* Each job needs the result of the one before.  */
+static long in_turn(int count) {
+    long result = 1;
+    for (int i = 0; i < count; i++)
+        ws_error_free(ws_invoke(NULL, fib, &result, (int)result));
+    return result;
+}
+
 int main(int count, char **arguments) {
     mode = count > 1 ? arguments[1] : "";
     const int n = count > 2 ? (int)strtol(arguments[2], NULL, 10) : 15;
@@ -74,6 +82,8 @@ int main(int count, char **arguments) {
     fflush(stdout);
     if (is("pools") || is("crowd"))
         printf("%ld\n", many_pools(n, is("crowd")));
+    else if (is("turns"))
+        printf("%ld\n", in_turn(n));
     else
         printf("%ld\n", fib_on(is("default") ? 0 : 3, is("shared") ? WS_SHARED : WS_STEAL, n));
     fflush(stdout);

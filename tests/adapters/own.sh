@@ -49,6 +49,14 @@ test_paced_repeats() {
     json '.work == 1973000 and .notes == []'
 }
 
+test_jobs_in_turn_are_serial() {
+    local clock
+    for clock in paced real; do
+        watched 0 --clock "$clock" -- "$own" turns 20
+        json '.tasks == 20 and .span == .work and .findings[0].id == "serial"'
+    done
+}
+
 test_paced_refuses_what_it_cannot_repeat() {
     watched 1 --clock paced -- "$own" hang
     json '.status == "failed" and (.error | contains("--clock real"))'
@@ -58,7 +66,7 @@ test_paced_refuses_what_it_cannot_repeat() {
 
 test_a_crash_is_told_and_recorded() {
     watched 139 -- "$own" crash
-    json '(.error | contains("Segmentation")) and (.notes[0] | contains("was in fib"))'
+    json '(.error | contains("Segmentation")) and (.notes[-1] | contains("was in fib"))'
     expect 0 report run.wst
     has out "Segmentation"
 }
@@ -68,8 +76,17 @@ test_a_hang_can_be_interrupted() {
     eventually test -s run.wst
     kill -TERM $!
     wait $! && fail "it succeeded"
-    json '.status == "incomplete" and .exit_status == 143 and (.notes[0] | contains("was in fib"))'
+    json '.status == "incomplete" and .exit_status == 143 and (.notes[-1] | contains("was in fib"))'
     expect 0 report run.wst
+}
+
+test_a_silence_is_told() {
+    start 80 24 "wsviz watch -o run.wst -- $own hang"
+    sees "No event for [0-9]+ s"
+    press q y
+    ends_tidily_with 143
+    expect 0 report --json run.wst
+    json '(.notes[0] | contains("No event came in the last")) and .findings[0].id != "too-coarse"'
 }
 
 is_plain_text() {

@@ -113,10 +113,10 @@ static void cancelled(int n) {
     for (int i = 0; i < n; i++) {
 #pragma omp task
         {
+            toil(10);
 #pragma omp cancel taskgroup
         }
     }
-    made = n;
 }
 
 static void loop(int n) {
