@@ -50,6 +50,7 @@ static inline void count_up(uint8_t *count) {
     *count = (uint8_t)(*count == UINT8_MAX ? UINT8_MAX - 1 : *count + 1);
 }
 
+/* A helper is found out only when it makes a task, after it has been counted. */
 static void relay(State *state, Task *task, Task *helper) {
     state->workers[helper->worker].facts.counts.tasks -= helper->begun && !helper->uncounted;
     helper->uncounted = true;

@@ -30,9 +30,8 @@ static Evidence gather(const Tape *tape) {
     Evidence seen = {tape, &state->facts, tape->heading.clock, state_counts(state).tasks};
     for (unsigned w = 0; w < state->facts.workers; w++) {
         const Times times = state_times(state, w, state->facts.time);
-        for (Spent way = 0; way < SPENT_WAYS; way++) {
+        for (Spent way = 0; way < SPENT_WAYS; way++)
             seen.spent[way] += (double)times.spent[way];
-        }
         const Task *running = state_running(state, w);
         seen.cut_short |= running && (!running->uncounted || tape->outcome.status != STATUS_OK);
         seen.active += busy_time(&times) > 0;

@@ -59,7 +59,7 @@ void store_expect_jobs(size_t count) {
     give_back_supply(NULL);
     count = count < JOBS_A_BLOCK ? JOBS_A_BLOCK : count < UINT16_MAX ? count : UINT16_MAX;
     const size_t size = sizeof(Block) + count * sizeof(ws_job);
-    const bool is_usual = count == JOBS_A_BLOCK && count > 1;
+    const bool is_usual = count == JOBS_A_BLOCK && count > 1; /* the proofs keep no spares */
     supply.block = is_usual ? take_spare() : NULL;
     if (!supply.block && !(supply.block = aligned_alloc(alignof(Block), size)))
         return;
