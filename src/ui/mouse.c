@@ -9,11 +9,13 @@ static void scrub(Controls *controls, int x) {
     const double share =
         (double)clamped(x - line->pane.x, 0, line->pane.width - 1) / (line->pane.width - 1);
     const Tape *tape = controls->tape;
+    /* A workload that is only starting has yet to tell its size. */
+    const bool sized = tape->latest.facts.total_size ||
+                       (!tape->heading.is_program && !state_counts(&tape->latest).tasks);
     controls->playback.step_count = 0; /* only where the pointer is now matters */
     playback_step(&controls->playback,
-                  step_to(tape->latest.facts.total_size
-                              ? (Goal){GOAL_SHARE, (uint64_t)(share * WHOLE_SHARE)}
-                              : (Goal){GOAL_EVENT, (uint64_t)(share * (double)tape_end(tape))}));
+                  step_to(sized ? (Goal){GOAL_SHARE, (uint64_t)(share * WHOLE_SHARE)}
+                                : (Goal){GOAL_EVENT, (uint64_t)(share * (double)tape_end(tape))}));
 }
 
 static void click(Controls *controls, const Spot *spot) {
