@@ -20,22 +20,23 @@ bool observer_is_wanted(const char *runtime) {
     return offered;
 }
 
-static void make_room(Observer *observer, size_t room) {
-    const ptrdiff_t depth = observer->bottom ? observer->top - observer->bottom : 0;
-    Frame *frames = realloc(observer->bottom, room * sizeof *frames);
+static void use_frames(Observer *observer, Frame *frames, ptrdiff_t depth, size_t room) {
     if (!frames)
         probe_end(observer->tracer->probe, EXIT_FAILURE, "out of memory");
-    *observer = (Observer){observer->tracer, frames, frames + depth, frames + room};
+    observer->bottom = frames;
+    observer->top = frames + depth;
+    observer->end = frames + room;
 }
 
 void observer_grow(Observer *observer) {
-    make_room(observer, 2 * (size_t)(observer->end - observer->bottom));
+    const ptrdiff_t depth = observer->top - observer->bottom;
+    const size_t room = 2 * (size_t)(observer->end - observer->bottom);
+    use_frames(observer, realloc(observer->bottom, room * sizeof(Frame)), depth, room);
 }
 
 void observer_open(Observer *observer, Tracer *tracer) {
-    *observer = (Observer){tracer};
-    make_room(observer, FIRST_ROOM);
-    *observer->bottom = (Frame){0};
+    observer->tracer = tracer;
+    use_frames(observer, calloc(FIRST_ROOM, sizeof(Frame)), 0, FIRST_ROOM);
 }
 
 void observer_close(Observer *observer) {

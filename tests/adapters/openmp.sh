@@ -17,7 +17,7 @@ ulimit -c 0
 test_counts_are_exact() {
     local program case workers
     for program in "${programs[@]}"; do
-        for case in "fib 16" "untied 9" "flat 3000" "chains 500"  "cancelled 500" "loop 8" "loop 700"; do
+        for case in "fib 16" "untied 9" "flat 3000" "chains 500"  "cancelled 500" "loop 8" "loop 700" "deep 300"; do
             for workers in 1 2 5; do
                 # shellcheck disable=SC2086
                 watched 0 -w "$workers" -- "$program" $case

@@ -71,6 +71,17 @@ static void untied(int n) {
 #pragma omp taskwait
 }
 
+static void deep(int n) {
+    if (n == 0)
+        return;
+#pragma omp task
+    {
+        toil(10);
+        deep(n - 1);
+    }
+#pragma omp taskwait
+}
+
 /* More than a deque holds. */
 static void flat(int n) {
     for (int i = 0; i < n; i++) {
@@ -135,9 +146,16 @@ int main(int count, char **arguments) {
     static const struct {
         const char *name;
         void (*run)(int n);
-    } modes[] = {{"fib", count_fib},        {"untied", untied}, {"flat", flat},
-                 {"serial", serial},        {"chains", chains}, {"nested", nested},
-                 {"cancelled", cancelled},  {"loop", loop},     {"crash", crash},
+    } modes[] = {{"fib", count_fib},
+                 {"untied", untied},
+                 {"flat", flat},
+                 {"serial", serial},
+                 {"chains", chains},
+                 {"nested", nested},
+                 {"cancelled", cancelled},
+                 {"loop", loop},
+                 {"crash", crash},
+                 {"deep", deep},
                  {"unrobbed", unrobbed_fib}};
     for (size_t i = 0; count > 2 && i < sizeof modes / sizeof *modes; i++) {
 #pragma omp parallel
