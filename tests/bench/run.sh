@@ -78,15 +78,15 @@ bench_tracing() {
 # openmp TITLE THREADS ARG...: what recording adds to a task, between the medians and the best times.
 openmp() {
     export OMP_NUM_THREADS=$2
-    local plain="./tasks ${*:3}" tasks pick figures=
+    local plain="./tasks ${*:3}" tasks pick added=
     local recorded="$WSVIZ run -o run.wst -- $plain"
     tasks=$($plain 2>/dev/null)
     take_turns 21 "$plain" "$recorded"
     for pick in median "head -1"; do
-        figures+=$(jq -nr "[$(times_of "$plain" | $pick), $(times_of "$recorded" | $pick)] |
+        added+=$(jq -nr "[$(times_of "$plain" | $pick), $(times_of "$recorded" | $pick)] |
             map(. * 1e6 / $tasks | round) | \"\(.[0]) + \(.[1] - .[0]) ns; \"")
     done
-    row "An OpenMP task, $1" "${figures%; }"
+    row "An OpenMP task, $1" "${added%; }"
 }
 
 bench_adapters() {
