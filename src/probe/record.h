@@ -2,6 +2,7 @@
  * What a ring holds: records of 64-bit words. The first word has a kind, a detail and a task.
  *
  *   an event       then as many of these as its kind uses: text and victim, value, three values
+ *   RECORD_BRIEF   added to an event's kind: its value and its three values are 0, and left out
  *   RECORD_TIME    then the time of the events that follow, in ticks or cycles
  *   RECORD_AFTER   its task is the mark of the next event's cause. With a detail of 1, that event
  *                  took a task from a tail, and the next word says how many left that tail before
@@ -20,8 +21,8 @@
 
 typedef uint64_t Word;
 
-enum { RECORD_TIME = EVENT_KINDS, RECORD_AFTER, RECORD_WRAP };
-enum { KIND_BITS = 5, DETAIL_BITS = 4, TEXT_BITS = 16, LONGEST_RECORD = 3 + LABEL_VALUES };
+enum { RECORD_TIME = EVENT_KINDS, RECORD_AFTER, RECORD_WRAP, RECORD_BRIEF = 32 };
+enum { KIND_BITS = 6, DETAIL_BITS = 4, TEXT_BITS = 16, LONGEST_RECORD = 3 + LABEL_VALUES };
 
 ALWAYS_INLINE Word record_head(unsigned kind, unsigned detail, TaskId task) {
     return task << (KIND_BITS + DETAIL_BITS) | detail << KIND_BITS | kind;
@@ -45,13 +46,19 @@ ALWAYS_INLINE unsigned record_words(unsigned kind) {
         VALUED = 1 << EVENT_END | 1 << EVENT_STALL,
         PAIRED = 1 << EVENT_STEAL | 1 << EVENT_MISS | 1 << RECORD_TIME | 1 << RECORD_AFTER,
     };
+    if (kind >= RECORD_BRIEF)
+        return 2;
     return WHOLE >> kind & 1 ? LONGEST_RECORD : VALUED >> kind & 1 ? 3 : PAIRED >> kind & 1 ? 2 : 1;
 }
 
 /* Returns the end of what it wrote. The ring, and not the event, has the time and the worker. */
 ALWAYS_INLINE Word *record_put(Word *at, Event event) {
-    const unsigned words = record_words(event.kind);
-    at[0] = record_head(event.kind, event.detail, event.task);
+    /* A result that happens to be 0 has a detail, and stays whole: that is easier to predict. */
+    const bool brief = record_words(event.kind) > 2 && !event.detail && !event.value &&
+                       !event.values[0] && !event.values[1] && !event.values[2];
+    const unsigned kind = brief ? RECORD_BRIEF + (unsigned)event.kind : event.kind;
+    const unsigned words = record_words(kind);
+    at[0] = record_head(kind, event.detail, event.task);
     if (words > 1)
         at[1] = (Word)(uint16_t)event.victim << TEXT_BITS | event.text;
     if (words > 2)
@@ -65,10 +72,10 @@ ALWAYS_INLINE Word *record_put(Word *at, Event event) {
 }
 
 /* The other way, given the first word as it was read. It sets only the fields that the kind has. */
-ALWAYS_INLINE void record_get(const Word *at, Word head, EventKind kind, Event *event) {
+ALWAYS_INLINE void record_get(const Word *at, Word head, unsigned kind, Event *event) {
     const unsigned words = record_words(kind);
     event->task = record_task(head);
-    event->kind = (uint8_t)kind;
+    event->kind = (uint8_t)(kind % RECORD_BRIEF);
     event->detail = (uint8_t)record_detail(head);
     if (words > 1) {
         const Word pair = at[1];

@@ -193,7 +193,7 @@ static uint64_t merged_time(const Merge *merge, const Source *source) {
 }
 
 /* Returns the next record, or NULL if this one is no valid event. */
-ALWAYS_INLINE const Word *take_event(const Word *at, const Word *end, Word head, EventKind kind,
+ALWAYS_INLINE const Word *take_event(const Word *at, const Word *end, Word head, unsigned kind,
                                      const Event *blank, Event *event) {
     const unsigned words = record_words(kind);
     if (words > 1 && at + words > end)
@@ -207,8 +207,12 @@ ALWAYS_INLINE const Word *take_event(const Word *at, const Word *end, Word head,
 ALWAYS_INLINE const Word *take_any_event(const Word *at, const Word *end, Word head,
                                          const Event *blank, Event *event) {
     switch (record_kind(head)) {
-    case EVENT_SUBMIT:
-        return take_event(at, end, head, EVENT_SUBMIT, blank, event);
+    case RECORD_BRIEF + EVENT_SUBMIT:
+        return take_event(at, end, head, RECORD_BRIEF + EVENT_SUBMIT, blank, event);
+    case RECORD_BRIEF + EVENT_PUSH:
+        return take_event(at, end, head, RECORD_BRIEF + EVENT_PUSH, blank, event);
+    case RECORD_BRIEF + EVENT_END:
+        return take_event(at, end, head, RECORD_BRIEF + EVENT_END, blank, event);
     case EVENT_PUSH:
         return take_event(at, end, head, EVENT_PUSH, blank, event);
     case EVENT_POP:
@@ -222,7 +226,7 @@ ALWAYS_INLINE const Word *take_any_event(const Word *at, const Word *end, Word h
     case EVENT_JOINED:
         return take_event(at, end, head, EVENT_JOINED, blank, event);
     default:
-        return record_kind(head) < EVENT_KINDS
+        return record_kind(head) % RECORD_BRIEF < EVENT_KINDS
                    ? take_event(at, end, head, record_kind(head), blank, event)
                    : NULL;
     }
@@ -243,7 +247,7 @@ static Event *take_events(Merge *merge, Source *source, Event *restrict first_ev
         __builtin_prefetch((const void *)((uintptr_t)at + 32 * CACHE_LINE));
         next = take_any_event(at, end, head, &merge->blank, event);
         if (!next) {
-            merge->damaged = record_kind(head) < EVENT_KINDS;
+            merge->damaged = record_kind(head) % RECORD_BRIEF < EVENT_KINDS;
             break;
         }
     }
@@ -258,7 +262,8 @@ static Event *take_earliest(Merge *merge, Event *event, const Event *last) {
     Source *source = merge->ready.entries[0].item;
     const Word *at = next_record(source);
     const unsigned kind = record_kind(*at);
-    if (kind >= EVENT_KINDS && (kind != RECORD_AFTER || at + 1 >= stretch_end(source))) {
+    if (kind % RECORD_BRIEF >= EVENT_KINDS &&
+        (kind != RECORD_AFTER || at + 1 >= stretch_end(source))) {
         merge->damaged = true;
         return event;
     }

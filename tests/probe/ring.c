@@ -5,13 +5,13 @@
 
 enum { WRITTEN = 100000 };
 
-/* Events of all three sizes, so that records end at every offset. */
+/* Events of every size, so that records end at every offset. */
 static Event nth_event(uint64_t n) {
     static const EventKind kinds[] = {EVENT_PUSH, EVENT_POP, EVENT_END, EVENT_BEGIN};
     Event event = {.task = n + 1, .kind = (uint8_t)kinds[n * n / 7 % COUNT_OF(kinds)]};
-    if (event.kind == EVENT_PUSH || event.kind == EVENT_END)
+    if ((event.kind == EVENT_PUSH || event.kind == EVENT_END) && n % 3)
         event.value = ~n;
-    if (event.kind == EVENT_PUSH)
+    if (event.kind == EVENT_PUSH && n % 5 < 2)
         event.values[2] = -(int64_t)n;
     return event;
 }
