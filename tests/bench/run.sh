@@ -81,7 +81,7 @@ openmp() {
     local plain="./tasks ${*:3}" tasks pick added=
     local recorded="$WSVIZ run -o run.wst -- $plain"
     tasks=$($plain 2>/dev/null)
-    take_turns 21 "$plain" "$recorded"
+    take_turns 31 "$plain" "$recorded"
     for pick in median "head -1"; do
         added+=$(jq -nr "[$(times_of "$plain" | $pick), $(times_of "$recorded" | $pick)] |
             map(. * 1e6 / $tasks | round) | \"\(.[0]) + \(.[1] - .[0]) ns; \"")
@@ -98,8 +98,8 @@ bench_adapters() {
 
     "$CC" -O2 -g -fopenmp -c "$SOURCE/tests/adapters/tasks.c" && "$CC" tasks.o -l:libomp.so.5 -o tasks || exit
     openmp "run at once" 1 fib 30
-    openmp "pushed and popped" 2 unrobbed 30
-    openmp "with no core left for wsviz" 2 fib 30
+    openmp "pushed and popped" 2 unrobbed 29
+    openmp "with no core left for wsviz" 2 fib 29
 }
 
 bench_delays() {
