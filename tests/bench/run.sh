@@ -75,18 +75,35 @@ bench_tracing() {
     row "wsviz run --clock paced" "$(by_turns 5 "$WSVIZ run --clock paced") ms"
 }
 
-# openmp TITLE THREADS ARG...: what recording adds to a task, between the medians and the best times.
-openmp() {
-    export OMP_NUM_THREADS=$2
-    local plain="./tasks ${*:3}" tasks pick added=
-    local recorded="$WSVIZ run -o run.wst -- $plain"
-    tasks=$($plain 2>/dev/null)
-    take_turns 31 "$plain" "$recorded"
+# per_task TITLE PLAIN RECORDED: from the last turns of ./tasks, by the medians and by the best.
+per_task() {
+    local tasks pick added=
+    tasks=$(./tasks "${task_arguments[@]}" 2>/dev/null)
     for pick in median "head -1"; do
-        added+=$(jq -nr "[$(times_of "$plain" | $pick), $(times_of "$recorded" | $pick)] |
+        added+=$(jq -nr "[$(times_of "$2" | $pick), $(times_of "$3" | $pick)] |
             map(. * 1e6 / $tasks | round) | \"\(.[0]) + \(.[1] - .[0]) ns; \"")
     done
     row "An OpenMP task, $1" "${added%; }"
+}
+
+# openmp TITLE THREADS ARG...
+openmp() {
+    export OMP_NUM_THREADS=$2
+    task_arguments=("${@:3}")
+    local plain="./tasks ${*:3}"
+    take_turns 21 "$plain" "$WSVIZ run -o run.wst -- $plain"
+    per_task "$1" "$plain" "$WSVIZ run -o run.wst -- $plain"
+}
+
+# The last of those again, in the program's own CPU time.
+openmp_cpu() {
+    local timed=(/usr/bin/time -a -o used -f)
+    for _ in {1..21}; do
+        "${timed[@]}" "%U %S plain" ./tasks "${task_arguments[@]}"
+        "$WSVIZ" run -o run.wst -- "${timed[@]}" "%U %S recorded" ./tasks "${task_arguments[@]}"
+    done >/dev/null 2>&1
+    awk '{ print 1000 * ($1 + $2), $3 }' used >timings
+    per_task "in the program's CPU time" plain recorded
 }
 
 bench_adapters() {
@@ -98,8 +115,9 @@ bench_adapters() {
 
     "$CC" -O2 -g -fopenmp -c "$SOURCE/tests/adapters/tasks.c" && "$CC" tasks.o -l:libomp.so.5 -o tasks || exit
     openmp "run at once" 1 fib 30
-    openmp "pushed and popped" 2 unrobbed 29
-    openmp "with no core left for wsviz" 2 fib 29
+    openmp "pushed and popped" 2 unrobbed 30
+    openmp "with no core left for wsviz" 2 fib 30
+    openmp_cpu
 }
 
 bench_delays() {
