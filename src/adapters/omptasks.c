@@ -27,6 +27,14 @@ static inline Entry *entry_in(const ompt_data_t *task) {
 
 /* ---- What happens in silence ---- */
 
+/* A push must not share an old time with events from before a steal that made room for it. */
+static void notice_steals(Thread *thread) {
+    const uint32_t stolen = stolen_from(thread);
+    if (stolen != thread->noticed)
+        tracer_tick(thread->observer.tracer);
+    thread->noticed = stolen;
+}
+
 /* Unless a new task runs at once, its creator's next callback shows that it was queued. */
 static void settle(Thread *thread, ompt_data_t *next) {
     Entry *entry = thread->unsettled;
@@ -36,6 +44,7 @@ static void settle(Thread *thread, ompt_data_t *next) {
         next->value = tagged(entry->id, false);
         free(entry);
     } else {
+        notice_steals(thread);
         thread->queued += entry_release(thread->observer.tracer, entry, !runs_now);
     }
 }
@@ -93,7 +102,7 @@ void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *regi
 /* ---- Making a task ---- */
 
 static inline bool has_room(const Thread *thread) {
-    return thread->queued - stolen_from(thread) < DEQUE_CAPACITY;
+    return thread->queued - thread->noticed < DEQUE_CAPACITY;
 }
 
 ALWAYS_INLINE void observe_new(Thread *thread, bool pushed, Bond bond, TextId label) {
@@ -117,6 +126,7 @@ NEVER_INLINE void create(const ompt_data_t *parent, ompt_data_t *task, int flags
     if (label == tool.in_runtime && !relayed)
         label = top->loop ? top->loop : label_from_stack(thread);
     const Bond bond = dependent ? BOND_UNSEEN : relayed ? BOND_RELAYED : BOND_LOOSE;
+    notice_steals(thread);
     const bool undeferred = flags & ompt_task_undeferred;
     const bool untied = flags & ompt_task_untied && !undeferred;
     const bool pushed = !undeferred && !dependent && has_room(thread);
@@ -143,7 +153,7 @@ void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task
                  (flags & (ompt_task_explicit | ompt_task_untied)) != ompt_task_explicit || !site ||
                  site_slot(thread, site)->address != site ||
                  site_slot(thread, site)->label == tool.in_runtime ||
-                 (deferred && !has_room(thread)) ||
+                 (deferred && (!has_room(thread) || stolen_from(thread) != thread->noticed)) ||
                  !tracer_skips_reading(thread->observer.tracer, false))) {
         create(parent, task, flags, has_dependences, site);
         return;

@@ -29,6 +29,7 @@ typedef struct {
     uint32_t queued;          /* its pushes less its pops */
     unsigned regions;         /* parallel ones that it is in */
     _Atomic uint32_t *stolen; /* how many tasks have been, from it */
+    uint32_t noticed;         /* of those, by its last reading of the clock for a push */
     bool all_tied;            /* it is open, and has never run an untied task */
     KnownSite *sites;
 } Thread;

@@ -14,9 +14,13 @@ void ws_push_slowly_(Slot *slot) {
         task_fork(worker, slot);
         return;
     }
-    Word *at = tracer_put_glance(tracer, tracer->at, false);
-    Event push = event_of_task(tracer, EVENT_PUSH, slot, slot_type(slot), PLACE_HEAD);
+    /* A loop of forks ends no leaf. Untimed, it would all seem to come before its thieves. */
+    enum { UNTIMED_PUSHES = 64 };
     const uint32_t order = tracer->unpopped;
+    Word *at = WS_LIKELY_((order + 1) % UNTIMED_PUSHES)
+                   ? tracer_put_glance(tracer, tracer->at, false)
+                   : tracer_put_reading(tracer, tracer->at);
+    Event push = event_of_task(tracer, EVENT_PUSH, slot, slot_type(slot), PLACE_HEAD);
     push.task = tracer_next_mark(tracer);
     tracer->unpopped = order + 1;
     slot->id = push.task;

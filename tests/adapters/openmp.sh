@@ -48,8 +48,10 @@ test_a_thread_that_is_never_robbed_pops_all() {
 }
 
 test_a_full_deque_runs_tasks_at_once() {
-    watched 0 -w 2 -- "${programs[-1]}" flat 5000
-    json '.peak_depth >= 256 and .peak_depth <= 258 and .pushes < .tasks and .workers == 2'
+    for _ in {1..10}; do
+        watched 0 -w 2 -- "${programs[-1]}" flat 5000
+        json '.peak_depth >= 256 and .peak_depth <= 258 and .pushes < .tasks and .workers == 2'
+    done
 }
 
 test_tasks_are_named() {
