@@ -210,7 +210,9 @@ test_all_output_comes_out() {
 test_a_paced_program_can_be_steered() {
     start 80 24 "wsviz watch --clock paced --paused -- $own costs"
     sees "PAUSED"
-    press n Up Enter
+    press n
+    sees "steals 1" # a program has no worker to select until it has started
+    press Up Enter
     sees "Each choice starts the program again"
     press y Up Enter
     sees "steered"
