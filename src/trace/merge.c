@@ -33,7 +33,8 @@ struct Merge {
     Instant created;
     double scale; /* from a ring's time to merged time; 0 until the first event */
     uint64_t origin;
-    Event blank; /* with the time and the worker of the latest */
+    uint64_t horizon; /* the round takes no event from after this time, as the rings have it */
+    Event blank;      /* with the time and the worker of the latest */
     Source sources[MAX_RINGS];
     Source *blocked[MAX_RINGS];
     HeapEntry entries[MAX_RINGS];
@@ -136,9 +137,11 @@ static void start_clock(Merge *merge) {
                              (double)(now.cycles - merge->created.cycles + 1);
 }
 
-/* Sees how far every ring has got at one moment. Nothing newer is taken until that is used up,
- * so a ring that is read early does not run ahead of the others. */
+/* Sees how far every ring has got. Nothing newer is taken until that is used up, so a ring that is
+ * read early does not run ahead of the others. They cannot all be seen at one moment, so what
+ * happens during the look is left for the next round, unless there is nothing else. */
 static bool begin_round(Merge *merge) {
+    const uint64_t now = merge->clock == CLOCK_REAL ? platform_cycles() : UINT64_MAX;
     const uint32_t rings = atomic_load(&merge->channel->ring_count);
     while (merge->source_count < rings) {
         if (rings > MAX_RINGS || !add_source(merge))
@@ -159,6 +162,7 @@ static bool begin_round(Merge *merge) {
     }
     if (merge->scale == 0 && merge->ready.count)
         start_clock(merge);
+    merge->horizon = merge->ready.entries[0].time <= now ? now : UINT64_MAX;
     return true;
 }
 
@@ -301,6 +305,8 @@ size_t merge_read(Merge *merge, Event *events, size_t most) {
         next = take_earliest(merge, next, events + most);
         if (merge->blocked_count)
             unblock(merge);
+        if (merge->ready.entries[0].time > merge->horizon)
+            merge->ready.count = 0;
     }
     for (unsigned i = 0; i < merge->source_count; i++) {
         Source *source = &merge->sources[i];

@@ -93,6 +93,27 @@ START_TEST(a_silent_worker_holds_nobody_up) {
 }
 END_TEST
 
+START_TEST(what_happens_during_a_round_waits_for_the_next) {
+    const Rig rig = new_rig(CLOCK_REAL);
+    Tracer *seen_early = probe_open(rig.probe, 2);
+    Tracer *seen_late = probe_open(rig.probe, 2);
+    const uint64_t past = platform_cycles() - 1000000000;
+    const uint64_t future = past + (UINT64_C(1) << 50);
+    Event events[4];
+    set_time(seen_late, past);
+    tracer_emit(seen_late, EVENT_WAKE, 0, 0);
+    set_time(seen_late, future + 1);
+    tracer_emit(seen_late, EVENT_SLEEP, 0, 0);
+    ck_assert_uint_eq(merge_read(rig.merge, events, 4), 1);
+
+    set_time(seen_early, future);
+    tracer_emit(seen_early, EVENT_WAKE, 0, 0);
+    ck_assert_uint_eq(merge_read(rig.merge, events, 4), 2);
+    ck_assert_int_eq(events[0].worker, seen_early->worker);
+    merge_free(rig.merge);
+}
+END_TEST
+
 START_TEST(paced_turns_merge_in_their_own_order) {
     const Rig rig = new_rig(CLOCK_PACED);
     static Gate gate;
@@ -138,6 +159,7 @@ END_TEST
 void merge_tests(TCase *tests) {
     tcase_add_loop_test(tests, late_rings_and_skewed_clocks_still_merge_by_cause, 0, seeds(20));
     tcase_add_test(tests, a_silent_worker_holds_nobody_up);
+    tcase_add_test(tests, what_happens_during_a_round_waits_for_the_next);
     tcase_add_loop_test(tests, paced_turns_merge_in_their_own_order, 0, seeds(4));
     tcase_add_loop_test(tests, a_scribbled_ring_yields_only_valid_events, 0, seeds(8));
 }
