@@ -1,10 +1,10 @@
 #include "adapters/ledger.h"
 
+#include <assert.h>
+#include <sched.h>
+
 /* In place of a push's mark. */
 #define TAKEN UINT64_MAX
-
-/* For the lists of successors, and for clearing the place of a task that may have some. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void *needed(Tracer *tracer, void *memory) {
     if (!memory)
@@ -12,48 +12,95 @@ static void *needed(Tracer *tracer, void *memory) {
     return memory;
 }
 
-Entry *entry_new(Tracer *tracer, Entry start) {
-    Entry *entry = needed(tracer, malloc(sizeof *entry));
-    *entry = start;
-    atomic_init(&entry->references, 1 + start.obstacles);
+/* One thread makes an entry and another frees it, which malloc does slowly. So each goes back to
+ * its maker, for its next task. */
+typedef struct {
+    alignas(CACHE_LINE) _Atomic(Entry *) spares;
+} Returned;
+
+static _Thread_local Entry *spares;
+static Returned returned[MAX_RINGS];
+
+Entry *entry_new(Tracer *tracer, bool unsettled) {
+    static_assert(sizeof(Entry) <= CACHE_LINE, "an entry crosses between threads in one piece");
+    const TaskId id = tracer_next_mark(tracer);
+    Entry *entry = spares ? spares : atomic_exchange(&returned[mark_ring(id)].spares, NULL);
+    spares = entry ? entry->next_spare : NULL;
+    if (spares)
+        platform_will_write(spares);
+    entry = entry ? entry : needed(tracer, aligned_alloc(CACHE_LINE, CACHE_LINE));
+    *entry = (Entry){id, .obstacles = unsettled, .references = 1U + unsettled};
     return entry;
 }
 
-static void drop(Entry *entry) {
-    if (--entry->references == 0)
-        free(entry);
+void entry_free(Tracer *tracer, Entry *entry) {
+    _Atomic(Entry *) *makers = &returned[mark_ring(entry->id)].spares;
+    if (is_own(tracer, entry->id)) {
+        entry->next_spare = spares;
+        spares = entry;
+        return;
+    }
+    while (!atomic_compare_exchange_weak(makers, &entry->next_spare, entry))
+        continue;
+}
+
+void ledger_close(void) {
+    for (Entry *next; spares; spares = next) {
+        next = spares->next_spare;
+        free(spares);
+    }
+}
+
+static void drop(Tracer *tracer, Entry *entry) {
+    if (entry->references == 1 || --entry->references == 0)
+        entry_free(tracer, entry);
 }
 
 /* A thread that takes the task may learn the push's mark before that event is written. The merge
- * then waits for it. */
+ * then waits for it. An old time would put the push before predecessors that ended elsewhere. */
 bool entry_release(Tracer *tracer, Entry *entry, bool pushes) {
     Mark never_pushed = 0;
-    pushes = --entry->obstacles == 0 && pushes &&
+    const bool last = --entry->obstacles == 0;
+    if (last && entry->dependent)
+        tracer_tick(tracer);
+    pushes = last && pushes &&
              atomic_compare_exchange_strong(&entry->push, &never_pushed, tracer_next_mark(tracer));
     if (pushes) {
         observe_after(tracer, entry->id);
         observe_task(tracer, EVENT_PUSH, entry->id, BOND_LOOSE, 0);
     }
-    drop(entry);
+    drop(tracer, entry);
     return pushes;
 }
 
-void entry_follow(Tracer *tracer, void *const *source, Entry *entry) {
-    pthread_mutex_lock(&lock);
-    Entry *before = *source;
-    const size_t count = before ? before->successor_count : 0;
-    if (before && !(count & (count - 1)))
-        before->successors =
-            needed(tracer, realloc(before->successors, (2 * count + 1) * sizeof(Entry *)));
-    if (before) {
-        before->successors[before->successor_count++] = entry;
-        entry->obstacles++;
-        entry->references++;
+/* Waits until the handle is not locked, and then clears or locks it. Returns the entry it had. */
+static Entry *claim(Handle *handle, bool finishes) {
+    Entry *entry = entry_of(atomic_load_explicit(handle, memory_order_relaxed));
+    while (entry) {
+        uint64_t word = (uintptr_t)entry;
+        if (atomic_compare_exchange_strong(handle, &word, finishes ? 0 : word | HANDLE_LOCKED))
+            break;
+        entry = entry_of(word);
+        sched_yield();
     }
-    pthread_mutex_unlock(&lock);
+    return entry;
+}
+
+void entry_follow(Tracer *tracer, Handle *predecessor, Entry *entry) {
+    Entry *before = claim(predecessor, false);
+    if (!before)
+        return;
+    Link *link = entry->first.successor ? needed(tracer, malloc(sizeof *link)) : &entry->first;
+    *link = (Link){entry, before->successors};
+    atomic_store_explicit(&before->successors, link, memory_order_relaxed);
+    entry->obstacles++;
+    entry->references++;
+    atomic_store_explicit(predecessor, (uintptr_t)before, memory_order_release);
 }
 
 bool entry_take(Entry *entry, Mark *push) {
+    if (entry->successors)
+        platform_will_write(entry->successors);
     *push = atomic_exchange(&entry->push, TAKEN);
     return *push != TAKEN;
 }
@@ -65,17 +112,16 @@ void entry_pause(Tracer *tracer, Entry *entry) {
 }
 
 /* The runtime pushes the newest successor first. */
-unsigned entry_finish(Tracer *tracer, void **place) {
-    Entry *entry = *place;
-    if (entry->dependent)
-        pthread_mutex_lock(&lock);
-    *place = NULL;
-    if (entry->dependent)
-        pthread_mutex_unlock(&lock);
+unsigned entry_finish(Tracer *tracer, Handle *handle) {
+    Entry *entry = claim(handle, true);
     unsigned pushes = 0;
-    while (entry->successor_count)
-        pushes += entry_release(tracer, entry->successors[--entry->successor_count], true);
-    free(entry->successors);
-    drop(entry);
+    for (Link *next = entry->successors; next;) {
+        const Link link = *next;
+        if (next != &link.successor->first)
+            free(next);
+        pushes += entry_release(tracer, link.successor, true);
+        next = link.older;
+    }
+    drop(tracer, entry);
     return pushes;
 }

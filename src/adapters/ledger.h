@@ -9,6 +9,13 @@
 #include "adapters/observer.h"
 
 typedef struct Entry Entry;
+typedef struct Link Link;
+
+/* In a task's list of successors. */
+struct Link {
+    Entry *successor;
+    Link *older;
+};
 
 struct Entry {
     TaskId id;
@@ -16,18 +23,35 @@ struct Entry {
     bool untied, dependent;
     atomic_uint obstacles;  /* to its push: its unfinished predecessors, and perhaps its creator */
     atomic_uint references; /* its own, and one for each obstacle */
-    Entry **successors;
-    size_t successor_count;
+    _Atomic(Link *) successors;
+    Link first; /* in its first predecessor's list; any more are allocated */
+    Entry *next_spare;
 };
 
-/* A copy of `start`. If that has an obstacle, it is the creator, until that calls entry_release. */
-Entry *entry_new(Tracer *tracer, Entry start);
+/* The word in which the runtime keeps a task's entry, or 0 once it has finished. Its HANDLE_LOCKED
+ * bit keeps the task from finishing while it gains a successor. */
+typedef _Atomic uint64_t Handle;
+enum { HANDLE_LOCKED = 2 };
+
+static inline Entry *entry_of(uint64_t word) {
+    return (Entry *)(uintptr_t)(word & ~(uint64_t)HANDLE_LOCKED);
+}
+
+/* A blank one, for the task that the thread's next event introduces. If it is `unsettled`, its
+ * creator is an obstacle until that calls entry_release. */
+Entry *entry_new(Tracer *tracer, bool unsettled);
+
+/* For one that no other thread has seen. */
+void entry_free(Tracer *tracer, Entry *entry);
+
+/* Frees the spare entries of a thread that ends. */
+void ledger_close(void);
 
 /* The last obstacle to go pushes it, if `pushes`. True if this call did. */
 bool entry_release(Tracer *tracer, Entry *entry, bool pushes);
 
-/* `*source` is the predecessor's entry, or NULL once that has finished. */
-void entry_follow(Tracer *tracer, void *const *source, Entry *entry);
+/* Makes a task an obstacle to `entry`, unless it has finished. */
+void entry_follow(Tracer *tracer, Handle *predecessor, Entry *entry);
 
 /* False if another thread has it. `push` is 0 if it is still in the inbox. */
 bool entry_take(Entry *entry, Mark *push);
@@ -35,7 +59,7 @@ bool entry_take(Entry *entry, Mark *push);
 /* Pushes an untied task again. */
 void entry_pause(Tracer *tracer, Entry *entry);
 
-/* Clears `*place`, which has the entry, and pushes what waited only for it. Returns how many. */
-unsigned entry_finish(Tracer *tracer, void **place);
+/* Clears the handle, and pushes what waited only for it. Returns how many. */
+unsigned entry_finish(Tracer *tracer, Handle *handle);
 
 #endif

@@ -22,7 +22,7 @@ static inline uint64_t tagged(TaskId id, bool pushed) {
 }
 
 static inline Entry *entry_in(const ompt_data_t *task) {
-    return task->value & TAG_PLAIN ? NULL : task->ptr;
+    return task->value & TAG_PLAIN ? NULL : entry_of(task->value);
 }
 
 /* ---- What happens in silence ---- */
@@ -42,7 +42,7 @@ static void settle(Thread *thread, ompt_data_t *next) {
     thread->unsettled = NULL;
     if (runs_now && !entry->untied && !entry->dependent) { /* no other thread ever saw it */
         next->value = tagged(entry->id, false);
-        free(entry);
+        entry_free(thread->observer.tracer, entry);
     } else {
         notice_steals(thread);
         thread->queued += entry_release(thread->observer.tracer, entry, !runs_now);
@@ -136,11 +136,15 @@ NEVER_INLINE void create(const ompt_data_t *parent, ompt_data_t *task, int flags
 
     observe_time(tracer, false);
     const TaskId id = tracer_next_mark(tracer);
-    if (settled && !untied && !dependent)
+    if (settled && !untied && !dependent) {
         task->value = tagged(id, pushed);
-    else
-        task->ptr = entry_new(tracer, (Entry){id, pushed ? id : 0, untied, dependent, !settled});
-    thread->unsettled = settled ? NULL : task->ptr;
+    } else {
+        Entry *entry = task->ptr = entry_new(tracer, !settled);
+        atomic_init(&entry->push, pushed ? id : 0);
+        entry->untied = untied;
+        entry->dependent = dependent;
+        thread->unsettled = settled ? NULL : entry;
+    }
     observe_new(thread, pushed, bond, label);
 }
 
@@ -164,7 +168,7 @@ void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task
 
 void on_dependence(ompt_data_t *source, ompt_data_t *sink) {
     if (current.unsettled && current.unsettled == sink->ptr && !(source->value & TAG_PLAIN))
-        entry_follow(current.observer.tracer, &source->ptr, sink->ptr);
+        entry_follow(current.observer.tracer, (Handle *)&source->value, sink->ptr);
 }
 
 /* ---- Running it ---- */
@@ -195,7 +199,7 @@ static Taken take(Thread *thread, const ompt_data_t *task) {
     if (!id || (entry && !entry_take(entry, &push)))
         return (Taken){0};
     const bool own = is_own(tracer, push ? push : id);
-    if (!own)
+    if (!own || (!push && entry && entry->dependent))
         tracer_tick(tracer);
     if (!push) {
         observe_after(tracer, id);
@@ -227,7 +231,7 @@ static inline bool ends_leaf(const Observer *observer) {
 
 static void free_successors(Thread *thread, ompt_data_t *task) {
     if (entry_in(task))
-        thread->queued += entry_finish(thread->observer.tracer, &task->ptr);
+        thread->queued += entry_finish(thread->observer.tracer, (Handle *)&task->value);
 }
 
 static void end(Thread *thread, ompt_data_t *task, ompt_task_status_t status) {
@@ -241,9 +245,9 @@ static void end(Thread *thread, ompt_data_t *task, ompt_task_status_t status) {
         return;
     }
     observe_time(observer->tracer, ends_leaf(observer));
+    observe_end(observer, status == ompt_task_cancel ? END_CANCELLED : END_PLAIN, 0);
     if (status != ompt_task_detach)
         free_successors(thread, task);
-    observe_end(observer, status == ompt_task_cancel ? END_CANCELLED : END_PLAIN, 0);
 }
 
 /* An untied task that runs at once switches back and forth too, but stays where it is. */
@@ -272,7 +276,7 @@ NEVER_INLINE void schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_d
     else if (status == ompt_task_late_fulfill)
         free_successors(thread, prior);
     else if (next && is_pause(observer, prior, next))
-        pause_top(thread, prior->ptr);
+        pause_top(thread, entry_in(prior));
     else if (next && next->value && !is_running(observer, next))
         begin(thread, next);
 }

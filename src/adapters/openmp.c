@@ -11,6 +11,7 @@ static void close_thread(void *argument) {
     Thread *thread = argument;
     *thread->stolen = 0;
     observer_close(&thread->observer);
+    ledger_close();
     free(thread->sites);
     *thread = (Thread){0};
 }

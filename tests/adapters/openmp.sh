@@ -17,7 +17,8 @@ ulimit -c 0
 test_counts_are_exact() {
     local program case workers
     for program in "${programs[@]}"; do
-        for case in "fib 16" "untied 9" "flat 3000" "chains 500"  "cancelled 500" "loop 8" "loop 700" "deep 300"; do
+        for case in "fib 16" "untied 9" "flat 3000" "chains 500" "fans 30" "cancelled 500" \
+            "loop 8" "loop 700" "deep 300"; do
             for workers in 1 2 5; do
                 # shellcheck disable=SC2086
                 watched 0 -w "$workers" -- "$program" $case
@@ -51,6 +52,18 @@ test_a_full_deque_runs_tasks_at_once() {
     for _ in {1..10}; do
         watched 0 -w 2 -- "${programs[-1]}" flat 5000
         json '.peak_depth >= 256 and .peak_depth <= 258 and .pushes < .tasks and .workers == 2'
+    done
+}
+
+# Every 41st task is a writer, which follows all those before it.
+test_no_task_is_shown_ahead_of_its_predecessors() {
+    local program
+    for program in "${programs[@]}"; do
+        watched 0 -w 3 -- "$program" fans 2000
+        has_no_ghost
+        awk -F, '/,fans / && $4 == "end" { ended++ }
+            /,fans / && $4 == "begin" { early += begun % 41 == 0 && ended != begun; begun++ }
+            END { exit early || begun != 82000 }' events.csv || fail "$program: a writer began early"
     done
 }
 

@@ -107,6 +107,21 @@ static void chains(int n) {
     sink = links[0];
 }
 
+/* Each round, many readers follow one writer, and the next writer follows them all. */
+static void fans(int n) {
+    enum { READERS = 40 };
+    static int shared;
+    for (int i = 0; i < n; i++) {
+#pragma omp task depend(out : shared)
+        toil(20000);
+        for (int reader = 0; reader < READERS; reader++) {
+#pragma omp task depend(in : shared)
+            toil(100);
+        }
+    }
+    sink = shared;
+}
+
 static void nested(int n) {
     for (int i = 0; i < n; i++) {
 #pragma omp task
@@ -146,17 +161,10 @@ int main(int count, char **arguments) {
     static const struct {
         const char *name;
         void (*run)(int n);
-    } modes[] = {{"fib", count_fib},
-                 {"untied", untied},
-                 {"flat", flat},
-                 {"serial", serial},
-                 {"chains", chains},
-                 {"nested", nested},
-                 {"cancelled", cancelled},
-                 {"loop", loop},
-                 {"crash", crash},
-                 {"deep", deep},
-                 {"unrobbed", unrobbed_fib}};
+    } modes[] = {{"fib", count_fib}, {"untied", untied},       {"flat", flat},
+                 {"serial", serial}, {"chains", chains},       {"fans", fans},
+                 {"nested", nested}, {"cancelled", cancelled}, {"loop", loop},
+                 {"crash", crash},   {"deep", deep},           {"unrobbed", unrobbed_fib}};
     for (size_t i = 0; count > 2 && i < sizeof modes / sizeof *modes; i++) {
 #pragma omp parallel
 #pragma omp single

@@ -118,6 +118,8 @@ bench_adapters() {
     openmp "pushed and popped" 2 unrobbed 30
     openmp "with no core left for wsviz" 2 fib 30
     openmp_cpu
+    openmp "untied, with a taskyield" 2 untied 18
+    openmp "with dependences" 2 chains 200000
 }
 
 bench_delays() {
