@@ -35,6 +35,23 @@ WS_LABEL(fib, task) {
     return (ws_label){is("names") ? "=\033]0;x\a\r\n漢字\xff\"{}" : NULL, {task->n}};
 }
 
+WS_TASK(long, forks_in_a_loop, (int, count)) {
+    ws_future(fib) *futures = calloc((size_t)count, sizeof *futures);
+    long total = 0;
+    for (int i = 0; futures && i < count; i++)
+        futures[i] = ws_fork(fib, 1);
+    while (futures && count--)
+        total += ws_join(fib, futures[count]);
+    free(futures);
+    return total;
+}
+
+static long looped(int count) {
+    long result = 0;
+    ws_error_free(ws_invoke(NULL, forks_in_a_loop, &result, count));
+    return result;
+}
+
 static long fib_on(unsigned workers, ws_scheduler scheduler, int n) {
     ws_pool *pool = NULL;
     long result = 0;
@@ -67,7 +84,7 @@ static long many_pools(int count, bool at_once) {
     return total;
 }
 
-/* Each job needs the result of the one before.  */
+/* Each job needs the result of the one before. */
 static long in_turn(int count) {
     long result = 1;
     for (int i = 0; i < count; i++)
@@ -82,6 +99,8 @@ int main(int count, char **arguments) {
     fflush(stdout);
     if (is("pools") || is("crowd"))
         printf("%ld\n", many_pools(n, is("crowd")));
+    else if (is("loop"))
+        printf("%ld\n", looped(n));
     else if (is("turns"))
         printf("%ld\n", in_turn(n));
     else

@@ -57,6 +57,14 @@ test_jobs_in_turn_are_serial() {
     done
 }
 
+# Pushes that share an old time would all be merged before the steals among them.
+test_a_loop_of_forks_is_timed() {
+    watched 0 -w 1 -- "$own" loop 50000
+    has err 50000
+    has_no_ghost
+    awk -F, '$4 == "push" && ++sharing[$2] > 128 { exit 1 }' events.csv || fail "too many share a time"
+}
+
 test_paced_refuses_what_it_cannot_repeat() {
     watched 1 --clock paced -- "$own" hang
     json '.status == "failed" and (.error | contains("--clock real"))'
