@@ -32,19 +32,20 @@ dnl _GNU_SOURCE covers what ncurses asks for.
 VIEWER_CFLAGS=`echo "$VIEWER_CFLAGS" | sed 's/-D_[[A-Z]]*_SOURCE[[=0-9]]*//g'`
 
 dnl The adapters are built where their headers are. clang keeps OMPT's among its own.
+has_ompt() { grep -qs ompt_taskwait_complete "$1/omp-tools.h"; }
 AC_ARG_VAR([OMPT_HOME], [the folder that has omp-tools.h])
 AC_ARG_VAR([LIBOMP], [LLVM's OpenMP runtime, to run in place of libgomp])
 AC_ARG_VAR([JAVA_HOME], [a JDK, for jvmti.h])
 for folder in /usr/include /usr/local/include /usr/lib/llvm-*/lib/clang/*/include \
     /usr/lib*/clang/*/include; do
-    AS_IF([test -z "$OMPT_HOME" && test -f "$folder/omp-tools.h"], [OMPT_HOME=$folder])
+    AS_IF([test -z "$OMPT_HOME" && has_ompt "$folder"], [OMPT_HOME=$folder])
 done
 for file in "/usr/lib/`$CC -print-multiarch`/libomp.so.5" /usr/lib*/libomp.so; do
     AS_IF([test -z "$LIBOMP" && test -f "$file"], [LIBOMP=$file])
 done
 PKG_CHECK_MODULES([LIBDW], [libdw], [have_libdw=yes], [have_libdw=no])
-AS_IF([test -f "$OMPT_HOME/omp-tools.h" && test -f "$LIBOMP" && test "$have_libdw" = yes],
-      [openmp=yes], [openmp="no: it needs omp-tools.h, libomp and libdw"])
+AS_IF([has_ompt "$OMPT_HOME" && test -f "$LIBOMP" && test "$have_libdw" = yes],
+      [openmp=yes], [openmp="no: it needs OpenMP 5.1's omp-tools.h, libomp and libdw"])
 AM_CONDITIONAL([HAVE_OPENMP], [test "$openmp" = yes])
 
 AC_PATH_PROG([JAVAC], [javac])

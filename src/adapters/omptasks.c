@@ -113,9 +113,11 @@ ALWAYS_INLINE void observe_new(Thread *thread, bool pushed, Bond bond, TextId la
         observe_task(thread->observer.tracer, EVENT_SUBMIT, 0, bond, label);
 }
 
-NEVER_INLINE void create(const ompt_data_t *parent, ompt_data_t *task, int flags, bool dependent,
+NEVER_INLINE void create(ompt_data_t *parent, ompt_data_t *task, int flags, bool dependent,
                          const void *site) {
     task->value = 0;
+    if (flags & ompt_task_taskwait) /* it stands for its parent's wait for dependences */
+        on_wait(ompt_sync_region_taskwait, ompt_scope_begin, NULL, parent, site);
     if (!(flags & ompt_task_explicit))
         return;
     Thread *thread = catch_up(parent, NULL);
@@ -268,6 +270,14 @@ static inline bool is_running(const Observer *observer, const ompt_data_t *task)
            (observer_has_task(observer) && observer->top[-1].key == task);
 }
 
+/* The runtime does not say whose it was. Any task above the waiter has ended unseen. */
+NEVER_INLINE void end_wait_for_dependences(void) {
+    Observer *observer = &catch_up(NULL, NULL)->observer;
+    while (observer->top->untied && !observer->top->joins)
+        observe_end(observer, END_PLAIN, 0);
+    on_wait(ompt_sync_region_taskwait, ompt_scope_end, NULL, NULL, NULL);
+}
+
 NEVER_INLINE void schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next) {
     Thread *thread = catch_up(prior == next ? NULL : prior, next);
     const Observer *observer = &thread->observer;
@@ -299,6 +309,8 @@ void on_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *nex
     else if (ready && status == ompt_task_switch && begins_plainly(&thread->observer, next))
         begin_frame(thread, (Frame){next->value >> TAG_BITS, .key = next},
                     next->value & TAG_PUSHED);
+    else if (status == ompt_taskwait_complete)
+        end_wait_for_dependences();
     else
         schedule(prior, status, next);
 }

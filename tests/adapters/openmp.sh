@@ -67,6 +67,15 @@ test_no_task_is_shown_ahead_of_its_predecessors() {
     done
 }
 
+test_a_wait_for_dependences_is_a_join() {
+    local program
+    for program in "${programs[@]}"; do
+        watched 0 -w 1 -- "$program" awaits 25
+        has_no_ghost
+        [ "$(grep -c ,join, events.csv) $(grep -c ,joined, events.csv)" = "25 25" ] || fail "$program"
+    done
+}
+
 test_tasks_are_named() {
     local program line
     line=$(grep -n 'task shared(first)' "$SOURCE/tests/adapters/tasks.c" | cut -d: -f1)

@@ -122,6 +122,17 @@ static void fans(int n) {
     sink = shared;
 }
 
+/* For one thread. The wait is the same with more, but libomp then crashes now and then. */
+static void awaits(int n) {
+    static int shared;
+    for (int i = 0; i < n; i++) {
+#pragma omp task depend(out : shared)
+        toil(10);
+#pragma omp taskwait depend(in : shared)
+    }
+    sink = shared;
+}
+
 static void nested(int n) {
     for (int i = 0; i < n; i++) {
 #pragma omp task
@@ -161,10 +172,11 @@ int main(int count, char **arguments) {
     static const struct {
         const char *name;
         void (*run)(int n);
-    } modes[] = {{"fib", count_fib}, {"untied", untied},       {"flat", flat},
-                 {"serial", serial}, {"chains", chains},       {"fans", fans},
-                 {"nested", nested}, {"cancelled", cancelled}, {"loop", loop},
-                 {"crash", crash},   {"deep", deep},           {"unrobbed", unrobbed_fib}};
+    } modes[] = {
+        {"fib", count_fib},        {"untied", untied}, {"flat", flat},     {"serial", serial},
+        {"chains", chains},        {"fans", fans},     {"awaits", awaits}, {"nested", nested},
+        {"cancelled", cancelled},  {"loop", loop},     {"crash", crash},   {"deep", deep},
+        {"unrobbed", unrobbed_fib}};
     for (size_t i = 0; count > 2 && i < sizeof modes / sizeof *modes; i++) {
 #pragma omp parallel
 #pragma omp single
