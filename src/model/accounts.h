@@ -21,7 +21,7 @@ static inline bool is_idle(Spent way) {
 
 static inline void add_work(Facts *facts, Task *task, uint64_t time) {
     facts->work += time;
-
+    facts->elapsed = facts->time;
     task->work += time;
     task->path += time;
     facts->span = task->path > facts->span ? task->path : facts->span;

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MEANING = 3 }; /* raise it whenever the fold works out anything differently */
+enum { MEANING = 4 }; /* raise it whenever the fold works out anything differently */
 
 uint64_t snapshot_version(void) {
     return (uint64_t)MEANING << 48 | (uint64_t)(__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) << 47 |
@@ -12,7 +12,6 @@ uint64_t snapshot_version(void) {
 }
 
 size_t snapshot_size(const State *state) {
-
     return sizeof(Facts) + state->facts.workers * sizeof(WorkerFacts) +
            state->tasks.count * offsetof(Task, older);
 }

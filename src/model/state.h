@@ -79,7 +79,7 @@ typedef struct {
 typedef struct {
     uint64_t position; /* how many events it has folded */
     uint64_t time;
-    uint64_t elapsed; /* until the latest end of a task, or deadlock */
+    uint64_t elapsed; /* until the latest work, end of a task, or deadlock */
     uint64_t total_size, done_size, smallest_size, largest_pushed;
     uint64_t work, span;
     uint64_t outside_path;   /* the longest that leads to a thread with no task, by its joins */

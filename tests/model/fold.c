@@ -29,6 +29,8 @@ START_TEST(the_fold_agrees_with_the_model_after_every_event) {
         REQUIRE(state_fold(&state, &event, 1) == 1);
         for (unsigned w = 0; w < state.facts.workers; w++)
             require_same_worker(&story.workers[w], &state.workers[w]);
+        REQUIRE(state.facts.span <= state.facts.elapsed);
+        REQUIRE(state.facts.work <= state.facts.elapsed * state.facts.workers);
     }
     ck_assert_uint_eq(state.facts.workers, STORY_WORKERS);
     ck_assert_uint_lt(state.tasks.count, 500); /* finished tasks are forgotten */
