@@ -20,11 +20,11 @@ const Moment *scene_moment(const Scene *scene) {
 static Phrase speed_text(const Scene *scene) {
     if (scene->followed != NOBODY)
         return phrase("on W%d", scene->followed);
-    if (scene->rate > 0)
-        return phrase("%s/s",
-                      in_short((uint64_t)(scene->speed > 0 ? scene->speed : scene->rate)).text);
-    return scene->speed > 0 ? phrase("%s/s", in_short((uint64_t)scene->speed).text)
-                            : phrase("auto");
+    if (scene->speed == 0 && scene->rate == 0)
+        return phrase("auto");
+    const bool silent = scene->badge == BADGE_LIVE && tape_silence(scene->cursor->tape) > 0;
+    const double speed = scene->speed > 0 ? scene->speed : silent ? 0 : scene->rate;
+    return phrase("%s/s", in_short((uint64_t)speed).text);
 }
 
 static void draw_heading(Pane pane, const Scene *scene) {

@@ -85,12 +85,14 @@ test_a_hang_can_be_interrupted() {
     kill -TERM $!
     wait $! && fail "it succeeded"
     json '.status == "incomplete" and .exit_status == 143 and (.notes[-1] | contains("was in fib"))'
+    json '.elapsed >= .span'
     expect 0 report run.wst
 }
 
 test_a_silence_is_told() {
     start 80 24 "wsviz watch -o run.wst -- $own hang"
     sees "No event for [0-9]+ s"
+    sees "LIVE +0/s"
     press q y
     ends_tidily_with 143
     expect 0 report --json run.wst
