@@ -8,7 +8,8 @@ noinst_LIBRARIES = libruntime.a libviewer.a
 
 libruntime_a_SOURCES = \
 	src/probe/attach.c src/probe/channel.h src/probe/event.h src/probe/gate.c \
-	src/probe/gate.h src/probe/heap.h src/probe/platform.c src/probe/platform.h \
+	src/probe/gate.h src/probe/heap.h src/probe/link.c src/probe/link.h \
+	src/probe/platform.c src/probe/platform.h \
 	src/probe/probe.c src/probe/probe.h src/probe/random.h src/probe/record.h \
 	src/probe/steering.h \
 	src/runtime/deadlock.c src/runtime/deque.c src/runtime/deque.h src/runtime/error.c \
@@ -27,6 +28,8 @@ libviewer_a_SOURCES = \
 	src/workloads/queens.c src/workloads/search.c src/workloads/sort.c src/workloads/sum.c \
 	src/workloads/uts.c src/workloads/workload.h \
 	src/trace/bytes.c src/trace/bytes.h src/trace/child.c src/trace/child.h \
+	src/trace/door.c src/trace/door.h src/trace/lines.c src/trace/lines.h \
+	src/trace/mail.c src/trace/mail.h src/trace/names.c src/trace/names.h \
 	src/trace/chunk.c src/trace/chunk.h src/trace/history.c src/trace/history.h \
 	src/trace/merge.c src/trace/merge.h src/trace/output.c src/trace/output.h \
 	src/trace/problem.c src/trace/problem.h src/trace/run.c src/trace/run.h \
@@ -61,6 +64,7 @@ libviewer_a_SOURCES = \
 	src/ui/lessons/slides.h src/ui/lessons/span.c src/ui/lessons/steal.c \
 	src/ui/lessons/threshold.c src/ui/lessons/turning.c src/ui/lessons/uneven.c \
 	src/cli/commands.c src/cli/commands.h src/cli/compare.c src/cli/completion.c \
+	src/cli/environment.c src/cli/environment.h src/cli/executable.c src/cli/executable.h \
 	src/cli/files.c src/cli/launch.c src/cli/launch.h src/cli/lesson.c src/cli/options.c \
 	src/cli/options.h src/cli/program.c src/cli/program.h src/cli/table.c src/cli/table.h \
 	src/cli/values.c src/cli/waiting.c src/cli/work.c
@@ -89,25 +93,40 @@ pkgconfig_DATA = wsviz.pc
 include_HEADERS = src/runtime/wsviz.h src/runtime/wsviz-inline.h
 CLEANFILES = $(execlib_DATA) libwsviz.o
 
-# ---- Adapters: modules that another runtime loads ----
+# ---- Adapters: modules that a watched program loads ----
 
 module_flags = $(libruntime_a_CFLAGS) -ftls-model=initial-exec
+link_module = $(MKDIR_P) adapters && $(CC) $(link_shared) -Wl,--whole-archive $< \
+	-Wl,--no-whole-archive libadapter.a libruntime.a -Wl,--exclude-libs,libruntime.a -ldl
 execmoduledir = $(pkglibdir)
-execmodule_DATA =
+execmodule_DATA = adapters/preload.so
 CLEANFILES += $(execmodule_DATA)
 
-libopenmp_a_CPPFLAGS = $(AM_CPPFLAGS) -idirafter $(OMPT_HOME) $(LIBDW_CFLAGS)
+noinst_LIBRARIES += libadapter.a libpreload.a
+libadapter_a_CFLAGS = $(module_flags)
+libadapter_a_SOURCES = \
+	src/adapters/loaded.c src/adapters/loaded.h src/adapters/observer.c src/adapters/observer.h \
+	src/adapters/openmp/sites.c src/adapters/openmp/sites.h src/adapters/openmp/team.c \
+	src/adapters/openmp/team.h
+
+libpreload_a_CFLAGS = $(module_flags)
+libpreload_a_SOURCES = \
+	src/adapters/libgomp/dependences.c src/adapters/libgomp/dependences.h \
+	src/adapters/libgomp/gomp.h src/adapters/libgomp/regions.c src/adapters/libgomp/runtime.c \
+	src/adapters/libgomp/runtime.h src/adapters/libgomp/tasks.c \
+	src/adapters/preload/witness.c
+
+libopenmp_a_CPPFLAGS = $(AM_CPPFLAGS) -idirafter $(OMPT_HOME)
 libopenmp_a_CFLAGS = $(module_flags)
 libopenmp_a_SOURCES = \
-	src/adapters/ledger.c src/adapters/ledger.h src/adapters/observer.c src/adapters/observer.h \
-	src/adapters/omptasks.c src/adapters/ompwaits.c src/adapters/openmp.c src/adapters/openmp.h \
-	src/adapters/sites.c src/adapters/sites.h
+	src/adapters/libomp/ledger.c src/adapters/libomp/ledger.h src/adapters/libomp/tasks.c \
+	src/adapters/libomp/tool.c src/adapters/libomp/tool.h src/adapters/libomp/waits.c
 
 libjava_a_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(JAVA_HOME)/include -isystem $(JAVA_HOME)/include/linux
 libjava_a_CFLAGS = $(module_flags)
 libjava_a_SOURCES = \
-	src/adapters/classfile.c src/adapters/classfile.h src/adapters/forkjoin.c src/adapters/java.c \
-	src/adapters/java.h src/adapters/observer.c
+	src/adapters/java/agent.c src/adapters/java/classfile.c src/adapters/java/classfile.h \
+	src/adapters/java/forkjoin.c src/adapters/java/hooks.h
 
 if HAVE_OPENMP
 noinst_LIBRARIES += libopenmp.a
@@ -118,24 +137,21 @@ noinst_LIBRARIES += libjava.a
 execmodule_DATA += adapters/java.so
 endif
 
-adapters/openmp.so: libopenmp.a libruntime.a
-	$(AM_V_at)$(MKDIR_P) adapters/gomp && ln -sf $(LIBOMP) adapters/gomp/libgomp.so.1
-	$(AM_V_GEN)$(CC) $(link_shared) -Wl,-u,ompt_start_tool libopenmp.a libruntime.a $(LIBDW_LIBS)
+adapters/preload.so: libpreload.a libadapter.a libruntime.a
+	$(AM_V_GEN)$(link_module)
 
-adapters/java.so: libjava.a libruntime.a
-	$(AM_V_at)$(MKDIR_P) adapters
-	$(AM_V_GEN)$(CC) $(link_shared) -Wl,-u,Agent_OnLoad libjava.a libruntime.a
+adapters/openmp.so: libopenmp.a libadapter.a libruntime.a
+	$(AM_V_GEN)$(link_module)
+
+adapters/java.so: libjava.a libadapter.a libruntime.a
+	$(AM_V_GEN)$(link_module)
 
 install-exec-hook:
 	ln -sf $(soname) $(DESTDIR)$(libdir)/libwsviz.so
-if HAVE_OPENMP
-	$(MKDIR_P) $(DESTDIR)$(pkglibdir)/gomp
-	ln -sf $(LIBOMP) $(DESTDIR)$(pkglibdir)/gomp/libgomp.so.1
-endif
 
 uninstall-hook:
-	rm -f $(DESTDIR)$(libdir)/libwsviz.so $(DESTDIR)$(pkglibdir)/gomp/libgomp.so.1
-	-rmdir $(DESTDIR)$(pkglibdir)/gomp $(DESTDIR)$(pkglibdir) 2>/dev/null
+	rm -f $(DESTDIR)$(libdir)/libwsviz.so
+	-rmdir $(DESTDIR)$(pkglibdir) 2>/dev/null
 
 clean-local:
 	rm -rf adapters completion
@@ -224,7 +240,7 @@ libhooked_a_SOURCES = \
 proof_sources = \
 	tests/proofs/cases.c tests/proofs/cases.h tests/proofs/deque.c tests/proofs/hooks.c \
 	tests/proofs/hooks.h tests/proofs/model.h tests/proofs/sleep.c tests/support/suite.c \
-	src/probe/attach.c src/probe/gate.c src/probe/platform.c src/probe/probe.c \
+	src/probe/attach.c src/probe/gate.c src/probe/link.c src/probe/platform.c src/probe/probe.c \
 	src/runtime/error.c src/runtime/steer.c src/runtime/stepped.c
 
 tests_proofs_interleavings_SOURCES = \

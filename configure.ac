@@ -25,8 +25,8 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as er
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
-PKG_CHECK_MODULES([VIEWER], [ncursesw libzstd jansson nettle libxxhash])
-AC_CHECK_LIB([unistring], [uc_width], [VIEWER_LIBS="$VIEWER_LIBS -lunistring -lm"],
+PKG_CHECK_MODULES([VIEWER], [ncursesw libzstd jansson nettle libxxhash libdw libelf])
+AC_CHECK_LIB([unistring], [uc_width], [VIEWER_LIBS="$VIEWER_LIBS -lunistring -lm -ldl"],
              [AC_MSG_ERROR([libunistring is needed])])
 dnl _GNU_SOURCE covers what ncurses asks for.
 VIEWER_CFLAGS=`echo "$VIEWER_CFLAGS" | sed 's/-D_[[A-Z]]*_SOURCE[[=0-9]]*//g'`
@@ -34,18 +34,12 @@ VIEWER_CFLAGS=`echo "$VIEWER_CFLAGS" | sed 's/-D_[[A-Z]]*_SOURCE[[=0-9]]*//g'`
 dnl The adapters are built where their headers are. clang keeps OMPT's among its own.
 has_ompt() { grep -qs ompt_taskwait_complete "$1/omp-tools.h"; }
 AC_ARG_VAR([OMPT_HOME], [the folder that has omp-tools.h])
-AC_ARG_VAR([LIBOMP], [LLVM's OpenMP runtime, to run in place of libgomp])
 AC_ARG_VAR([JAVA_HOME], [a JDK, for jvmti.h])
 for folder in /usr/include /usr/local/include /usr/lib/llvm-*/lib/clang/*/include \
     /usr/lib*/clang/*/include; do
     AS_IF([test -z "$OMPT_HOME" && has_ompt "$folder"], [OMPT_HOME=$folder])
 done
-for file in "/usr/lib/`$CC -print-multiarch`/libomp.so.5" /usr/lib*/libomp.so; do
-    AS_IF([test -z "$LIBOMP" && test -f "$file"], [LIBOMP=$file])
-done
-PKG_CHECK_MODULES([LIBDW], [libdw], [have_libdw=yes], [have_libdw=no])
-AS_IF([has_ompt "$OMPT_HOME" && test -f "$LIBOMP" && test "$have_libdw" = yes],
-      [openmp=yes], [openmp="no: it needs OpenMP 5.1's omp-tools.h, libomp and libdw"])
+AS_IF([has_ompt "$OMPT_HOME"], [openmp=yes], [openmp="no: it needs OpenMP 5.1's omp-tools.h"])
 AM_CONDITIONAL([HAVE_OPENMP], [test "$openmp" = yes])
 
 AC_PATH_PROG([JAVAC], [javac])
@@ -68,5 +62,5 @@ AM_CONDITIONAL([CAN_RUN], [test "$cross_compiling" = no])
 AC_CONFIG_FILES([Makefile wsviz.pc:src/runtime/wsviz.pc.in])
 AC_OUTPUT
 
-AC_MSG_NOTICE([the OpenMP adapter: $openmp])
+AC_MSG_NOTICE([the adapter for LLVM's OpenMP: $openmp])
 AC_MSG_NOTICE([the Java adapter: $java])

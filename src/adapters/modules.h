@@ -1,26 +1,42 @@
-/* All that wsviz knows of its adapters: how to have a runtime load each one. */
+/* All that wsviz knows of its adapters: how to have a program load each one. */
 #ifndef ADAPTERS_MODULES_H
 #define ADAPTERS_MODULES_H
 
 #include <stddef.h>
 
-/* If `file` is there, its path goes at the front of `variable`, between `before` and `after`. */
-typedef struct {
-    const char *runtime, *file;
-    const char *variable, *before, *after, *separator;
-    const char *workers; /* sets a default size of pool: an option that starts with a space, or a
-                            variable */
-    const char *risk;    /* for one that changes how a program runs, what to say if that fails */
-} Module;
+#define PRELOAD_MODULE "preload.so"
+#define OPENMP_MODULE "openmp.so"
+#define JAVA_MODULE "java.so"
+#define JAVA_AGENT_OPTION "-agentpath:"
 
-static const Module modules[] = {
-    {"OpenMP", "openmp.so", "OMP_TOOL_LIBRARIES", "", "", ":", "OMP_NUM_THREADS="},
-    /* libgomp never loads a tool. This folder has a link of that name to LLVM's runtime. */
-    {NULL, "gomp", "LD_LIBRARY_PATH", "", "", ":", NULL,
-     "If the program uses GCC's libgomp, LLVM's libomp ran in its place, and may lack a feature "
-     "that it needs. Then build it with clang."},
-    {"Java", "java.so", "JAVA_TOOL_OPTIONS", "\"-agentpath:", "\"", " ",
-     " -Djava.util.concurrent.ForkJoinPool.common.parallelism="},
+/* Where an item goes in a list that the user may have begun. */
+typedef enum { PUT_FIRST, PUT_LAST, PUT_INSTEAD } Position;
+
+/* An item for an environment variable: `prefix`, and then a value if it has one. */
+typedef struct {
+    const char *variable, *prefix, *separator;
+    Position position;
+} Setting;
+
+/* If its file is there, that path is the value. The user's own libraries and tools come first. */
+static const struct {
+    const char *file;
+    Setting setting;
+} modules[] = {
+    {PRELOAD_MODULE, {"LD_PRELOAD", "", ":", PUT_LAST}},
+    {OPENMP_MODULE, {"OMP_TOOL_LIBRARIES", "", ":", PUT_LAST}},
+    {JAVA_MODULE, {"JAVA_TOOL_OPTIONS", JAVA_AGENT_OPTION, " ", PUT_FIRST}},
+};
+
+/* AddressSanitizer will not start behind a preloaded library unless it is told to. */
+#define ASAN_ANY_ORDER "verify_asan_link_order=0"
+static const Setting asan_setting = {"ASAN_OPTIONS", ASAN_ANY_ORDER, ":", PUT_FIRST};
+
+/* The value is the size of pools that the program leaves at their default. */
+static const Setting pool_sizes[] = {
+    {"OMP_NUM_THREADS", "", "", PUT_INSTEAD},
+    {"JAVA_TOOL_OPTIONS", "-Djava.util.concurrent.ForkJoinPool.common.parallelism=", " ",
+     PUT_FIRST},
 };
 
 #endif

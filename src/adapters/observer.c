@@ -15,15 +15,17 @@ bool observer_is_wanted(const char *runtime) {
                  runtime);
         probe_end(probe, BAD_USAGE, why);
     }
-    if (!offered)
-        probe_note_untraced(runtime);
     return offered;
 }
 
+void *observer_needs(Tracer *tracer, void *memory) {
+    if (!memory)
+        probe_end(tracer->probe, EXIT_FAILURE, "out of memory");
+    return memory;
+}
+
 static void use_frames(Observer *observer, Frame *frames, ptrdiff_t depth, size_t room) {
-    if (!frames)
-        probe_end(observer->tracer->probe, EXIT_FAILURE, "out of memory");
-    observer->bottom = frames;
+    observer->bottom = observer_needs(observer->tracer, frames);
     observer->top = frames + depth;
     observer->end = frames + room;
 }

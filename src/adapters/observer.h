@@ -30,12 +30,20 @@ typedef struct {
 /* Whether a viewer wants this runtime's events. A paced run ends here, with the reason. */
 bool observer_is_wanted(const char *runtime);
 
+/* Returns memory that was asked for, or ends the process if there was none. */
+void *observer_needs(Tracer *tracer, void *memory);
+
 void observer_open(Observer *observer, Tracer *tracer);
 void observer_close(Observer *observer);
 void observer_grow(Observer *observer);
 
 static inline bool observer_has_task(const Observer *observer) {
     return observer->top != observer->bottom;
+}
+
+/* Whether the top task has made no event since it began. */
+static inline bool observer_ends_leaf(const Observer *observer) {
+    return observer->top->begun == tracer_mark(observer->tracer);
 }
 
 /* An event that has no more than a detail. */
@@ -48,15 +56,27 @@ ALWAYS_INLINE void observe_time(Tracer *tracer, bool ends_leaf) {
     tracer->at = tracer_put_glance(tracer, tracer->at, ends_leaf);
 }
 
+ALWAYS_INLINE Mark observe_arrival(Tracer *tracer, Event event) {
+    const Mark mark = tracer_next_mark(tracer);
+    event.task = event.task ? event.task : mark;
+    tracer_put(tracer, event);
+    return mark;
+}
+
 /* A submit or a push. Given no `task`, it introduces one. Returns the event's mark. */
 ALWAYS_INLINE Mark observe_task(Tracer *tracer, EventKind kind, TaskId task, Bond bond,
                                 TextId label) {
-    const Mark mark = tracer_next_mark(tracer);
-    tracer_put(tracer, (Event){.task = task ? task : mark,
-                               .kind = (uint8_t)kind,
-                               .bond = (int16_t)bond,
-                               .text = label});
-    return mark;
+    return observe_arrival(
+        tracer, (Event){.task = task, .kind = (uint8_t)kind, .bond = (int16_t)bond, .text = label});
+}
+
+/* The same for a push onto the shared queue. */
+ALWAYS_INLINE Mark observe_shared_push(Tracer *tracer, TaskId task, Bond bond, TextId label) {
+    return observe_arrival(tracer, (Event){.task = task,
+                                           .kind = EVENT_PUSH,
+                                           .detail = PLACE_SHARED,
+                                           .bond = (int16_t)bond,
+                                           .text = label});
 }
 
 static inline bool is_own(const Tracer *tracer, Mark mark) {

@@ -7,6 +7,7 @@
 #include "ui/terminal.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -97,6 +98,10 @@ ExitStatus show_tape(const Program *program, Tape *tape, uint64_t start) {
     terminal_close();
     const bool cut = tape->recording;
     const bool early = tape->run;
+    if (program->output) {
+        output_release(program->output);
+        let_program_end(tape, terminal_stop_signal() ? terminal_stop_signal() : SIGTERM);
+    }
     tape_stop(tape);
 
     /* To quit a workload part of the way through is no failure, but a deadlock counts from when it
@@ -112,11 +117,12 @@ ExitStatus show_tape(const Program *program, Tape *tape, uint64_t start) {
         status = fail(status ? status : EXIT_FAILED, &loss);
     if (!written || (tape->file && !wst_is_sound(tape->file, &problem)))
         status = fail(EXIT_FAILED, &problem);
-    else if (cut && tape->file && tape_end(tape))
+    else if (cut && tape->file && tape_end(tape) && tape->outcome.status == STATUS_INCOMPLETE)
         fprintf(stderr, "wsviz: %s is incomplete: the run was stopped after %s\n",
                 printable(tape->file->path).text, count_of(tape_end(tape), "event").text);
     tape_free(tape);
-    die_of_interruption();
+    if (!program->output || status > EXIT_SIGNALLED)
+        die_of_interruption();
     return status;
 }
 
@@ -124,7 +130,8 @@ ExitStatus command_show(const char *wsviz, const Request *request) {
     if (!can_show(request))
         return command_run(wsviz, request);
     Problem problem;
-    const Program program = {wsviz, request, request->program ? output_open(&problem) : NULL};
+    const Program program = {wsviz, request,
+                             request->program ? output_open(terminal_close, &problem) : NULL};
     Tape *tape = NULL;
     const ExitStatus status =
         request->program && !program.output ? EXIT_FAILED : start(&program, true, &tape, &problem);

@@ -36,7 +36,11 @@ bool show_dashboard(const Program *program, Tape **tape, uint64_t start, Problem
 /* waiting.c. With progress on a terminal. False if a signal has asked wsviz to stop. */
 bool run_to_end(Tape *tape);
 
-/* If one has, ends as that signal would have ended it. Call it once all is tidy. */
+/* Sends a program a signal, or with 0 none, and waits until it ends or another signal comes. */
+void let_program_end(Tape *tape, int number);
+
+/* If a signal has asked wsviz to stop, ends as that signal would have ended it. Call it once all is
+ * tidy. */
 void die_of_interruption(void);
 
 /* compare.c */

@@ -1,6 +1,7 @@
 #include "cli/program.h"
 
-#include "adapters/modules.h"
+#include "cli/environment.h"
+#include "cli/executable.h"
 #include "cli/launch.h"
 #include "probe/platform.h"
 
@@ -10,43 +11,18 @@
 #include <string.h>
 #include <unistd.h>
 
-typedef struct {
-    char *items[2 * COUNT_OF(modules) + 1];
-    size_t count;
-    Phrase seen; /* the runtimes that have an adapter here */
-    const char *risk;
-} Variables;
-
-/* Beside a wsviz that is built but not installed; else where they are installed, even if the whole
- * installation has moved. The caller frees it. */
-static char *find_module(const char *wsviz, const char *file) {
-    static const char *const folders[] = {"adapters", "../lib/wsviz", ADAPTER_FOLDER};
-    const int home = (int)(basename(wsviz) - wsviz);
-    char *found = NULL;
-    for (size_t i = 0; !found && i < COUNT_OF(folders); i++) {
-        char *path = formatted("%.*s%s/%s", *folders[i] == '/' ? 0 : home, wsviz, folders[i], file);
-        found = realpath(path, NULL);
-        free(path);
-    }
-    return found;
-}
-
-static void add_module(Variables *variables, const Module *module, const char *path,
-                       unsigned workers) {
-    const char *old = getenv(module->variable);
-    const Phrase size =
-        workers && module->workers ? phrase("%s%u", module->workers, workers) : phrase("%s", "");
-    const bool is_option = *size.text == ' ';
-    variables->items[variables->count++] =
-        formatted("%s=%s%s%s%s%s%s", module->variable, module->before, path, module->after,
-                  is_option ? size.text : "", old && *old ? module->separator : "", old ? old : "");
-    if (*size.text && !is_option)
-        variables->items[variables->count++] = formatted("%s", size.text);
-    if (module->risk)
-        variables->risk = module->risk;
-    if (module->runtime)
-        variables->seen = phrase("%s, %s", variables->seen.text, module->runtime);
-}
+/* Why there was no task, where none of the program's processes could say. */
+static const char *const if_unseen[] = {
+    [LINKING_USUAL] =
+        "The program made no task that wsviz could see: none of its processes used OpenMP, "
+        "ForkJoinPool or libwsviz, unless it was linked statically or given an empty environment.",
+    [LINKING_STATIC] = "The program is linked statically, with no OpenMP runtime in it, and made "
+                       "no task with libwsviz.",
+    [LINKING_STATIC_OPENMP] = "The program's OpenMP runtime is linked statically, so no task of it "
+                              "can be seen. Link that runtime dynamically.",
+    [LINKING_FOREIGN] = "The program is built for another processor or C library than this wsviz, "
+                        "so it cannot load the adapters, and no task of it can be seen.",
+};
 
 static void print_word(const char *word, FILE *out) {
     const bool bare =
@@ -79,16 +55,16 @@ Tape *program_start(const Program *program, const Steering *steering, size_t his
     const Request *request = program->request;
     Heading heading;
     describe(request, steering, &heading);
-    Variables variables = {.seen = {"libwsviz"}};
-    for (const Module *module = modules; module < modules + COUNT_OF(modules); module++) {
-        char *path = find_module(program->wsviz, module->file);
-        if (path && (heading.traced || !module->risk))
-            add_module(&variables, module, path, heading.workers);
-        free(path);
-    }
+    const Linking linking = executable_linking(request->program[0], program->wsviz);
+    Environment environment = {0};
+    Notes notes = {0};
+    if (heading.workers)
+        environment_add_workers(&environment, heading.workers);
+    if (heading.traced && linking != LINKING_FOREIGN)
+        environment_add_adapters(&environment, program->wsviz, &notes);
 
     Recipe recipe = {
-        request->program, variables.items, {INHERIT, INHERIT, INHERIT}, program->output};
+        request->program, environment.items, {INHERIT, INHERIT, INHERIT}, program->output};
     if (program->output && isatty(STDIN_FILENO))
         recipe.streams[STDIN_FILENO] = open("/dev/null", O_RDONLY | O_CLOEXEC);
     for (int stream = STDOUT_FILENO; program->output && stream <= STDERR_FILENO; stream++)
@@ -98,14 +74,11 @@ Tape *program_start(const Program *program, const Steering *steering, size_t his
     Tape *tape = tape_start(&heading, &recipe, history_cap, problem);
     const int cause = errno;
     if (tape) {
-        tape->if_failed_unseen = variables.risk;
-        snprintf(tape->if_unseen, sizeof tape->if_unseen,
-                 "The program made no task that wsviz can see. This wsviz watches %.100s.",
-                 variables.seen.text);
+        tape->notes = notes;
+        tape->if_unseen = notes.count ? "" : if_unseen[linking];
     }
     close(recipe.streams[STDIN_FILENO]);
-    while (variables.count)
-        free(variables.items[--variables.count]);
+    environment_free(&environment);
     errno = cause;
     return tape;
 }

@@ -13,7 +13,7 @@ static void on_interruption(int number, siginfo_t *origin, void *context) {
     (void)context;
     interruption = number;
     interruptions++;
-    from_terminal = origin->si_code > 0;
+    from_terminal = number == SIGINT && origin->si_code > 0;
 }
 
 static void catch_interruptions(void) {
@@ -52,13 +52,20 @@ static void pump(Tape *tape) {
         tape_wait(tape);
 }
 
-/* A program gets the signal too, and has a while to end in its own way. */
-static void pass_on_interruption(Tape *tape) {
-    const uint64_t deadline = platform_nanoseconds() + 3 * NS_PER_SECOND;
+/* A signal that comes at once is the same request again, as timeout(1) sends it. */
+void let_program_end(Tape *tape, int number) {
+    const uint64_t same_request = NS_PER_SECOND / 2;
+    const uint64_t start = platform_nanoseconds();
+    if (!tape->run)
+        return;
+    catch_interruptions();
+    run_interrupt(tape->run, number);
+    while (tape->run && platform_nanoseconds() - start < same_request)
+        pump(tape);
     const sig_atomic_t so_far = interruptions;
     if (tape->run)
-        run_interrupt(tape->run, from_terminal ? 0 : interruption);
-    while (tape->run && interruptions == so_far && platform_nanoseconds() < deadline)
+        fputs("wsviz: waiting for the program to end; interrupt again to kill it\n", stderr);
+    while (tape->run && interruptions == so_far)
         pump(tape);
 }
 
@@ -78,7 +85,7 @@ bool run_to_end(Tape *tape) {
     if (next_news > NS_PER_SECOND)
         fprintf(stderr, "\r%60s\r", "");
     if (is_program && interruption)
-        pass_on_interruption(tape);
+        let_program_end(tape, from_terminal ? 0 : interruption);
     tape_stop(tape);
     return !interruption;
 }

@@ -111,13 +111,6 @@ ALWAYS_INLINE Task *introduce(State *state, Task *parent, const Event *event) {
     return task;
 }
 
-ALWAYS_INLINE bool fold_submit(State *state, WorkerState *worker, const Event *event) {
-    Task *task = introduce(state, worker->stack.newest, event);
-    if (task)
-        place(&state->lists[AT_INBOX], task, AT_INBOX, event);
-    return task;
-}
-
 /* A job on its way from the inbox, or a running task that pauses and may go on elsewhere. */
 static Task *requeue(State *state, const WorkerState *worker, const Event *event) {
     Task *task = tasks_find(&state->tasks, event->task);
@@ -129,6 +122,15 @@ static Task *requeue(State *state, const WorkerState *worker, const Event *event
     task->uncounted |= pauses;
     task->begun = false;
     task->awaited = 0;
+    return task;
+}
+
+ALWAYS_INLINE bool fold_submit(State *state, WorkerState *worker, const Event *event) {
+    Task *task = introduce(state, worker->stack.newest, event);
+    if (!task && worker->stack.newest && worker->stack.newest->id == event->task)
+        task = requeue(state, worker, event);
+    if (task)
+        place(&state->lists[AT_INBOX], task, AT_INBOX, event);
     return task;
 }
 
@@ -273,7 +275,20 @@ ALWAYS_INLINE bool fold_end(State *state, WorkerState *worker, const Event *even
     return true;
 }
 
+/* A task that no worker takes may leave any queue, by any thread. */
+static bool fold_discard(State *state, const Event *event) {
+    Task *task = tasks_find(&state->tasks, event->task);
+    if (!task || task->location == AT_STACK || task->location == AT_FINISHED)
+        return false;
+    WorkerState nobody = {0};
+    take(state, &nobody, list_of(state, task), task, event);
+    finish(state, &nobody, event, event->detail == CANCEL_DISCARDED ? END_CANCELLED : END_PLAIN);
+    return true;
+}
+
 static bool fold_cancel(State *state, WorkerState *worker, const Event *event) {
+    if (event->detail == CANCEL_DISCARDED || event->detail == CANCEL_HANDED_OVER)
+        return fold_discard(state, event);
     if (event->detail == CANCEL_ASKED) {
         Task *task = tasks_find(&state->tasks, event->task);
         if (task)
@@ -391,7 +406,8 @@ static bool fold_outside(State *state, const Event *event) {
     const bool possible = kind == EVENT_SUBMIT || kind == EVENT_JOIN || kind == EVENT_JOINED ||
                           kind == EVENT_STALL ||
                           (kind == EVENT_PUSH && event->detail == PLACE_SHARED) ||
-                          (kind == EVENT_CANCEL && event->detail == CANCEL_ASKED);
+                          (kind == EVENT_CANCEL && event->detail != CANCEL_DROPPED &&
+                           event->detail != CANCEL_TAKEN_BACK);
     if (!possible || !fold_event(state, &nobody, event, event))
         return false;
     state->facts.outside_pushes += kind == EVENT_PUSH;

@@ -52,7 +52,7 @@ static bool load_task(State *state, Reader *reader) {
     make_flag(&saved.detached);
     make_flag(&saved.uncounted);
     make_flag(&saved.collected);
-    const int lowest = saved.location >= AT_DEQUE ? 0 : OUTSIDE;
+    const int lowest = saved.location == AT_DEQUE || saved.location == AT_STACK ? 0 : OUTSIDE;
     if (saved.location >= AT_COUNT || saved.ending >= END_COUNT || saved.worker < lowest ||
         saved.worker >= (int)state->facts.workers)
         return false;

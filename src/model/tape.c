@@ -16,13 +16,27 @@ enum {
     SNAPSHOT_BYTES_AN_EVENT = 1, /* so a large state is saved seldom, and costs stay linear */
 };
 
+static void begin_empty(Tape *tape) {
+    const size_t cap = tape->history_cap;
+    tape->steals = (StealLog){cap ? allocate(MAX_STEALS, sizeof(Steal)) : NULL};
+    tape->history = cap ? history_new(cap) : NULL;
+    state_init(&tape->latest, tape->heading.workers, tape->heading.clock);
+    tape->latest.log = cap ? &tape->steals : NULL;
+    tape->recorded_texts = 0;
+}
+
+static void free_events(Tape *tape) {
+    history_free(tape->history);
+    texts_free(&tape->texts);
+    state_free(&tape->latest);
+    free(tape->steals.items);
+}
+
 Tape *tape_new(const Heading *heading, size_t history_cap) {
     Tape *tape = allocate(1, sizeof *tape);
     tape->heading = *heading;
-    tape->steals.items = history_cap ? allocate(MAX_STEALS, sizeof(Steal)) : NULL;
-    tape->history = history_cap ? history_new(history_cap) : NULL;
-    state_init(&tape->latest, heading->workers, heading->clock);
-    tape->latest.log = history_cap ? &tape->steals : NULL;
+    tape->history_cap = history_cap;
+    begin_empty(tape);
     return tape;
 }
 
@@ -59,16 +73,11 @@ double tape_silence(const Tape *tape) {
 }
 
 static void note_lack_of_tasks(Tape *tape) {
-    const Status status = tape->outcome.status;
     char note[TEXT_SIZE];
     snprintf(note, sizeof note, "The program started %s, but no task began.",
              tape->heading.runtime);
-    if (!*tape->heading.runtime)
-        notes_add(&tape->notes, tape->if_unseen);
-    else if (status == STATUS_OK)
-        notes_add(&tape->notes, note);
-    if (!*tape->heading.runtime && status == STATUS_FAILED && tape->if_failed_unseen)
-        notes_add(&tape->notes, tape->if_failed_unseen);
+    if (!run_explain_no_task(tape->run, &tape->notes))
+        notes_add(&tape->notes, *tape->heading.runtime ? note : tape->if_unseen);
 }
 
 static void note_silence(Tape *tape, double seconds) {
@@ -83,6 +92,8 @@ static void finish_run(Tape *tape) {
     if (!tape_end(tape))
         identify(tape);
     run_take_notes(tape->run, &tape->notes);
+    if (tape->heading.is_program && tape->heading.traced && !state_counts(&tape->latest).tasks)
+        note_lack_of_tasks(tape);
     tape->outcome = run_finish(tape->run);
     tape->run = NULL;
     if (tape->outcome.status == STATUS_FAILED && tape->heading.is_program &&
@@ -91,8 +102,6 @@ static void finish_run(Tape *tape) {
     if (tape->outcome.unit_costs)
         notes_add(&tape->notes, "Tasks that declare no cost count as one unit, a tick, each. "
                                 "Declare costs with ws_cost.");
-    if (tape->heading.is_program && tape->heading.traced && !state_counts(&tape->latest).tasks)
-        note_lack_of_tasks(tape);
     if (silence > 0 && tape->outcome.status != STATUS_OK)
         note_silence(tape, silence);
 }
@@ -108,12 +117,9 @@ void tape_free(Tape *tape) {
     if (!tape)
         return;
     tape_stop(tape);
-    history_free(tape->history);
+    free_events(tape);
     wst_close(tape->file);
-    texts_free(&tape->texts);
-    state_free(&tape->latest);
     bytes_free(&tape->snapshot);
-    free(tape->steals.items);
     free(tape);
 }
 
@@ -134,10 +140,15 @@ uint32_t steals_until(const Tape *tape, uint64_t position) {
     return count;
 }
 
+/* Events that another process may displace are kept out of the file for as long as that is free. */
+static bool may_be_held_back(const Tape *tape, size_t more) {
+    return tape_end(tape) + more < CHUNK_EVENTS && tape->run && run_is_undecided(tape->run);
+}
+
 bool tape_add(Tape *tape, const Event *events, size_t count) {
     if (!tape->history)
         return state_fold(&tape->latest, events, count) == count;
-    if (count && tape->recording)
+    if (count && tape->recording && !may_be_held_back(tape, count))
         recording_catch_up(tape);
     while (count) {
         size_t some = 0;
@@ -156,9 +167,23 @@ bool tape_add(Tape *tape, const Event *events, size_t count) {
     return true;
 }
 
+static void follow_other(Tape *tape) {
+    if (tape->recording && !wst_rewind(tape->file)) {
+        run_ignore_other(tape->run, "The tasks ran untraced: a stream cannot take back what it has "
+                                    "recorded of an earlier process. Record to a regular file.");
+        return;
+    }
+    run_follow_other(tape->run);
+    free_events(tape);
+    begin_empty(tape);
+    tape->restarts++;
+}
+
 size_t tape_pump(Tape *tape, size_t most) {
     if (!tape->run)
         return 0;
+    if (run_is_displaced(tape->run))
+        follow_other(tape);
     Event passing[BATCH_EVENTS];
     size_t room = BATCH_EVENTS;
     Event *events = tape->history ? history_room(tape->history, &room) : passing;
@@ -182,9 +207,8 @@ size_t tape_pump(Tape *tape, size_t most) {
 }
 
 void tape_wait(Tape *tape) {
-    const int bell = tape->run ? run_bell(tape->run) : -1;
     if (tape->run)
-        poll(&(struct pollfd){.fd = bell, .events = POLLIN}, 1, bell < 0 ? 1 : WAIT_MS);
+        poll(&(struct pollfd){.fd = run_bell(tape->run), .events = POLLIN}, 1, WAIT_MS);
 }
 
 void tape_pump_until(Tape *tape, uint64_t events) {

@@ -31,13 +31,14 @@ typedef struct {
 typedef struct {
     Heading heading;
     Texts texts;
+    size_t history_cap;
     History *history; /* NULL if only the latest state is wanted */
     Run *run;         /* NULL once it is over */
     Outcome outcome;
     Notes notes;
-    char if_unseen[TEXT_SIZE];    /* the note for a program in which no runtime starts */
-    const char *if_failed_unseen; /* another, if it fails too; or NULL */
-    uint64_t heard;               /* when its latest event came, in nanoseconds */
+    const char *if_unseen; /* why a program had no task, if its processes do not say */
+    uint64_t heard;        /* when its latest event came, in nanoseconds */
+    unsigned restarts; /* times that it was emptied to follow another process. Cursors die then */
     State latest;
     Bytes snapshot;
     StealLog steals; /* if it has a history */
@@ -74,7 +75,7 @@ void tape_pump_until(Tape *tape, uint64_t events);
 /* For how many seconds a real run that is still going has made no event; 0 if less than one. */
 double tape_silence(const Tape *tape);
 
-/* Ends the run now, if it is still going. */
+/* Kills the run, if it is still going. */
 void tape_stop(Tape *tape);
 
 /* Make `state` the one at a base of the history, and fold it on to a later position. Each is

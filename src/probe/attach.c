@@ -1,81 +1,45 @@
 /*
- * How a process finds its viewer, and outlives it.
+ * How a process comes to be the one that its viewer follows, and how it outlives that viewer.
  *
- * The viewer leaves one message in a socket that its child inherits, with the channel's memory
- * attached. The first process to read it has the channel. No other can get at that memory, which
- * has no name, and a forked copy loses it. Any process may send notes back on the socket.
+ * The offer in the link's socket carries the channels' memory, which has no name. Any process that
+ * has the socket may look at it, and claim a channel as channel.h describes. One that gets none
+ * unmaps the memory at once, and a forked copy loses it.
  */
 #include "probe/probe.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 static Probe process_probe;
-
-/* A program may close its descriptors, and reuse their numbers. So the variable also says which
- * socket it means. -1 if that is not here. */
-static int viewer_socket(void) {
-    const char *names = getenv(CHANNEL_VARIABLE);
-    char *rest = NULL;
-    const int fd = names ? (int)strtol(names, &rest, 10) : -1;
-    struct stat file;
-    return fd >= 0 && fstat(fd, &file) == 0 && S_ISSOCK(file.st_mode) &&
-                   file.st_ino == strtoull(rest, NULL, 10)
-               ? fd
-               : -1;
-}
-
-void probe_note(const char *format, ...) {
-    char line[TEXT_SIZE];
-    va_list values;
-    va_start(values, format);
-    vsnprintf(line, sizeof line - 1, format, values);
-    va_end(values);
-    const size_t length = strcspn(line, "\n");
-    line[length] = '\n';
-    send(viewer_socket(), line, length + 1, MSG_DONTWAIT | MSG_NOSIGNAL);
-}
-
-void probe_note_untraced(const char *runtime) {
-    probe_note("%s also used %s, untraced: wsviz follows only the first runtime to start.",
-               platform_name(), runtime);
-}
+static Channels *channels; /* mapped while this process has one of them */
+static pthread_mutex_t attaching = PTHREAD_MUTEX_INITIALIZER;
 
 bool probe_is_offered(Clock *clock) {
     Offer offer;
-    const int socket = viewer_socket();
-    if (socket < 0 || recv(socket, &offer, sizeof offer, MSG_DONTWAIT | MSG_PEEK) != sizeof offer)
+    const int memory = link_peek(&offer);
+    if (memory < 0)
         return false;
+    close(memory);
     *clock = offer.clock;
     return true;
 }
 
-static Channel *take_offer(int socket, const char *runtime) {
-    Offer offer = {0};
-    Envelope envelope;
-    struct msghdr message = offer_message(&offer, &envelope);
-    if (recvmsg(socket, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC) <= 0 ||
-        !CMSG_FIRSTHDR(&message)) {
-        probe_note_untraced(runtime);
+static Channels *map_channels(const char *runtime) {
+    Offer offer;
+    const int fd = link_peek(&offer);
+    if (fd < 0)
         return NULL;
-    }
-    int fd;
-    memcpy(&fd, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof fd);
-    const bool fits = offer.magic == CHANNEL_MAGIC && offer.size == sizeof(Channel);
+    const bool fits = offer.magic == CHANNEL_MAGIC && offer.size == sizeof(Channels);
     void *memory =
-        fits ? mmap(NULL, sizeof(Channel), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0) : MAP_FAILED;
+        fits ? mmap(NULL, sizeof(Channels), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0) : MAP_FAILED;
     if (memory == MAP_FAILED)
-        probe_note("%s ran untraced: %s.", platform_name(),
-                   fits ? strerror(errno) : "its libwsviz is of another version");
+        link_note_untraced(runtime, "%s",
+                           fits ? strerror(errno) : "it is of another version of wsviz");
     close(fd);
     return memory == MAP_FAILED ? NULL : memory;
 }
@@ -84,7 +48,7 @@ static Channel *take_offer(int socket, const char *runtime) {
 static void leave_after_fork(void) {
     Probe *probe = &process_probe;
     if (!probe->forked)
-        (void)!mmap(probe->channel, sizeof(Channel), PROT_READ | PROT_WRITE,
+        (void)!mmap(channels, sizeof(Channels), PROT_READ | PROT_WRITE,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
     probe->channel->unheard = probe->forked = true;
     pthread_mutex_init(&probe->lock, NULL);
@@ -123,27 +87,16 @@ static void *end_when_blocked(void *argument) {
 }
 
 static void start_watcher(Probe *probe, void *(*watch)(void *)) {
-    sigset_t all;
-    sigset_t usual;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &usual);
     pthread_t watcher;
-    const int cause = pthread_create(&watcher, NULL, watch, probe);
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
-    if (cause)
+    if (platform_start_quiet_thread(&watcher, watch, probe) != 0)
         probe_end(probe, EXIT_FAILURE, "cannot start a thread");
     pthread_detach(watcher);
 }
 
-static void attach(const char *runtime) {
+static void use_channel(Channel *channel, const char *runtime) {
     static Gate gate;
-    const int socket = viewer_socket();
-    Channel *channel = socket < 0 ? NULL : take_offer(socket, runtime);
-    if (!channel)
-        return;
+    channel->writer = getpid();
     snprintf(channel->runtime, sizeof channel->runtime, "%s", runtime);
-    if (channel->is_program && getppid() != channel->viewer)
-        probe_note("The tasks are those of %s, which the program started.", platform_name());
     const bool paced = channel->clock == CLOCK_PACED;
     if (paced) {
         gate_init(&gate, channel->seed, &channel->steering);
@@ -157,17 +110,50 @@ static void attach(const char *runtime) {
         start_watcher(&process_probe, channel->is_program ? end_when_blocked : end_with_viewer);
 }
 
-Probe *probe_attach(const char *runtime) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static atomic_bool tried;
-    if (!tried) {
-        pthread_mutex_lock(&lock);
-        if (!tried)
-            attach(runtime);
-        tried = true;
-        pthread_mutex_unlock(&lock);
+/* Makes the claims of a process with or without a task. True if no other had made them first. */
+static bool claim(const char *runtime, bool has_task) {
+    if (!channels && !(channels = map_channels(runtime)))
+        return false;
+    const unsigned earlier =
+        atomic_fetch_or(&channels->claims, CLAIM_FIRST_CHANNEL | (has_task ? CLAIM_FIRST_TASK : 0));
+    const bool won = has_task ? !(earlier & CLAIM_FIRST_TASK) : !earlier;
+    if (won && !process_probe.channel)
+        use_channel(earlier ? &channels->second : &channels->first, runtime);
+    if (!process_probe.channel) {
+        munmap(channels, sizeof(Channels));
+        channels = NULL;
     }
-    if (process_probe.forked)
-        probe_note("A forked copy of %s also used %s, untraced.", platform_name(), runtime);
-    return process_probe.channel && !process_probe.forked ? &process_probe : NULL;
+    if (has_task && !won)
+        link_note_untraced(runtime,
+                           "wsviz follows only the first process and runtime to make a task");
+    else if (has_task && getppid() != process_probe.channel->viewer)
+        link_note("The tasks are those of %s, which the program started.", link_process_name());
+    return won;
+}
+
+typedef enum { CLAIM_UNTRIED, CLAIM_WON, CLAIM_LOST } ClaimResult;
+
+static Probe *claim_once(_Atomic ClaimResult *result, const char *runtime, bool has_task) {
+    if (*result == CLAIM_UNTRIED && !process_probe.forked) {
+        const int program_errno = errno;
+        pthread_mutex_lock(&attaching);
+        if (*result == CLAIM_UNTRIED)
+            *result = claim(runtime, has_task) ? CLAIM_WON : CLAIM_LOST;
+        pthread_mutex_unlock(&attaching);
+        errno = program_errno;
+    }
+    return *result == CLAIM_WON && !process_probe.forked ? &process_probe : NULL;
+}
+
+Probe *probe_attach(const char *runtime) {
+    static _Atomic ClaimResult result;
+    static atomic_bool noted;
+    if (process_probe.forked && !atomic_exchange(&noted, true))
+        link_note_untraced(runtime, "it is a forked copy of a process that wsviz was following");
+    return claim_once(&result, runtime, true);
+}
+
+Probe *probe_attach_early(const char *runtime) {
+    static _Atomic ClaimResult result;
+    return claim_once(&result, runtime, false);
 }

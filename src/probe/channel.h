@@ -1,6 +1,6 @@
 /*
  * The memory that a run shares with its viewer: a ring for each thread, the interned texts, and
- * the outcome. The viewer creates it, and offers it on the socket that CHANNEL_VARIABLE names.
+ * the outcome. The viewer creates it, and offers it on the socket that link.h describes.
  *
  * A ring has one writer, a thread of the run, and one reader, the viewer. record.h says what it
  * holds.
@@ -26,10 +26,8 @@
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <sys/socket.h>
 
-#define CHANNEL_VARIABLE "WSVIZ_CHANNEL"
-#define CHANNEL_MAGIC UINT64_C(0x02007a69767377)
+#define CHANNEL_MAGIC UINT64_C(0x03007a69767377)
 
 enum {
     CACHE_LINE = 64,
@@ -38,6 +36,8 @@ enum {
     MAX_TEXTS = 4096,
     TEXT_SIZE = 256,
     RUNTIME_SIZE = 32,
+    MAX_BINARIES = 256,
+    PATH_SIZE = 4096,
 };
 
 /* A place in a run: the count of one ring's events, and that ring. A task's id is the mark of
@@ -84,6 +84,12 @@ typedef struct {
     bool unit_costs; /* some paced task declared no cost */
 } Outcome;
 
+/* A place in a program's code. The viewer looks up its name, so the program never has to. */
+typedef struct {
+    uint32_t binary; /* one more than its index in Channel.binaries, or 0 for no place */
+    uint64_t offset; /* from where that file is loaded */
+} Site;
+
 typedef struct {
     /* Set by the viewer before the run starts. */
     uint64_t seed;
@@ -95,12 +101,14 @@ typedef struct {
     pthread_mutex_t viewer_lives; /* robust, and held by the viewer */
     Steering steering;
 
-    atomic_bool viewer_waits; /* it wants a line on the socket when a ring fills up */
+    atomic_bool viewer_waits;    /* it wants a line on the socket when a ring fills up */
+    _Atomic uint32_t texts_read; /* how many it has copied, and named the sites of */
 
     /* Set by either. From then on the run does not wait for room, and its rings mean nothing. */
     atomic_bool unheard;
 
     /* Set by the run. Each count is released after what it counts. */
+    pid_t writer;
     char runtime[RUNTIME_SIZE];
     Scheduler scheduler; /* of its first pool */
     atomic_bool unit_costs;
@@ -109,26 +117,21 @@ typedef struct {
     _Atomic uint32_t text_count;
     Ring rings[MAX_RINGS];
     char texts[MAX_TEXTS][TEXT_SIZE];
+    Site sites[MAX_TEXTS]; /* what each text stands for, if it stands for one */
+    char binaries[MAX_BINARIES][PATH_SIZE];
     alignas(CACHE_LINE) Word space[RING_SPACE];
 } Channel;
 
-/* The message that carries a channel's memory. It is the same in every version. */
-typedef struct {
-    uint64_t magic, size;
-    Clock clock;
-} Offer;
+/*
+ * A program may start many processes, and the viewer follows the first that makes a task. Until one
+ * has, it shows the first that does anything, such as a parallel loop. That one has the first
+ * channel. If another then beats it to a task, that has the second, and the viewer starts afresh.
+ */
+enum { CLAIM_FIRST_CHANNEL = 1, CLAIM_FIRST_TASK = 2 };
 
 typedef struct {
-    struct iovec part;
-    alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
-} Envelope;
-
-static inline struct msghdr offer_message(Offer *offer, Envelope *envelope) {
-    *envelope = (Envelope){{offer, sizeof *offer}};
-    return (struct msghdr){.msg_iov = &envelope->part,
-                           .msg_iovlen = 1,
-                           .msg_control = envelope->control,
-                           .msg_controllen = sizeof envelope->control};
-}
+    atomic_uint claims;
+    Channel first, second;
+} Channels;
 
 #endif

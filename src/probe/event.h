@@ -88,8 +88,10 @@ typedef enum {
 
 typedef enum {
     CANCEL_ASKED,
-    CANCEL_DROPPED,    /* the task was taken, found cancelled, and never began */
-    CANCEL_TAKEN_BACK, /* it was taken by the task that forked it, and will not run as a task */
+    CANCEL_DROPPED,     /* the task was taken, found cancelled, and never began */
+    CANCEL_TAKEN_BACK,  /* it was taken by the task that forked it, and will not run as a task */
+    CANCEL_DISCARDED,   /* the runtime threw it out of its queue, and no worker took it */
+    CANCEL_HANDED_OVER, /* it went to a thread that is no worker, where it cannot be seen */
     CANCEL_COUNT
 } Cancel;
 

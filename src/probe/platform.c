@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +48,10 @@ unsigned platform_within_quota(unsigned cpus, const char *membership, const char
 
 #include <linux/membarrier.h>
 #include <sched.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/un.h>
 
 enum { LARGE_PAGE = 2 << 20 };
 
@@ -92,8 +96,86 @@ void platform_expect_much(void *memory, size_t size) {
         madvise((char *)memory - into_page, size + into_page, MADV_HUGEPAGE);
 }
 
+size_t platform_stack_left(void) {
+    static _Thread_local struct {
+        void *lowest;
+        size_t size;
+    } stack;
+    pthread_attr_t attributes;
+    const int program_errno = errno;
+    if (!stack.lowest && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &stack.lowest, &stack.size);
+        pthread_attr_destroy(&attributes);
+    }
+    errno = program_errno;
+    const size_t left = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)stack.lowest;
+    return left < stack.size ? left : 0;
+}
+
 const char *platform_name(void) {
     return program_invocation_short_name;
+}
+
+void platform_rename(const char *name) {
+    prctl(PR_SET_NAME, name);
+}
+
+static int close_and_fail(int fd) {
+    close(fd);
+    return -1;
+}
+
+/* A name that starts with a zero byte is in Linux's abstract namespace, and to bind to no name at
+ * all is to ask for a free one there. */
+int platform_listen(char name[SOCKET_NAME_SIZE]) {
+    struct sockaddr_un address = {AF_UNIX};
+    socklen_t size = sizeof address;
+    const int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (fd < 0 || bind(fd, (struct sockaddr *)&address, sizeof address.sun_family) != 0 ||
+        listen(fd, SOMAXCONN) != 0 || getsockname(fd, (struct sockaddr *)&address, &size) != 0)
+        return close_and_fail(fd);
+    snprintf(name, SOCKET_NAME_SIZE, "%.*s", SOCKET_NAME_SIZE - 1, address.sun_path + 1);
+    return fd;
+}
+
+int platform_connect(const char *name) {
+    struct sockaddr_un address = {AF_UNIX};
+    const size_t length = strnlen(name, SOCKET_NAME_SIZE);
+    const size_t size = offsetof(struct sockaddr_un, sun_path) + 1 + length;
+    memcpy(address.sun_path + 1, name, length);
+    const int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    return fd >= 0 && connect(fd, (struct sockaddr *)&address, (socklen_t)size) == 0
+               ? fd
+               : close_and_fail(fd);
+}
+
+pid_t platform_peer(int socket) {
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 ? peer.pid : 0;
+}
+
+void platform_adopt_orphans(void) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+static pid_t parent_of(pid_t process) {
+    char path[64];
+    char line[64];
+    snprintf(path, sizeof path, "/proc/%d/status", (int)process);
+    return read_line(path, "PPid:", line, sizeof line)
+               ? (pid_t)strtol(line + strlen("PPid:"), NULL, 10)
+               : 0;
+}
+
+bool platform_is_descendant(pid_t process) {
+    pid_t ancestor = parent_of(process);
+    while (ancestor > 0 && ancestor != getpid()) {
+        const pid_t next = parent_of(ancestor);
+        const bool has_ended = !next && kill(ancestor, 0) != 0 && errno == ESRCH;
+        ancestor = has_ended ? parent_of(process) : next; /* its children have a new parent now */
+    }
+    return ancestor > 0;
 }
 
 static int nameless_memory(void) {
@@ -125,8 +207,38 @@ void platform_expect_much(void *memory, size_t size) {
     (void)memory, (void)size;
 }
 
+size_t platform_stack_left(void) {
+    return 0;
+}
+
 const char *platform_name(void) {
     return "a process";
+}
+
+void platform_rename(const char *name) {
+    (void)name;
+}
+
+int platform_listen(char name[SOCKET_NAME_SIZE]) {
+    *name = '\0';
+    return -1;
+}
+
+int platform_connect(const char *name) {
+    (void)name;
+    return -1;
+}
+
+pid_t platform_peer(int socket) {
+    (void)socket;
+    return 0;
+}
+
+void platform_adopt_orphans(void) {}
+
+bool platform_is_descendant(pid_t process) {
+    (void)process;
+    return false;
 }
 
 static int nameless_memory(void) {
@@ -155,6 +267,25 @@ int platform_shared_memory(size_t size) {
     close(fd);
     errno = cause;
     return -1;
+}
+
+void platform_init_shared_lock(pthread_mutex_t *lock) {
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
+    pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
+    pthread_mutex_init(lock, &attributes);
+    pthread_mutexattr_destroy(&attributes);
+}
+
+int platform_start_quiet_thread(pthread_t *thread, void *(*run)(void *), void *argument) {
+    sigset_t all;
+    sigset_t usual;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &usual);
+    const int cause = pthread_create(thread, NULL, run, argument);
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    return cause;
 }
 
 void platform_wait(sem_t *semaphore) {

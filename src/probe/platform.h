@@ -5,10 +5,12 @@
 #ifndef PROBE_PLATFORM_H
 #define PROBE_PLATFORM_H
 
+#include <pthread.h>
 #include <semaphore.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 #define NS_PER_SECOND UINT64_C(1000000000)
 #define NS_PER_MS UINT64_C(1000000)
@@ -59,8 +61,36 @@ char *platform_program(const char *argv0);
 /* Asks for large pages, which are far quicker to fault in, where much will be used. */
 void platform_expect_much(void *memory, size_t size);
 
+/* The bytes of this thread's stack that are not in use, or 0 if that cannot be known. */
+size_t platform_stack_left(void);
+
 /* The name of this program. */
 const char *platform_name(void);
+
+/* Changes the name that ps and pkill know this process by. */
+void platform_rename(const char *name);
+
+/* A listening socket that leaves nothing in the file system, or -1. It picks its own name. */
+enum { SOCKET_NAME_SIZE = 16 };
+int platform_listen(char name[SOCKET_NAME_SIZE]);
+
+/* A connection to such a socket, or -1. */
+int platform_connect(const char *name);
+
+/* The process at the other end of a connection, or 0. */
+pid_t platform_peer(int socket);
+
+/* From now on, a descendant whose parent ends becomes a child of this process. */
+void platform_adopt_orphans(void);
+
+/* Whether a living process is a child of this one, or a child of such a child, and so on. */
+bool platform_is_descendant(pid_t process);
+
+/* A mutex for memory that processes share. If its holder dies, the next to lock it is told. */
+void platform_init_shared_lock(pthread_mutex_t *lock);
+
+/* pthread_create for a thread that takes no signal. */
+int platform_start_quiet_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
 /* sem_wait, resumed after signals. */
 void platform_wait(sem_t *semaphore);

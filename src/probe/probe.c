@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     /* Small rings keep a paced run just ahead of the cursor. Large ones spare a real run stalls. */
@@ -107,21 +108,59 @@ void probe_close(Tracer *tracer) {
     pthread_mutex_unlock(&probe->lock);
 }
 
-TextId probe_intern(Probe *probe, const char *text) {
-    Channel *channel = probe->channel;
-    pthread_mutex_lock(&probe->lock);
+/* The caller holds the lock. */
+static TextId intern(Channel *channel, const char *text, Site site) {
     const uint32_t count = atomic_load(&channel->text_count);
     uint32_t id = 0;
-    while (id < count && strncmp(channel->texts[id], text, TEXT_SIZE - 1) != 0)
+    while (id < count && (strncmp(channel->texts[id], text, TEXT_SIZE - 1) != 0 ||
+                          channel->sites[id].binary != site.binary))
         id++;
-    if (id == MAX_TEXTS) {
-        id = NO_MORE_TEXTS;
-    } else if (id == count) {
+    if (id == MAX_TEXTS)
+        return NO_MORE_TEXTS;
+    if (id == count) {
         snprintf(channel->texts[id], TEXT_SIZE, "%s", text);
+        channel->sites[id] = site;
         atomic_store(&channel->text_count, count + 1);
     }
-    pthread_mutex_unlock(&probe->lock);
     return (TextId)id;
+}
+
+TextId probe_intern(Probe *probe, const char *text) {
+    pthread_mutex_lock(&probe->lock);
+    const TextId id = intern(probe->channel, text, (Site){0});
+    pthread_mutex_unlock(&probe->lock);
+    return id;
+}
+
+static bool is_heard(Channel *channel) {
+    if (!channel->unheard && channel->is_program &&
+        pthread_mutex_trylock(&channel->viewer_lives) != EBUSY)
+        channel->unheard = true;
+    return !channel->unheard;
+}
+
+static void wait_until_read(Channel *channel, TextId id) {
+    enum { LOOKS = 1000, BETWEEN_LOOKS_NS = 100000 };
+    link_ring_bell();
+    for (int look = 0; look < LOOKS && channel->texts_read <= id && is_heard(channel); look++)
+        nanosleep(&(struct timespec){0, BETWEEN_LOOKS_NS}, NULL);
+}
+
+TextId probe_intern_site(Probe *probe, const char *text, const char *binary, uint64_t offset) {
+    char(*binaries)[PATH_SIZE] = probe->channel->binaries;
+    pthread_mutex_lock(&probe->lock);
+    uint32_t index = 0;
+    while (index < MAX_BINARIES && *binaries[index] && strcmp(binaries[index], binary) != 0)
+        index++;
+    const bool is_new = index < MAX_BINARIES && !*binaries[index];
+    if (is_new)
+        snprintf(binaries[index], PATH_SIZE, "%s", binary);
+    const TextId id =
+        intern(probe->channel, text, (Site){index < MAX_BINARIES ? index + 1 : 0, offset});
+    pthread_mutex_unlock(&probe->lock);
+    if (is_new)
+        wait_until_read(probe->channel, id);
+    return id;
 }
 
 Word *tracer_put_reading(Tracer *tracer, Word *at) {
@@ -184,13 +223,6 @@ static uint64_t free_words(const Tracer *tracer) {
     return tracer->capacity - (written - atomic_load(&tracer->ring->read)); /* B */
 }
 
-static bool is_heard(Channel *channel) {
-    if (!channel->unheard && channel->is_program &&
-        pthread_mutex_trylock(&channel->viewer_lives) != EBUSY)
-        channel->unheard = true;
-    return !channel->unheard;
-}
-
 /* The reader posts only if it is the one to clear the flag. A post that comes late does no harm. */
 static void wait_for_room(Tracer *tracer) {
     Ring *ring = tracer->ring;
@@ -211,7 +243,7 @@ void tracer_make_room(Tracer *tracer) {
     const int program_errno = errno;
     if (free_words(tracer) < tracer->capacity / 2 &&
         atomic_exchange(&probe->channel->viewer_waits, false))
-        probe_note("%s", "");
+        link_ring_bell();
     const bool full = free_words(tracer) <= RESERVE;
     const uint64_t since = full ? platform_cycles() : 0;
     while (free_words(tracer) <= RESERVE && is_heard(probe->channel)) {

@@ -6,6 +6,7 @@
 #define PROBE_PROBE_H
 
 #include "probe/gate.h"
+#include "probe/link.h"
 #include "probe/platform.h"
 
 #include <pthread.h>
@@ -57,16 +58,16 @@ struct Probe {
 
 /* ---- attach.c ---- */
 
-/* The probe of this process, or NULL if it has no viewer, or another has taken that. The first call
- * says what the runtime is called. */
+/* For a runtime that is about to make a task. The probe of this process, or NULL if it has no
+ * viewer, or another has taken that. The first call says what the runtime is called. */
 Probe *probe_attach(const char *runtime);
 
-/* Whether probe_attach would find a viewer, and with which clock. */
-bool probe_is_offered(Clock *clock);
+/* The same for one that has other work to show first. It keeps the viewer only until some process
+ * calls probe_attach. */
+Probe *probe_attach_early(const char *runtime);
 
-/* One line for the report. It needs no probe, and does nothing where there is no viewer. */
-void probe_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
-void probe_note_untraced(const char *runtime);
+/* Whether there is a viewer, and with which clock. */
+bool probe_is_offered(Clock *clock);
 
 /* Ends the process, and tells the viewer why. */
 _Noreturn void probe_end(Probe *probe, int status, const char *why);
@@ -86,7 +87,11 @@ void probe_close(Tracer *tracer);
 /* Texts are cut to TEXT_SIZE, and those past MAX_TEXTS all read as one notice. */
 TextId probe_intern(Probe *probe, const char *text);
 
-/* The same, remembered by address: for text that never changes. */
+/* The same for a place in a binary. `text` is for when the viewer can find no better name. If the
+ * binary is new to the viewer, this waits a moment, so that it is read before it can be deleted. */
+TextId probe_intern_site(Probe *probe, const char *text, const char *binary, uint64_t offset);
+
+/* As probe_intern, remembered by address: for text that never changes. */
 static inline TextId tracer_intern(Tracer *tracer, const char *text) {
     const size_t at = (uintptr_t)text / sizeof(int) % REMEMBERED_TEXTS;
     if (tracer->remembered[at].text != text) {

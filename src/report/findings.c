@@ -78,7 +78,7 @@ static bool serial(const Evidence *seen, Phrase *text) {
     const uint64_t pushes = state_counts(&seen->tape->latest).pushes;
     const bool hasty = seen->clock == CLOCK_REAL && seen->facts->hasty_joins > pushes - pushes / 4;
     return seen->tasks >= 8 && !seen->facts->span_unknown && (parallelism < 1.25 || hasty) &&
-           state_peak_depth(&seen->tape->latest) <= 1;
+           state_peak_depth(&seen->tape->latest) <= 1 && seen->facts->peak_shared <= 1;
 }
 
 static bool imbalance(const Evidence *seen, Phrase *text) {
@@ -86,7 +86,7 @@ static bool imbalance(const Evidence *seen, Phrase *text) {
                    "queue. Stealing would recover it: try --scheduler steal.",
                    100 * seen->starved / seen->total, time_of(seen, seen->starved).text);
     return seen->total > 0 && seen->starved > 0.2 * seen->total &&
-           !has_thieves(&seen->tape->heading);
+           !has_thieves(&seen->tape->heading) && !seen->facts->foreign;
 }
 
 /* Under the real clock, tracing hides the scheduler's own cost and adds its own. What can be seen

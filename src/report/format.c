@@ -43,7 +43,7 @@ const char *detail_name(const Event *event) {
         [EVENT_POP] = {"head", "tail", "shared", "head"},
         [EVENT_MISS] = {"empty", "lost", "unrelated"},
         [EVENT_END] = {"ok", "ok", "ok", "ok", "failed", "cancelled"},
-        [EVENT_CANCEL] = {"asked", "dropped", "taken-back"},
+        [EVENT_CANCEL] = {"asked", "dropped", "taken-back", "discarded", "handed-over"},
         [EVENT_ACCESS] = {"raise-head", "lower-head", "load-head", "load-tail", "load-task",
                           "load-hole", "win", "lose", "skip"},
     };

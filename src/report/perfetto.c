@@ -111,6 +111,8 @@ static void write_event(Writer *writer, const Moment *moment) {
     case EVENT_JOINED:
         break;
     default:
+        if (event->kind == EVENT_CANCEL && moment->task.id && moment->task.location == AT_DEQUE)
+            count_depth(writer, moment->task.worker, false);
         mark(writer, worker, event_names[event->kind], sentence_of(tape, moment, false).what.text);
     }
 }

@@ -40,8 +40,11 @@ Phrase result_text(Ending ending, uint64_t bits, bool commas) {
 static Sentence tell_push(Words w) {
     const Moment *moment = w.moment;
     if (moment->event.detail == PLACE_SHARED)
-        return (Sentence){phrase("%s put %s on the shared queue.", w.who, w.task),
-                          "Every task goes through this one queue, and the oldest leaves first."};
+        return (Sentence){
+            phrase("%s put %s on the shared queue.", w.who, w.task),
+            moment->task.bond == BOND_JOINED
+                ? "Every task goes through this one queue, and the oldest leaves first."
+                : "Idle workers take its oldest task, and a joiner its own newest child."};
     if (moment->runner.id == moment->task.id)
         return (Sentence){phrase("%s paused %s, and pushed it again.", w.who, w.task),
                           "An untied task may go on in any thread."};
@@ -167,7 +170,9 @@ static Sentence tell_join(Words w) {
                           "It is no worker, so it sleeps until the job is done."};
     if (task->id && task->id == w.moment->runner.id)
         return (Sentence){phrase("%s, in %s, waits for its children.", w.who, w.task),
-                          "Meanwhile it runs tasks: its own first, then stolen ones."};
+                          has_thieves(&w.tape->heading)
+                              ? "Meanwhile it runs tasks: its own first, then stolen ones."
+                              : "Meanwhile it runs those of them that are still queued."};
     if (!task->id || task->location == AT_FINISHED)
         return (Sentence){phrase("%s joins %s, which is already done.", w.who, w.task),
                           "Joining a finished task only collects its result."};
@@ -205,6 +210,26 @@ static Sentence tell_joined(Words w) {
     return (Sentence){phrase("%s joined %s and got %s.", w.who, w.task,
                              result_text(task->ending, task->result, true).text),
                       why};
+}
+
+static Sentence tell_cancel(Words w) {
+    switch ((Cancel)w.moment->event.detail) {
+    case CANCEL_ASKED:
+        return (Sentence){phrase("%s cancelled %s.", w.who, w.task),
+                          "A cancellation reaches the task and all that it has forked."};
+    case CANCEL_TAKEN_BACK:
+        return (Sentence){phrase("%s took %s out of the pool.", w.who, w.task),
+                          "It may now do that work with a plain call."};
+    case CANCEL_DISCARDED:
+        return (Sentence){phrase("%s discarded %s from its queue.", w.who, w.task),
+                          "No worker took it, so this is neither a pop nor a steal."};
+    case CANCEL_HANDED_OVER:
+        return (Sentence){phrase("%s took over %s.", w.who, w.task),
+                          "It is one of the runtime's own threads, so what it does is not shown."};
+    default:
+        return (Sentence){phrase("%s dropped %s, which was cancelled.", w.who, w.task),
+                          "A cancelled task that has not begun never runs."};
+    }
 }
 
 static Sentence tell_stall(Words w) {
@@ -252,14 +277,7 @@ static Sentence tell(Words w) {
                           in_join ? "Its task has ended, or there may be a way to help."
                                   : "New work wakes a sleeping worker, which goes looking for it."};
     case EVENT_CANCEL:
-        if (event->detail == CANCEL_ASKED)
-            return (Sentence){phrase("%s cancelled %s.", w.who, w.task),
-                              "A cancellation reaches the task and all that it has forked."};
-        if (event->detail == CANCEL_TAKEN_BACK)
-            return (Sentence){phrase("%s took back its fork of %s.", w.who, w.task),
-                              "It may now do that work with a plain call."};
-        return (Sentence){phrase("%s dropped %s, which was cancelled.", w.who, w.task),
-                          "A cancelled task that has not begun never runs."};
+        return tell_cancel(w);
     case EVENT_STALL:
         return tell_stall(w);
     case EVENT_ACCESS:

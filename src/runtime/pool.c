@@ -140,8 +140,8 @@ static void announce(ws_pool *pool, Probe *probe, ws_scheduler scheduler) {
         this_thread();
     pthread_mutex_lock(&probe->lock);
     if (probe->pools++)
-        probe_note("The program made several pools. Their workers are numbered as one, and a new "
-                   "pool takes over the numbers of one that is gone.");
+        link_note("The program made several pools. Their workers are numbered as one, and a new "
+                  "pool takes over the numbers of one that is gone.");
     else
         probe->channel->scheduler = (Scheduler)scheduler;
     pthread_mutex_unlock(&probe->lock);

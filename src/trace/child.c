@@ -1,13 +1,14 @@
 #include "trace/child.h"
 
+#include "probe/platform.h"
 #include "trace/problem.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -39,11 +40,10 @@ static char **environment_with(char *const *variables, char *variable) {
     return list;
 }
 
-int child_start(Child *child, const Recipe *recipe, char *variable, int kept) {
-    *child = (Child){.detached = recipe->detached};
+static int spawn(Child *child, const Recipe *recipe, char *variable) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, kept, kept); /* keeps it open */
+    posix_spawn_file_actions_adddup2(&files, child->socket, child->socket); /* keeps it open */
     for (int stream = 0; stream < STREAMS; stream++) {
         if (recipe->streams[stream] != INHERIT)
             posix_spawn_file_actions_adddup2(&files, recipe->streams[stream], stream);
@@ -66,32 +66,86 @@ int child_start(Child *child, const Recipe *recipe, char *variable, int kept) {
     return cause;
 }
 
+/* The kernel cannot run a script that has no #! line, but a shell can. */
+static int spawn_by_shell(Child *child, Recipe recipe, char *variable) {
+    static const char *const shell[] = {"/bin/sh", "-c", "exec \"$0\" \"$@\""};
+    const size_t count = count_of_list(recipe.arguments);
+    char **arguments = allocate(COUNT_OF(shell) + count + 1, sizeof *arguments);
+    memcpy(mempcpy(arguments, shell, sizeof shell), recipe.arguments, count * sizeof *arguments);
+    recipe.arguments = arguments;
+    const int cause = spawn(child, &recipe, variable);
+    free(arguments);
+    return cause;
+}
+
+static _Atomic pid_t recipient; /* of forwarded signals, or 0 */
+
+/* One from the terminal has reached the program already. */
+static void forward(int number, siginfo_t *origin, void *context) {
+    (void)context;
+    const pid_t program = recipient;
+    if (program && origin->si_code <= 0)
+        kill(program, number);
+}
+
+/* These ask a batch job for a checkpoint, or a JVM for its stacks. They would kill the viewer. */
+static void forward_signals_to(pid_t program) {
+    static const int signals[] = {SIGUSR1, SIGUSR2, SIGQUIT};
+    const struct sigaction action = {.sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART};
+    recipient = program;
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        struct sigaction old;
+        if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+            sigaction(signals[i], &action, NULL);
+    }
+}
+
+static void *wait_for_end(void *argument) {
+    Child *child = argument;
+    pid_t found = 0;
+    while (found != child->pid && (found >= 0 || errno == EINTR))
+        found = waitpid(child->is_program ? -1 : child->pid, &child->status, 0);
+    child->lifetime += platform_nanoseconds();
+    child->ended = true;
+    if (child->is_program)
+        recipient = 0;
+    send(child->socket, "\n", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+    return NULL;
+}
+
+int child_start(Child *child, const Recipe *recipe, char *variable) {
+    child->has_siblings = waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
+    if (child->is_program)
+        platform_adopt_orphans();
+    child->detached = recipe->detached;
+    child->lifetime = -platform_nanoseconds();
+    int cause = spawn(child, recipe, variable);
+    if (cause == ENOEXEC)
+        cause = spawn_by_shell(child, *recipe, variable);
+    if (!cause && child->is_program)
+        forward_signals_to(child->pid);
+    if (!cause && (cause = platform_start_quiet_thread(&child->waiter, wait_for_end, child))) {
+        child_signal(child, SIGKILL);
+        wait_for_end(child);
+    }
+    return cause;
+}
+
 void child_signal(const Child *child, int number) {
     if (!child->ended)
         kill(child->detached ? -child->pid : child->pid, number);
 }
 
-static bool reap(Child *child, int options) {
-    while (!child->ended) {
-        const pid_t found = waitpid(child->pid, &child->status, options);
-        if (!found)
-            break;
-        child->ended = found > 0 || errno != EINTR;
-    }
-    return child->ended;
-}
-
-bool child_has_ended(Child *child) {
-    return reap(child, WNOHANG);
-}
-
-void child_stop(Child *child, int patience) {
-    if (patience)
-        child_signal(child, SIGTERM);
-    for (; patience > 0 && !child_has_ended(child); patience--)
-        poll(NULL, 0, 1);
+void child_finish(Child *child) {
     child_signal(child, SIGKILL);
-    reap(child, 0);
+    pthread_join(child->waiter, NULL);
+}
+
+bool child_left_orphans(const Child *child) {
+    pid_t found = child->is_program && !child->has_siblings ? 1 : -1;
+    while (found > 0)
+        found = waitpid(-1, NULL, WNOHANG);
+    return found == 0;
 }
 
 int child_exit_status(const Child *child) {

@@ -2,7 +2,10 @@
 #ifndef TRACE_CHILD_H
 #define TRACE_CHILD_H
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 enum { INHERIT = -1, STREAMS = 3 };
@@ -14,23 +17,32 @@ typedef struct {
     bool detached;          /* from the terminal; signals then go to all that it starts */
 } Recipe;
 
+/* A thread waits for it, so it must stay where it is until child_finish. */
 typedef struct {
+    int socket;      /* which it inherits; an empty line is written there when it ends */
+    bool is_program; /* the viewer adopts its orphans, and passes on the signals that it has no use
+                        for */
+
     pid_t pid;
-    bool detached, ended;
-    int status; /* as waitpid gives it */
+    pthread_t waiter;
+    bool detached;
+    bool has_siblings; /* the viewer had children before it */
+    atomic_bool ended;
+    int status;        /* as waitpid gives it */
+    uint64_t lifetime; /* in nanoseconds */
 } Child;
 
-/* The child also gets `variable`, and inherits `kept`. Returns 0 or an errno. */
-int child_start(Child *child, const Recipe *recipe, char *variable, int kept);
+/* Given a child with its first two fields set. It also gets `variable`. Returns 0 or an errno. */
+int child_start(Child *child, const Recipe *recipe, char *variable);
 void child_signal(const Child *child, int number);
 
-/* Never waits. */
-bool child_has_ended(Child *child);
-
-/* Asks it to end, and after so many milliseconds makes it. */
-void child_stop(Child *child, int patience);
+/* Kills it if it is alive, and waits until it has gone. */
+void child_finish(Child *child);
 
 /* Once it has ended: its status as a shell would give it. */
 int child_exit_status(const Child *child);
+
+/* Whether it is known that some process that it started has outlived it. */
+bool child_left_orphans(const Child *child);
 
 #endif

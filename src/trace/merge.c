@@ -65,6 +65,11 @@ Merge *merge_new(Channel *channel, Clock clock) {
     return merge;
 }
 
+void merge_restart(Merge *merge, Channel *channel) {
+    *merge =
+        (Merge){channel, merge->clock, .ready.entries = merge->entries, .created = merge->created};
+}
+
 void merge_free(Merge *merge) {
     free(merge);
 }

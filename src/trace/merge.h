@@ -18,6 +18,9 @@ typedef struct Merge Merge;
 Merge *merge_new(Channel *channel, Clock clock);
 void merge_free(Merge *merge);
 
+/* Forgets all, and turns to another channel with the same clock. */
+void merge_restart(Merge *merge, Channel *channel);
+
 /* Takes up to `most` events, and makes room in the rings. Never waits. */
 size_t merge_read(Merge *merge, Event *events, size_t most);
 

@@ -1,27 +1,49 @@
 #include "trace/output.h"
 
+#include "probe/platform.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
-enum { STREAM_COUNT = 2, BLOCK = 4096, LOOK_MS = 20, ESCAPE = 27, LAST_BLOCKS = 1024 };
+enum { BLOCK = 4096, LAST_BLOCKS = 1024 };
 
-typedef enum { IN_TEXT, AFTER_RETURN, AFTER_ESCAPE, IN_SEQUENCE } Scanning;
+/* It is in memory that the viewer and the keeper share. */
+struct Output {
+    int streams[OUTPUT_STREAMS]; /* the program's ends */
+    int keeper;                  /* a socket: the viewer sends a byte, and gets it back when done */
+    atomic_int failure;          /* an errno */
+    _Atomic uint64_t bytes;
+    pthread_mutex_t lock; /* for the lines; robust */
+    Lines lines;
+};
+
+static void lock_lines(Output *output) {
+    if (pthread_mutex_lock(&output->lock) == EOWNERDEAD)
+        pthread_mutex_consistent(&output->lock);
+}
+
+/* ---- The keeper ---- */
+
+enum { FROM_VIEWER = OUTPUT_STREAMS, SOURCES };
 
 typedef struct {
-    int ours, theirs;
-    OutputLine line; /* unfinished */
-    size_t size;
-    Scanning scanning;
-} Stream;
+    Output *output;
+    struct pollfd sources[SOURCES]; /* each is -1 once it has closed */
+    FILE *spool;                    /* NULL once it has been written out */
+    void (*free_terminal)(void);
+} Keeper;
 
 /* The spool holds these, so that the streams come out in the order they were read. */
 typedef struct {
@@ -29,157 +51,176 @@ typedef struct {
     char bytes[BLOCK];
 } Block;
 
-struct Output {
-    Stream streams[STREAM_COUNT];
-    FILE *spool;
-    int failure; /* an errno */
-    pthread_t copier;
-    atomic_bool closing;
-    _Atomic uint64_t bytes;
-    pthread_mutex_t lock; /* for all lines */
-    OutputLine lines[OUTPUT_LINES];
-    uint64_t line_count;
-};
-
-static void scan(Output *output, Stream *stream, char byte) {
-    const Scanning was = stream->scanning;
-    stream->scanning =
-        byte == ESCAPE ? AFTER_ESCAPE
-        : byte == '\r' ? AFTER_RETURN
-        : (was == AFTER_ESCAPE && byte == '[') || (was == IN_SEQUENCE && byte >= ' ' && byte < '@')
-            ? IN_SEQUENCE
-            : IN_TEXT;
-    if (byte == '\n')
-        output->lines[output->line_count++ % OUTPUT_LINES] = stream->line;
-    else if (stream->scanning != IN_TEXT || was == AFTER_ESCAPE || was == IN_SEQUENCE)
-        return;
-    if (byte == '\n' || was == AFTER_RETURN)
-        stream->size = 0;
-    if (byte != '\n' && stream->size + 1 < OUTPUT_LINE_SIZE)
-        stream->line.text[stream->size++] = (char)(byte == '\t' || !byte ? ' ' : byte);
-    stream->line.text[stream->size] = '\0';
+static void write_out(const Block *block) {
+    FILE *out = block->stream ? stderr : stdout;
+    fwrite(block->bytes, 1, block->size, out);
+    fflush(out);
 }
 
-static bool copy_block(Output *output, unsigned index) {
-    Stream *stream = &output->streams[index];
+static bool copy_block(Keeper *keeper, uint16_t stream) {
+    Output *output = keeper->output;
     Block block;
-    const ssize_t size = read(stream->ours, block.bytes, BLOCK);
-    if (size <= 0)
+    const ssize_t size = read(keeper->sources[stream].fd, block.bytes, BLOCK);
+    if (size <= 0) {
+        if (size == 0 || errno != EAGAIN)
+            keeper->sources[stream].fd = -1;
         return false;
-    block.stream = (uint16_t)index;
+    }
+    block.stream = stream;
     block.size = (uint16_t)size;
-    if (fwrite(&block, offsetof(Block, bytes) + block.size, 1, output->spool) != 1)
+    if (!keeper->spool)
+        write_out(&block);
+    else if (fwrite(&block, offsetof(Block, bytes) + block.size, 1, keeper->spool) != 1)
         output->failure = errno;
-    pthread_mutex_lock(&output->lock);
-    for (ssize_t i = 0; i < size; i++)
-        scan(output, stream, block.bytes[i]);
+    lock_lines(output);
+    lines_add(&output->lines, stream, block.bytes, block.size);
     pthread_mutex_unlock(&output->lock);
     output->bytes += block.size;
     return true;
 }
 
-/* At the end it stops when both are empty, or when something left running keeps on writing. */
-static void *copy(void *argument) {
-    Output *output = argument;
-    for (unsigned last_blocks = 0; last_blocks < LAST_BLOCKS;) {
-        const bool closing = output->closing;
-        const int copied = copy_block(output, 0) + copy_block(output, 1);
-        if (!copied && closing)
-            break;
-        last_blocks += closing;
-        if (!copied)
-            poll((struct pollfd[]){{output->streams[0].ours, POLLIN},
-                                   {output->streams[1].ours, POLLIN}},
-                 STREAM_COUNT, LOOK_MS);
-    }
-    return NULL;
+static bool copy_blocks(Keeper *keeper) {
+    const bool copied_output = copy_block(keeper, 0);
+    return copy_block(keeper, 1) || copied_output;
 }
 
-static bool open_stream(Stream *stream) {
+static void empty_spool(Keeper *keeper) {
+    if (fflush(keeper->spool) != 0)
+        keeper->output->failure = errno;
+    rewind(keeper->spool);
+    for (Block block; fread(&block, offsetof(Block, bytes), 1, keeper->spool) == 1;) {
+        block.size = (uint16_t)fread(block.bytes, 1, block.size, keeper->spool);
+        write_out(&block);
+    }
+    fclose(keeper->spool);
+    keeper->spool = NULL;
+}
+
+/* It answers when both streams are empty, or when something left running keeps on writing. */
+static void answer_viewer(Keeper *keeper) {
+    int *viewer = &keeper->sources[FROM_VIEWER].fd;
+    char byte = 0;
+    if (recv(*viewer, &byte, 1, 0) != 1)
+        *viewer = -1;
+    if (keeper->spool && *viewer < 0)
+        keeper->free_terminal();
+    if (keeper->spool)
+        empty_spool(keeper);
+    for (unsigned blocks = 0; blocks < LAST_BLOCKS && copy_blocks(keeper);)
+        blocks++;
+    send(*viewer, &byte, 1, 0);
+}
+
+/* In a session of its own and under another name, it is spared whatever ends the viewer. */
+static _Noreturn void keep(Keeper *keeper) {
+    const struct pollfd *sources = keeper->sources;
+    setsid();
+    platform_rename("output-keeper");
+    signal(SIGPIPE, SIG_IGN);
+    close(STDIN_FILENO);
+    close(keeper->output->keeper);
+    for (int i = 0; i < OUTPUT_STREAMS; i++)
+        close(keeper->output->streams[i]);
+    while (sources[0].fd >= 0 || sources[1].fd >= 0 || sources[FROM_VIEWER].fd >= 0) {
+        if (poll(keeper->sources, SOURCES, -1) > 0 && sources[FROM_VIEWER].revents)
+            answer_viewer(keeper);
+        copy_blocks(keeper);
+    }
+    _exit(EXIT_SUCCESS);
+}
+
+/* It is a grandchild, so that it is never taken for a process that the program left running. */
+static bool start_keeper(Keeper *keeper) {
+    fflush(NULL);
+    const pid_t parent = fork();
+    if (parent == 0) {
+        const pid_t child = fork();
+        if (child == 0)
+            keep(keeper);
+        _exit(child < 0 ? errno : 0);
+    }
+    int status = 0;
+    return parent > 0 && waitpid(parent, &status, 0) == parent && !(errno = WEXITSTATUS(status));
+}
+
+/* ---- The viewer's side ---- */
+
+static bool open_stream(int *ours, int *theirs) {
     struct termios modes;
-    stream->ours = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC | O_NONBLOCK);
-    if (stream->ours < 0 || grantpt(stream->ours) != 0 || unlockpt(stream->ours) != 0)
+    *ours = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC | O_NONBLOCK);
+    if (*ours < 0 || grantpt(*ours) != 0 || unlockpt(*ours) != 0)
         return false;
-    stream->theirs = open(ptsname(stream->ours), O_WRONLY | O_NOCTTY | O_CLOEXEC);
-    if (stream->theirs < 0 || tcgetattr(stream->theirs, &modes) != 0)
+    *theirs = open(ptsname(*ours), O_WRONLY | O_NOCTTY | O_CLOEXEC);
+    if (*theirs < 0 || tcgetattr(*theirs, &modes) != 0)
         return false;
     cfmakeraw(&modes);
-    return tcsetattr(stream->theirs, TCSANOW, &modes) == 0;
+    return tcsetattr(*theirs, TCSANOW, &modes) == 0;
 }
 
 static void output_free(Output *output) {
-    for (int i = 0; i < STREAM_COUNT; i++) {
-        close(output->streams[i].ours);
-        close(output->streams[i].theirs);
-    }
-    if (output->spool)
-        fclose(output->spool);
-    free(output);
+    for (int i = 0; i < OUTPUT_STREAMS; i++)
+        close(output->streams[i]);
+    close(output->keeper);
+    munmap(output, sizeof *output);
 }
 
-static bool start_copier(Output *output) {
-    sigset_t all;
-    sigset_t usual;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &usual);
-    const int cause = pthread_create(&output->copier, NULL, copy, output);
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
-    errno = cause;
-    return !cause;
-}
-
-Output *output_open(Problem *problem) {
-    Output *output = allocate(1, sizeof *output);
-    output->streams[0] = (Stream){-1, -1};
-    output->streams[1] = (Stream){-1, -1, .line.is_error = true};
-    pthread_mutex_init(&output->lock, NULL);
-    output->spool = tmpfile();
-    if (output->spool && fcntl(fileno(output->spool), F_SETFD, FD_CLOEXEC) == 0 &&
-        open_stream(&output->streams[0]) && open_stream(&output->streams[1]) &&
-        start_copier(output))
-        return output;
-    complain(problem, "cannot keep the program's output: %s", strerror(errno));
-    output_free(output);
-    return NULL;
+Output *output_open(void (*free_terminal)(void), Problem *problem) {
+    void *shared =
+        mmap(NULL, sizeof(Output), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    Output *output = checked(shared == MAP_FAILED ? NULL : shared);
+    *output = (Output){{-1, -1}};
+    platform_init_shared_lock(&output->lock);
+    int pair[2] = {-1, -1};
+    const bool paired = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) == 0;
+    output->keeper = pair[0];
+    Keeper keeper = {output, {{-1, POLLIN}, {-1, POLLIN}, {pair[1], POLLIN}}, NULL, free_terminal};
+    const bool started = paired && (keeper.spool = tmpfile()) &&
+                         open_stream(&keeper.sources[0].fd, &output->streams[0]) &&
+                         open_stream(&keeper.sources[1].fd, &output->streams[1]) &&
+                         start_keeper(&keeper);
+    if (!started)
+        complain(problem, "cannot keep the program's output: %s", strerror(errno));
+    for (int i = 0; i < SOURCES; i++)
+        close(keeper.sources[i].fd);
+    if (keeper.spool)
+        fclose(keeper.spool);
+    if (started)
+        output_resize(output);
+    else
+        output_free(output);
+    return started ? output : NULL;
 }
 
 int output_stream(const Output *output, int stream) {
-    return output->streams[stream == STDERR_FILENO].theirs;
+    return output->streams[stream == STDERR_FILENO];
 }
 
-uint64_t output_bytes(Output *output) {
+void output_resize(const Output *output) {
+    struct winsize size;
+    for (int i = 0; i < OUTPUT_STREAMS && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0; i++)
+        ioctl(output->streams[i], TIOCSWINSZ, &size);
+}
+
+uint64_t output_bytes(const Output *output) {
     return output->bytes;
 }
 
 int output_tail(Output *output, OutputLine *lines, int most) {
-    const OutputLine *all[OUTPUT_LINES + STREAM_COUNT];
-    int count = 0;
-    pthread_mutex_lock(&output->lock);
-    for (uint64_t i = output->line_count > OUTPUT_LINES ? output->line_count - OUTPUT_LINES : 0;
-         i < output->line_count; i++)
-        all[count++] = &output->lines[i % OUTPUT_LINES];
-    for (int i = 0; i < STREAM_COUNT; i++) {
-        if (output->streams[i].size)
-            all[count++] = &output->streams[i].line;
-    }
-    const int taken = count < most ? count : most;
-    for (int i = 0; i < taken; i++)
-        lines[i] = *all[count - taken + i];
+    lock_lines(output);
+    const int count = lines_tail(&output->lines, lines, most);
     pthread_mutex_unlock(&output->lock);
-    return taken;
+    return count;
+}
+
+void output_release(Output *output) {
+    char byte = 0;
+    if (send(output->keeper, &byte, 1, MSG_NOSIGNAL) != 1 || recv(output->keeper, &byte, 1, 0) != 1)
+        output->failure = EPIPE;
 }
 
 bool output_close(Output *output, Problem *problem) {
-    output->closing = true;
-    pthread_join(output->copier, NULL);
-    const int failure = fflush(output->spool) == 0 ? output->failure : errno;
-    rewind(output->spool);
-    for (Block block;
-         fread(&block, offsetof(Block, bytes), 1, output->spool) == 1 && block.size <= BLOCK;) {
-        FILE *out = block.stream ? stderr : stdout;
-        fwrite(block.bytes, 1, fread(block.bytes, 1, block.size, output->spool), out);
-        fflush(out);
-    }
+    output_release(output);
+    const int failure = output->failure;
     output_free(output);
     return !failure ||
            complain(problem, "some of the program's output was lost: %s", strerror(failure));

@@ -1,36 +1,38 @@
 /*
  * What a program writes while the dashboard has the terminal. Each of its two streams is a
- * pseudo-terminal, so that it prints line by line as it always does, and no SIGPIPE kills it if the
- * viewer dies. A thread copies them to nameless files, and keeps the last lines for the screen.
+ * pseudo-terminal, so that it prints line by line as it always does.
+ *
+ * A process of its own, the keeper, copies them to a nameless file and shares the last lines with
+ * the screen. When the viewer asks, or dies, the keeper writes out that file and then passes on
+ * whatever follows, for as long as any process can write. So no write fails and nothing is lost.
  */
 #ifndef TRACE_OUTPUT_H
 #define TRACE_OUTPUT_H
 
+#include "trace/lines.h"
 #include "trace/problem.h"
-
-#include <stdint.h>
-
-enum { OUTPUT_LINES = 128, OUTPUT_LINE_SIZE = 512 };
 
 typedef struct Output Output;
 
-typedef struct {
-    char text[OUTPUT_LINE_SIZE]; /* with no escape sequences */
-    bool is_error;
-} OutputLine;
-
-Output *output_open(Problem *problem);
+/* The keeper calls `free_terminal` if the viewer dies. There must be no other thread yet. */
+Output *output_open(void (*free_terminal)(void), Problem *problem);
 
 /* The descriptor for a program's STDOUT_FILENO or STDERR_FILENO. */
 int output_stream(const Output *output, int stream);
 
+/* Gives both streams the size that the viewer's terminal has now. */
+void output_resize(const Output *output);
+
 /* How much there has been. */
-uint64_t output_bytes(Output *output);
+uint64_t output_bytes(const Output *output);
 
 /* Copies the last lines, at most OUTPUT_LINES, and returns how many. */
 int output_tail(Output *output, OutputLine *lines, int most);
 
-/* Writes it all to the viewer's own streams, and frees it. False if some was lost. */
+/* Has all so far written to the viewer's own streams, where the rest will go too. */
+void output_release(Output *output);
+
+/* Releases it, and frees it. False if some was lost. */
 bool output_close(Output *output, Problem *problem);
 
 #endif

@@ -1,32 +1,34 @@
 #include "trace/run.h"
 
-#include "probe/platform.h"
+#include "probe/link.h"
+#include "trace/door.h"
+#include "trace/mail.h"
 #include "trace/merge.h"
+#include "trace/names.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PATIENCE_MS = 1000, LOWEST_SOCKET = 100 /* above those that shell scripts use */ };
-
 struct Run {
-    Channel *channel;
+    Channels *channels;
+    Channel *channel; /* the one of those that is read */
     Merge *merge;
+    Names names;
     Child child;
+    Door door;
     bool is_program;
-    uint64_t started;
     int socket;
-    int messages;         /* a built-in run's standard error */
-    char line[TEXT_SIZE]; /* of a note, so far */
-    size_t line_size;
-    Notes notes;
-    bool hung_up; /* nobody has the socket's other end */
+    int messages; /* a built-in run's standard error */
+    Mail mail;
     bool should_rest;
     bool over, interrupted;
     char deafness[TEXT_SIZE]; /* why it stopped listening, if it did */
@@ -57,59 +59,61 @@ static void fill_channel(Channel *channel, const Launch *launch) {
     channel->steering.count = launch->steering->count;
     memcpy(channel->steering.choices, launch->steering->choices,
            launch->steering->count * sizeof(Choice));
-    pthread_mutexattr_t attributes;
-    pthread_mutexattr_init(&attributes);
-    pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
-    pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
-    pthread_mutex_init(&channel->viewer_lives, &attributes);
-    pthread_mutexattr_destroy(&attributes);
+    platform_init_shared_lock(&channel->viewer_lives);
     pthread_mutex_lock(&channel->viewer_lives);
 }
 
 static bool offer_channel(Run *run, const Launch *launch, int memory) {
-    void *mapped = mmap(NULL, sizeof(Channel), PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
+    void *mapped = mmap(NULL, sizeof(Channels), PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
     if (mapped == MAP_FAILED)
         return false;
-    fill_channel(run->channel = mapped, launch);
+    run->channels = mapped;
+    fill_channel(run->channel = &run->channels->first, launch);
+    fill_channel(&run->channels->second, launch);
     run->merge = merge_new(run->channel, launch->clock);
     Offer offer;
     memset(&offer, 0, sizeof offer); /* padding too */
     offer.magic = CHANNEL_MAGIC;
-    offer.size = sizeof(Channel);
+    offer.size = sizeof(Channels);
     offer.clock = launch->clock;
-    Envelope envelope;
-    const struct msghdr message = offer_message(&offer, &envelope);
-    struct cmsghdr *header = checked(CMSG_FIRSTHDR(&message));
-    *header = (struct cmsghdr){
-        .cmsg_len = CMSG_LEN(sizeof memory), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    memcpy(CMSG_DATA(header), &memory, sizeof memory);
-    return sendmsg(run->socket, &message, 0) == sizeof offer;
+    return link_send(run->socket, &offer, sizeof offer, memory);
 }
 
 /* Only a built-in run's first message is wanted, so it must never wait to write more. */
-static int spawn(Run *run, Recipe recipe, int socket) {
+static int spawn(Run *run, Recipe recipe) {
     int *errors = &recipe.streams[STDERR_FILENO];
     struct stat file;
-    if (fstat(socket, &file) != 0 ||
+    if (fstat(run->child.socket, &file) != 0 ||
         (!run->is_program &&
          (!open_pair(&run->messages, errors) || fcntl(*errors, F_SETFL, O_NONBLOCK) != 0)))
         return errno;
-    char variable[64];
-    snprintf(variable, sizeof variable, CHANNEL_VARIABLE "=%d %llu", socket,
-             (unsigned long long)file.st_ino);
-    run->started = platform_nanoseconds();
-    const int cause = child_start(&run->child, &recipe, variable, socket);
+    if (run->is_program)
+        door_open(&run->door, run->child.socket);
+    char *variable = formatted(LINK_VARIABLE "=%d %llu %d %s", run->child.socket,
+                               (unsigned long long)file.st_ino, (int)getpid(), run->door.name);
+    const int cause = child_start(&run->child, &recipe, variable);
+    free(variable);
     if (!run->is_program)
         close(*errors);
     return cause;
 }
 
+static void leave_channel(Channel *channel) {
+    channel->unheard = true;
+    pthread_mutex_unlock(&channel->viewer_lives);
+}
+
 static void run_free(Run *run) {
-    if (run->channel) {
-        run->channel->unheard = true;
-        pthread_mutex_unlock(&run->channel->viewer_lives);
-        munmap(run->channel, sizeof(Channel));
+    door_close(&run->door);
+    if (run->channels) {
+        leave_channel(&run->channels->first);
+        leave_channel(&run->channels->second);
+        munmap(run->channels, sizeof(Channels));
+        /* Takes the offer back, or a process that lingers would keep all that memory alive. */
+        recv(run->child.socket, &(Offer){0}, sizeof(Offer), MSG_DONTWAIT);
     }
+    names_free(&run->names);
+    close(run->child.socket);
     close(run->socket);
     close(run->messages);
     merge_free(run->merge);
@@ -118,15 +122,13 @@ static void run_free(Run *run) {
 
 Run *run_start(const Launch *launch, Problem *problem) {
     Run *run = allocate(1, sizeof *run);
-    run->is_program = launch->is_program;
-    run->socket = run->messages = -1;
-    int socket = -1;
-    const int memory = platform_shared_memory(sizeof(Channel));
-    const bool offered =
-        memory >= 0 && open_pair(&run->socket, &socket) && offer_channel(run, launch, memory);
-    const int cause = offered ? spawn(run, launch->recipe, socket) : errno;
+    run->is_program = run->child.is_program = launch->is_program;
+    run->socket = run->messages = run->child.socket = -1;
+    const int memory = platform_shared_memory(sizeof(Channels));
+    const bool offered = memory >= 0 && open_pair(&run->socket, &run->child.socket) &&
+                         offer_channel(run, launch, memory);
+    const int cause = offered ? spawn(run, launch->recipe) : errno;
     close(memory);
-    close(socket);
     if (offered && !cause)
         return run;
     if (offered)
@@ -139,22 +141,6 @@ Run *run_start(const Launch *launch, Problem *problem) {
 }
 
 /* ---- Listening ---- */
-
-/* The socket carries lines: notes, and empty ones that ring the bell. */
-static void read_socket(Run *run) {
-    char bytes[4096];
-    const ssize_t got = recv(run->socket, bytes, sizeof bytes, MSG_DONTWAIT);
-    run->hung_up = got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR);
-    for (ssize_t i = 0; i < got; i++) {
-        if (bytes[i] == '\n') {
-            run->line[run->line_size] = '\0';
-            run->line_size = 0;
-            notes_add(&run->notes, run->line);
-        } else if (run->line_size + 1 < sizeof run->line) {
-            run->line[run->line_size++] = bytes[i];
-        }
-    }
-}
 
 void run_stop_listening(Run *run, const char *why) {
     run->channel->unheard = true;
@@ -174,26 +160,72 @@ static size_t merge_some(Run *run, Event *events, size_t most) {
     return 0;
 }
 
+/* The run can scribble on the channel, so the site is checked and the path is copied. */
+static void name_site(Run *run, Site site, char text[TEXT_SIZE]) {
+    if (!site.binary || site.binary > MAX_BINARIES)
+        return;
+    char *path = checked(strndup(run->channel->binaries[site.binary - 1], PATH_SIZE));
+    if (!names_look_up(&run->names, path, site, text))
+        notes_add(&run->mail.notes,
+                  "Build the program with -g, and its tasks will have better names.");
+    free(path);
+}
+
+static void read_texts(Run *run, Texts *texts) {
+    const uint32_t known = atomic_load(&run->channel->text_count);
+    while (texts->count < known && texts->count < MAX_TEXTS) {
+        char text[TEXT_SIZE] = "";
+        memcpy(text, run->channel->texts[texts->count], TEXT_SIZE - 1);
+        name_site(run, run->channel->sites[texts->count], text);
+        texts_add(texts, text, TEXT_SIZE - 1);
+        run->channel->texts_read = texts->count;
+    }
+}
+
 size_t run_read(Run *run, Event *events, size_t most, Texts *texts) {
     if (run->should_rest) {
         run->should_rest = false;
-        read_socket(run); /* or an old ring of the bell would end the rest */
-        if (!run->hung_up || run->is_program)
+        mail_read(&run->mail, run->socket); /* or an old ring of the bell would end the rest */
+        if (!run->child.ended)
             return 0;
     }
     size_t count = merge_some(run, events, most);
     if (!count) {
         /* The child may write its last events just before it goes, so look again afterwards. */
-        const bool ended = run->is_program && child_has_ended(&run->child);
-        read_socket(run);
+        mail_read(&run->mail, run->socket);
+        const bool ended = run->child.ended;
+        if (ended)
+            mail_read(&run->mail, run->socket);
         count = merge_some(run, events, most);
-        run->over = !count && (run->is_program ? ended : run->hung_up || *run->deafness);
+        run->over =
+            !count && !run_is_displaced(run) && (ended || (!run->is_program && *run->deafness));
     }
     run->should_rest = count && merge_has_caught_up(run->merge);
-    const uint32_t known = atomic_load(&run->channel->text_count);
-    while (texts->count < known && texts->count < MAX_TEXTS)
-        texts_add(texts, run->channel->texts[texts->count], TEXT_SIZE - 1);
+    read_texts(run, texts);
     return count;
+}
+
+bool run_is_undecided(const Run *run) {
+    return !(run->channels->claims & CLAIM_FIRST_TASK) || run_is_displaced(run);
+}
+
+bool run_is_displaced(const Run *run) {
+    const Channel *second = &run->channels->second;
+    return run->channel != second && second->text_count && !second->unheard;
+}
+
+void run_follow_other(Run *run) {
+    run->channel->unheard = true;
+    run->channel = &run->channels->second;
+    *run->deafness = '\0';
+    names_free(&run->names);
+    merge_restart(run->merge, run->channel);
+}
+
+void run_ignore_other(Run *run, const char *why) {
+    run->channels->second.unheard = true;
+    notes_add(&run->mail.notes, why);
+    run->mail.explained = true;
 }
 
 Identity run_identity(const Run *run) {
@@ -203,15 +235,29 @@ Identity run_identity(const Run *run) {
     return identity;
 }
 
-void run_take_notes(Run *run, Notes *notes) {
-    for (unsigned i = 0; i < run->notes.count; i++)
-        notes_add(notes, run->notes.items[i]);
-    run->notes.count = 0;
+static void add_all(Notes *notes, const Notes *more) {
+    for (unsigned i = 0; i < more->count; i++)
+        notes_add(notes, more->items[i]);
+}
+
+void run_take_notes(const Run *run, Notes *notes) {
+    add_all(notes, &run->mail.notes);
+    if (!run->over || !child_left_orphans(&run->child))
+        return;
+    if (run_is_undecided(run) || platform_is_descendant(run->channel->writer))
+        notes_add(notes, "The program left processes running when it ended, and wsviz did not see "
+                         "what they did after that.");
+}
+
+bool run_explain_no_task(const Run *run, Notes *notes) {
+    if (!run->mail.explained)
+        add_all(notes, &run->mail.if_no_task);
+    return run->mail.explained || run->mail.if_no_task.count;
 }
 
 int run_bell(Run *run) {
     atomic_store(&run->channel->viewer_waits, true);
-    return run->hung_up ? -1 : run->socket;
+    return run->socket;
 }
 
 void run_interrupt(Run *run, int number) {
@@ -251,14 +297,17 @@ static void tell_death(const Run *run, Outcome *outcome) {
 }
 
 Outcome run_finish(Run *run) {
-    child_stop(&run->child, run->is_program ? PATIENCE_MS : 0);
+    const pid_t writer = run->channel->writer;
+    if (!run->child.ended && platform_is_descendant(writer)) /* perhaps behind a launcher */
+        kill(writer, SIGKILL);
+    child_finish(&run->child);
     Outcome outcome = run->channel->outcome;
     outcome.text[TEXT_SIZE - 1] = '\0';
     outcome.unit_costs = run->channel->unit_costs;
     outcome.exit_status = child_exit_status(&run->child);
     const char *who = run->is_program ? "the program" : "the run";
     if (run->is_program)
-        outcome.elapsed = platform_nanoseconds() - run->started;
+        outcome.elapsed = run->child.lifetime;
     if ((unsigned)outcome.status >= STATUS_COUNT)
         run_stop_listening(run, "the run overwrote its own outcome");
 

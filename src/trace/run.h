@@ -32,10 +32,25 @@ Run *run_start(const Launch *launch, Problem *problem);
 size_t run_read(Run *run, Event *events, size_t most, Texts *texts);
 Identity run_identity(const Run *run);
 
-/* Adds the notes that have come since the last call. */
-void run_take_notes(Run *run, Notes *notes);
+/* Whether the process that the events come from has made no task yet, and so may be displaced. */
+bool run_is_undecided(const Run *run);
 
-/* A descriptor that becomes readable when a ring is filling up or the child has gone, or -1. A slow
+/* Whether another process has made a task first. The caller must then do one of the next two. */
+bool run_is_displaced(const Run *run);
+
+/* Later events and texts are that other's, and have nothing to do with those before. */
+void run_follow_other(Run *run);
+
+/* It carries on untraced, for this reason. */
+void run_ignore_other(Run *run, const char *why);
+
+/* Adds the notes that have come so far. */
+void run_take_notes(const Run *run, Notes *notes);
+
+/* Adds what the run's processes have told of why there was no task. False if they told nothing. */
+bool run_explain_no_task(const Run *run, Notes *notes);
+
+/* A descriptor that becomes readable when a ring is filling up or the child has gone. A slow
  * trickle of events does not ring it, so wait with a timeout. */
 int run_bell(Run *run);
 
@@ -48,7 +63,7 @@ void run_interrupt(Run *run, int number);
 /* Whether run_read has given all that there will be, and the child has gone. */
 bool run_is_over(const Run *run);
 
-/* Ends the child if it is alive, frees the run, and says how it ended. */
+/* Kills the child if it is alive, frees the run, and says how it ended. */
 Outcome run_finish(Run *run);
 
 #endif

@@ -95,6 +95,13 @@ uint64_t wst_write(Wst *file, RecordType type, const Bytes *packed) {
     return file->failure ? 0 : offset;
 }
 
+bool wst_rewind(Wst *file) {
+    if (file->size && (!file->regular || lseek(file->fd, 0, SEEK_SET) != 0))
+        return false;
+    file->size = 0;
+    return true;
+}
+
 void wst_finish(Wst *file, uint64_t index) {
     Closing closing = {.index = htole64(index)};
     memcpy(closing.magic, magic, sizeof magic);

@@ -5,7 +5,7 @@
 #include "trace/bytes.h"
 #include "trace/problem.h"
 
-enum { WST_VERSION = 1, WST_FIRST_RECORD = 12 };
+enum { WST_VERSION = 2, WST_FIRST_RECORD = 12 };
 
 typedef enum {
     WST_HEADING = 'H',
@@ -31,6 +31,9 @@ Wst *wst_create(const char *path, bool only_new, Problem *problem);
 
 /* Returns the record's offset, or 0 once any write has failed. */
 uint64_t wst_write(Wst *file, RecordType type, const Bytes *packed);
+
+/* Makes the next record the first again. False if those so far have gone down a stream. */
+bool wst_rewind(Wst *file);
 
 /* Ends the file with where its index is. */
 void wst_finish(Wst *file, uint64_t index);

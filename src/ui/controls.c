@@ -215,6 +215,8 @@ static void confirm(Controls *controls, bool yes) {
 void controls_key(Controls *controls, int key) {
     const Overlay overlay = controls->settings.overlay;
     const Action action = key_action(&dashboard_keys, key);
+    if (key == KEY_RESIZE && controls->output)
+        output_resize(controls->output);
     if (key == KEY_MOUSE) {
         use_mouse(controls);
         return;

@@ -10,6 +10,7 @@ typedef struct {
     const Launcher *launcher;
     Tape *tape;
     Cursor *cursor;
+    unsigned tape_restarts; /* when the cursor was made */
     Playback playback;
     Settings settings;
     Selection selection;
@@ -40,6 +41,13 @@ void controls_tell(Controls *controls, Phrase notice);
 void controls_show(Controls *controls, Tape *tape, bool paused);
 void controls_restart(Controls *controls, Change change);
 void controls_save(Controls *controls);
+
+/* After the tape has been pumped: starts afresh if it has. */
+void controls_follow_tape(Controls *controls);
+
+/* Ends the run if it is a program's, since two at once could fight over its files. False if it is
+ * still running. */
+bool controls_end_program(Controls *controls);
 
 /* False if the action would stop or repeat a program: it is then refused, or the user is asked. */
 bool controls_may(Controls *controls, Action action);

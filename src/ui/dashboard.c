@@ -102,6 +102,7 @@ static void play(Controls *controls) {
         /* A key is answered first. */
         const bool was_running = controls->tape->run;
         const bool backlog = changed || pump(controls);
+        controls_follow_tape(controls);
         changed |= controls_watch_recording(controls) || (was_running && !controls->tape->run);
         if (controls->playback.step_count) {
             pass_time(controls, 0);

@@ -4,6 +4,8 @@
 #include "ui/keys.h"
 #include "ui/terminal.h"
 
+#include <signal.h>
+
 Tape *launch_branch(const Launcher *launcher, const Tape *tape, Choice choice, Problem *problem) {
     Steering steering = tape->heading.steering;
     if (!steering_branch(&steering, choice, problem))
@@ -12,17 +14,20 @@ Tape *launch_branch(const Launcher *launcher, const Tape *tape, Choice choice, P
                            problem);
 }
 
-static void show_progress(const Tape *tape, uint64_t count) {
+static Phrase progress_text(const Tape *tape, uint64_t count) {
     const Phrase of =
         count == UINT64_MAX ? phrase("%s", "") : phrase(" of %s", with_commas(count).text);
-    const Phrase text =
-        phrase("Running: event %s%s. Esc gives up.", with_commas(tape_end(tape)).text, of.text);
+    return phrase("Running: event %s%s. Esc gives up.", with_commas(tape_end(tape)).text, of.text);
+}
+
+static void show_waiting(Phrase text) {
     put_text(put_dialog(terminal_canvas_as_shown(), text_width(text.text), 1, COLOUR_KEY, NULL), 0,
              0, bold(COLOUR_PLAIN), text.text);
     terminal_show();
 }
 
-bool await_events(Tape *tape, uint64_t count) {
+/* It shows `notice` or, given NULL, its progress. */
+static bool await(Tape *tape, uint64_t count, const char *notice) {
     const uint64_t between_looks = 50 * NS_PER_MS;
     uint64_t next_look = platform_nanoseconds() + 5 * between_looks;
     int keys[64];
@@ -33,7 +38,7 @@ bool await_events(Tape *tape, uint64_t count) {
         if (platform_nanoseconds() < next_look)
             continue;
         next_look = platform_nanoseconds() + between_looks;
-        show_progress(tape, count);
+        show_waiting(notice ? phrase("%s", notice) : progress_text(tape, count));
         terminal_wait(0, -1);
         const int key = terminal_key();
         const Action action = key_action(&dashboard_keys, key);
@@ -47,4 +52,17 @@ bool await_events(Tape *tape, uint64_t count) {
     while (kept)
         terminal_put_back(keys[--kept]);
     return true;
+}
+
+bool await_events(Tape *tape, uint64_t count) {
+    return await(tape, count, NULL);
+}
+
+bool await_program_end(Tape *tape) {
+    if (tape->run)
+        run_interrupt(tape->run, SIGTERM);
+    await(tape, UINT64_MAX, "Waiting for the program to end. Esc kills it.");
+    if (!terminal_stop_signal())
+        tape_stop(tape);
+    return !tape->run;
 }

@@ -27,4 +27,8 @@ Tape *launch_branch(const Launcher *launcher, const Tape *tape, Choice choice, P
  * user would rather not wait. Other keys are kept for afterwards. */
 bool await_events(Tape *tape, uint64_t count);
 
+/* Asks a program to end, and likewise waits. If the user gives up, it is killed. False if a signal
+ * has come for wsviz, with the program still running. */
+bool await_program_end(Tape *tape);
+
 #endif

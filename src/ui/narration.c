@@ -79,7 +79,9 @@ static void tell_opening(Pane pane, const Cursor *cursor) {
     if (has_one_queue(cursor))
         put_two(pane, bold(COLOUR_PLAIN),
                 "All the workers share one queue, as in an ordinary pool.",
-                "A worker in a join only waits, and takes nothing meanwhile.");
+                cursor->tape->latest.facts.foreign
+                    ? "Nobody steals. A worker in a join runs only the tasks that it waits for."
+                    : "A worker in a join only waits, and takes nothing meanwhile.");
     else
         put_two(pane, bold(COLOUR_PLAIN), "Each worker has a deque: its own queue of tasks.",
                 scheduler == SCHEDULER_STATIC

@@ -59,19 +59,25 @@ static void put_away(Controls *controls) {
         tape_free(controls->tape);
 }
 
-void controls_show(Controls *controls, Tape *tape, bool paused) {
-    cursor_free(controls->cursor);
-    if (controls->tape)
-        put_away(controls);
-    controls->tape = tape;
-    controls->cursor = tape ? cursor_new(tape) : NULL;
-    if (!tape)
-        return;
+static void start_cursor(Controls *controls, bool paused) {
+    Tape *tape = controls->tape;
+    controls->cursor = cursor_new(tape);
+    controls->tape_restarts = tape->restarts;
     controls->settings.zoom = 0;
     controls->settings.row = NOBODY;
     playback_init(&controls->playback, controls->cursor, paused, controls->playback.speed);
     controls->selection =
         (Selection){smaller(controls->selection.worker, (int)tape->heading.workers - 1)};
+}
+
+void controls_show(Controls *controls, Tape *tape, bool paused) {
+    cursor_free(controls->cursor);
+    controls->cursor = NULL;
+    if (controls->tape)
+        put_away(controls);
+    controls->tape = tape;
+    if (tape)
+        start_cursor(controls, paused);
 }
 
 bool controls_may(Controls *controls, Action action) {
@@ -98,14 +104,27 @@ bool controls_may(Controls *controls, Action action) {
     return false;
 }
 
+void controls_follow_tape(Controls *controls) {
+    if (controls->tape_restarts == controls->tape->restarts)
+        return;
+    cursor_free(controls->cursor);
+    start_cursor(controls, controls->playback.play == PLAY_PAUSED);
+}
+
+bool controls_end_program(Controls *controls) {
+    const bool ended = !controls->tape->heading.is_program || await_program_end(controls->tape);
+    controls_follow_tape(controls);
+    return ended;
+}
+
 void controls_restart(Controls *controls, Change change) {
     const Launcher *launcher = controls->launcher;
     const Tape *old = controls->tape;
     Problem problem;
     const bool paused = controls->playback.play == PLAY_PAUSED && !cursor_at_end(controls->cursor);
     const bool was_recording = old->recording;
-    if (old->heading.is_program) /* two at once could fight over its files */
-        tape_stop(controls->tape);
+    if (!controls_end_program(controls))
+        return;
     Tape *tape = launcher->start(launcher->context, &old->heading, change, &problem);
     if (!tape) {
         controls_tell(controls, phrase("Cannot restart that way: %s.", problem.text));

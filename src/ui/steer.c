@@ -67,8 +67,8 @@ static void go_to(Controls *controls, uint64_t position) {
 /* False if the run on screen is left as it was. */
 static bool branch_off(Controls *controls, Choice choice) {
     Problem problem;
-    if (controls->tape->heading.is_program)
-        tape_stop(controls->tape);
+    if (!controls_end_program(controls))
+        return false;
     Tape *branch = launch_branch(controls->launcher, controls->tape, choice, &problem);
     if (!branch)
         return refuse(controls, phrase("Cannot steer: %s.", problem.text));

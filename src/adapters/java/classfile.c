@@ -1,5 +1,5 @@
 /* The format is in chapter 4 of the Java Virtual Machine Specification. */
-#include "adapters/classfile.h"
+#include "adapters/java/classfile.h"
 
 #include <stdint.h>
 #include <stdio.h>

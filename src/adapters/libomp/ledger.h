@@ -3,8 +3,8 @@
  * meet a full deque, and an untied one, which is pushed again at each of its pauses. Each has an
  * Entry, and waits in the viewer's inbox until some thread knows that it has been pushed.
  */
-#ifndef ADAPTERS_LEDGER_H
-#define ADAPTERS_LEDGER_H
+#ifndef ADAPTERS_LIBOMP_LEDGER_H
+#define ADAPTERS_LIBOMP_LEDGER_H
 
 #include "adapters/observer.h"
 
@@ -21,6 +21,7 @@ struct Entry {
     TaskId id;
     _Atomic Mark push; /* its latest, or 0, until it is taken */
     bool untied, dependent;
+    bool in_inbox;          /* `push` is only the mark of its return there */
     atomic_uint obstacles;  /* to its push: its unfinished predecessors, and perhaps its creator */
     atomic_uint references; /* its own, and one for each obstacle */
     _Atomic(Link *) successors;
@@ -56,10 +57,10 @@ void entry_follow(Tracer *tracer, Handle *predecessor, Entry *entry);
 /* False if another thread has it. `push` is 0 if it is still in the inbox. */
 bool entry_take(Entry *entry, Mark *push);
 
-/* Pushes an untied task again. */
-void entry_pause(Tracer *tracer, Entry *entry);
+/* Pushes an untied task again, or else returns it to the inbox. */
+void entry_pause(Tracer *tracer, Entry *entry, bool pushes);
 
-/* Clears the handle, and pushes what waited only for it. Returns how many. */
-unsigned entry_finish(Tracer *tracer, Handle *handle);
+/* Clears the handle, and releases what waited for it. Returns how many that pushed. */
+unsigned entry_finish(Tracer *tracer, Handle *handle, bool pushes);
 
 #endif

@@ -4,7 +4,7 @@
  * A thread outside the pool that runs tasks, as the caller of a parallel stream does, is shown as a
  * worker for as long as it does, with its submission queue as its deque.
  */
-#include "adapters/java.h"
+#include "adapters/java/hooks.h"
 #include "adapters/observer.h"
 
 #include <stdio.h>
@@ -182,8 +182,8 @@ static inline Observer *worker_of(Thread *thread) {
     Observer *observer = &thread->inside;
     if (!observer->tracer) {
         observer_open(observer, probe_open(thread->outside.tracer->probe, platform_cpus()));
-        probe_note("W%d is a thread outside the pool that ran tasks itself.",
-                   observer->tracer->worker);
+        link_note("W%d is a thread outside the pool that ran tasks itself.",
+                  observer->tracer->worker);
     }
     tracer_tick(observer->tracer);
     set_asleep(thread, false);

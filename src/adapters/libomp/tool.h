@@ -1,44 +1,36 @@
 /*
- * OpenMP tasks, as an OMPT tool for LLVM's runtime. openmp.c starts it and keeps its threads,
- * omptasks.c follows tasks, and ompwaits.c follows waits and parallel regions.
+ * OpenMP tasks, as an OMPT tool for LLVM's runtime. tool.c starts it, tasks.c follows tasks, and
+ * waits.c follows waits and parallel regions.
  *
  * A task makes four or five callbacks, and may itself take less time than they do. So each tries
  * its commonest case first, in a few lines that call nothing, and leaves the rest to a function
  * that handles every case.
  */
-#ifndef ADAPTERS_OPENMP_H
-#define ADAPTERS_OPENMP_H
+#ifndef ADAPTERS_LIBOMP_TOOL_H
+#define ADAPTERS_LIBOMP_TOOL_H
 
-#include "adapters/ledger.h"
+#include "adapters/libomp/ledger.h"
+#include "adapters/openmp/team.h"
 
 #include <omp-tools.h>
 
-#define NEVER_INLINE static __attribute__((noinline))
-
-enum { KNOWN_SITES = 64 };
-
+/* A frame's key is its task's data. */
 typedef struct {
-    const void *address;
-    TextId label;
-} KnownSite;
-
-/* A frame's key is its task's data, or NULL for an implicit task. */
-typedef struct {
-    Observer observer;
+    Member member;
     Entry *unsettled;         /* the task that it made last, if that may not have been pushed */
     uint32_t queued;          /* its pushes less its pops */
-    unsigned regions;         /* parallel ones that it is in */
     _Atomic uint32_t *stolen; /* how many tasks have been, from it */
     uint32_t noticed;         /* of those, by its last reading of the clock for a push */
     bool all_tied;            /* it is open, and has never run an untied task */
-    KnownSite *sites;
+    bool is_initial;          /* the runtime did not start it for a team */
+    bool is_hidden;           /* it is one of the runtime's helpers for target regions */
+    unsigned initial_tasks;   /* that it is in: its own, and one for a teams construct */
 } Thread;
 
 typedef struct {
-    Probe *probe;
     const void *runtime; /* an address in it */
-    TextId serial, parallel, in_runtime;
     atomic_bool has_dependences;
+    atomic_bool has_other_queues; /* so a task may not be in its maker's deque */
     struct {
         alignas(CACHE_LINE) _Atomic uint32_t count;
     } stolen[MAX_RINGS];
@@ -47,13 +39,10 @@ typedef struct {
 extern Tool tool;
 extern _Thread_local Thread current;
 
-/* ---- openmp.c ---- */
+/* ---- tasks.c ---- */
 
-void open_thread(Thread *thread);
-
-/* ---- omptasks.c ---- */
-
-/* The calling thread, with what has happened in silence told. Either task may be NULL. */
+/* The calling thread, with what has happened in silence told, or NULL if it writes no events.
+ * Either task may be NULL. */
 Thread *catch_up(const ompt_data_t *running, ompt_data_t *next);
 
 void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task, int flags,
@@ -63,10 +52,13 @@ void on_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *nex
 void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *region,
              ompt_data_t *task, uint64_t count, const void *site);
 
-/* ---- ompwaits.c ---- */
+/* ---- waits.c ---- */
 
+void on_thread(ompt_thread_t kind, ompt_data_t *data);
+void on_region(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *region, unsigned size,
+               int flags, const void *site);
 void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *region, ompt_data_t *task,
-                      unsigned team, unsigned index, int flags);
+                      unsigned size, unsigned index, int flags);
 void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *region,
              ompt_data_t *task, const void *site);
 

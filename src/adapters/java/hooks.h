@@ -1,8 +1,8 @@
-/* What the agent, java.c, tells the hooks that it has planted, in forkjoin.c. */
-#ifndef ADAPTERS_JAVA_H
-#define ADAPTERS_JAVA_H
+/* What the agent, agent.c, tells the hooks that it has planted, in forkjoin.c. */
+#ifndef ADAPTERS_JAVA_HOOKS_H
+#define ADAPTERS_JAVA_HOOKS_H
 
-#include "adapters/classfile.h"
+#include "adapters/java/classfile.h"
 
 #include <jvmti.h>
 

@@ -6,9 +6,11 @@
  *   - a switch from an untied task back to the one under it is a new push;
  *   - a task with dependences is pushed by whoever finishes its last predecessor;
  *   - a task that makes a taskloop's tasks for another parent is one of the runtime's helpers.
+ *
+ * Where the runtime has other queues too, the first four are not known. Then tasks wait in the
+ * viewer's inbox, and no push, pop or steal is shown.
  */
-#include "adapters/openmp.h"
-#include "adapters/sites.h"
+#include "adapters/libomp/tool.h"
 
 #include <execinfo.h>
 
@@ -25,13 +27,17 @@ static inline Entry *entry_in(const ompt_data_t *task) {
     return task->value & TAG_PLAIN ? NULL : entry_of(task->value);
 }
 
+static inline bool knows_places(void) {
+    return !atomic_load_explicit(&tool.has_other_queues, memory_order_relaxed);
+}
+
 /* ---- What happens in silence ---- */
 
 /* A push must not share an old time with events from before a steal that made room for it. */
 static void notice_steals(Thread *thread) {
     const uint32_t stolen = stolen_from(thread);
     if (stolen != thread->noticed)
-        tracer_tick(thread->observer.tracer);
+        tracer_tick(thread->member.observer.tracer);
     thread->noticed = stolen;
 }
 
@@ -42,10 +48,11 @@ static void settle(Thread *thread, ompt_data_t *next) {
     thread->unsettled = NULL;
     if (runs_now && !entry->untied && !entry->dependent) { /* no other thread ever saw it */
         next->value = tagged(entry->id, false);
-        entry_free(thread->observer.tracer, entry);
+        entry_free(thread->member.observer.tracer, entry);
     } else {
         notice_steals(thread);
-        thread->queued += entry_release(thread->observer.tracer, entry, !runs_now);
+        thread->queued +=
+            entry_release(thread->member.observer.tracer, entry, !runs_now && knows_places());
     }
 }
 
@@ -57,26 +64,20 @@ static bool is_under_top(const Observer *observer, const ompt_data_t *task) {
 /* The last part of an untied task may end unseen, and the thread of an earlier part tell of it. */
 Thread *catch_up(const ompt_data_t *running, ompt_data_t *next) {
     Thread *thread = &current;
-    if (!thread->sites)
-        open_thread(thread);
+    if (thread->is_hidden || !member_is_followed(&thread->member))
+        return NULL;
     if (thread->unsettled)
         settle(thread, next);
-    while (thread->observer.top->untied && running && is_under_top(&thread->observer, running))
-        observe_end(&thread->observer, END_PLAIN, 0);
+    while (thread->member.observer.top->untied && running &&
+           is_under_top(&thread->member.observer, running))
+        observe_end(&thread->member.observer, END_PLAIN, 0);
     return thread;
 }
 
 /* ---- Labels ---- */
 
-static inline KnownSite *site_slot(Thread *thread, const void *address) {
-    return &thread->sites[(uintptr_t)address % KNOWN_SITES];
-}
-
 static TextId label_for(Thread *thread, const void *address) {
-    KnownSite *site = site_slot(thread, address);
-    if (site->address != address || !address)
-        *site = (KnownSite){address, site_label(thread->observer.tracer, address, tool.runtime)};
-    return site->label;
+    return member_label(&thread->member, address, tool.runtime);
 }
 
 /* For when the runtime gives a place in itself. */
@@ -84,8 +85,8 @@ static TextId label_from_stack(Thread *thread) {
     enum { DEPTH = 8 };
     void *callers[DEPTH];
     const int found = backtrace(callers, DEPTH);
-    TextId label = tool.in_runtime;
-    for (int i = 0; i < found && label == tool.in_runtime; i++)
+    TextId label = team.in_runtime;
+    for (int i = 0; i < found && label == team.in_runtime; i++)
         label = label_for(thread, callers[i]);
     return label;
 }
@@ -96,21 +97,23 @@ void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *regi
     if (kind != ompt_work_taskloop)
         return;
     Thread *thread = catch_up(task, NULL);
-    thread->observer.top->loop = endpoint == ompt_scope_begin ? label_from_stack(thread) : 0;
+    if (thread)
+        thread->member.observer.top->loop =
+            endpoint == ompt_scope_begin ? label_from_stack(thread) : 0;
 }
 
 /* ---- Making a task ---- */
 
 static inline bool has_room(const Thread *thread) {
-    return thread->queued - thread->noticed < DEQUE_CAPACITY;
+    return thread->queued - thread->noticed < DEQUE_CAPACITY && knows_places();
 }
 
 ALWAYS_INLINE void observe_new(Thread *thread, bool pushed, Bond bond, TextId label) {
     thread->queued += pushed;
     if (pushed)
-        observe_task(thread->observer.tracer, EVENT_PUSH, 0, bond, label);
+        observe_task(thread->member.observer.tracer, EVENT_PUSH, 0, bond, label);
     else
-        observe_task(thread->observer.tracer, EVENT_SUBMIT, 0, bond, label);
+        observe_task(thread->member.observer.tracer, EVENT_SUBMIT, 0, bond, label);
 }
 
 NEVER_INLINE void create(ompt_data_t *parent, ompt_data_t *task, int flags, bool dependent,
@@ -118,14 +121,15 @@ NEVER_INLINE void create(ompt_data_t *parent, ompt_data_t *task, int flags, bool
     task->value = 0;
     if (flags & ompt_task_taskwait) /* it stands for its parent's wait for dependences */
         on_wait(ompt_sync_region_taskwait, ompt_scope_begin, NULL, parent, site);
-    if (!(flags & ompt_task_explicit))
+    if (!(flags & ompt_task_explicit) || current.is_hidden ||
+        !member_is_followed_to_task(&current.member))
         return;
     Thread *thread = catch_up(parent, NULL);
-    Tracer *tracer = thread->observer.tracer;
-    const Frame *top = thread->observer.top;
+    Tracer *tracer = thread->member.observer.tracer;
+    const Frame *top = thread->member.observer.top;
     TextId label = label_for(thread, site);
-    const bool relayed = label == tool.in_runtime && top->key && top->key != parent;
-    if (label == tool.in_runtime && !relayed)
+    const bool relayed = label == team.in_runtime && top->key && top->key != parent;
+    if (label == team.in_runtime && !relayed)
         label = top->loop ? top->loop : label_from_stack(thread);
     const Bond bond = dependent ? BOND_UNSEEN : relayed ? BOND_RELAYED : BOND_LOOSE;
     notice_steals(thread);
@@ -157,20 +161,20 @@ void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task
     const bool deferred = !(flags & ompt_task_undeferred);
     if (UNLIKELY(!is_up_to_date(thread) || has_dependences ||
                  (flags & (ompt_task_explicit | ompt_task_untied)) != ompt_task_explicit || !site ||
-                 site_slot(thread, site)->address != site ||
-                 site_slot(thread, site)->label == tool.in_runtime ||
+                 member_site(&thread->member, site)->address != site ||
+                 member_site(&thread->member, site)->label == team.in_runtime ||
                  (deferred && (!has_room(thread) || stolen_from(thread) != thread->noticed)) ||
-                 !tracer_skips_reading(thread->observer.tracer, false))) {
+                 !tracer_skips_reading(thread->member.observer.tracer, false))) {
         create(parent, task, flags, has_dependences, site);
         return;
     }
-    task->value = tagged(tracer_next_mark(thread->observer.tracer), deferred);
-    observe_new(thread, deferred, BOND_LOOSE, site_slot(thread, site)->label);
+    task->value = tagged(tracer_next_mark(thread->member.observer.tracer), deferred);
+    observe_new(thread, deferred, BOND_LOOSE, member_site(&thread->member, site)->label);
 }
 
 void on_dependence(ompt_data_t *source, ompt_data_t *sink) {
     if (current.unsettled && current.unsettled == sink->ptr && !(source->value & TAG_PLAIN))
-        entry_follow(current.observer.tracer, (Handle *)&source->value, sink->ptr);
+        entry_follow(current.member.observer.tracer, (Handle *)&source->value, sink->ptr);
 }
 
 /* ---- Running it ---- */
@@ -178,13 +182,13 @@ void on_dependence(ompt_data_t *source, ompt_data_t *sink) {
 ALWAYS_INLINE void pop_if(Thread *thread, TaskId id, bool pops) {
     thread->queued -= pops;
     if (pops)
-        observe_pop(thread->observer.tracer, id, PLACE_HEAD);
+        observe_pop(thread->member.observer.tracer, id, PLACE_HEAD);
 }
 
 ALWAYS_INLINE void begin_frame(Thread *thread, Frame frame, bool pops) {
     frame.stolen = stolen_from(thread);
     pop_if(thread, frame.task, pops);
-    observe_begin(&thread->observer, frame);
+    observe_begin(&thread->member.observer, frame);
 }
 
 /* A task in a thread's hands. Its id is 0 if another thread has it. */
@@ -194,17 +198,19 @@ typedef struct {
 } Taken;
 
 static Taken take(Thread *thread, const ompt_data_t *task) {
-    Tracer *tracer = thread->observer.tracer;
+    Tracer *tracer = thread->member.observer.tracer;
     Entry *entry = entry_in(task);
     const TaskId id = entry ? entry->id : task->value >> TAG_BITS;
     Mark push = task->value & TAG_PUSHED ? id : 0; /* none if it is in no deque */
     if (!id || (entry && !entry_take(entry, &push)))
         return (Taken){0};
-    const bool own = is_own(tracer, push ? push : id);
-    if (!own || (!push && entry && entry->dependent))
+    const Mark arrival = push ? push : id;
+    const bool own = is_own(tracer, arrival);
+    push = entry && entry->in_inbox ? 0 : push;
+    if (!own || (!push && entry))
         tracer_tick(tracer);
     if (!push) {
-        observe_after(tracer, id);
+        observe_after(tracer, arrival);
     } else if (!own) {
         atomic_fetch_add_explicit(&tool.stolen[mark_ring(push)].count, 1, memory_order_relaxed);
         observe_steal(tracer, id, push);
@@ -224,20 +230,17 @@ static void drop(Thread *thread, const ompt_data_t *task) {
     const Taken taken = take(thread, task);
     pop_if(thread, taken.id, taken.pops);
     if (taken.id)
-        observe(thread->observer.tracer, EVENT_CANCEL, taken.id, CANCEL_DROPPED);
-}
-
-static inline bool ends_leaf(const Observer *observer) {
-    return observer->top->begun == tracer_mark(observer->tracer);
+        observe(thread->member.observer.tracer, EVENT_CANCEL, taken.id, CANCEL_DROPPED);
 }
 
 static void free_successors(Thread *thread, ompt_data_t *task) {
     if (entry_in(task))
-        thread->queued += entry_finish(thread->observer.tracer, (Handle *)&task->value);
+        thread->queued +=
+            entry_finish(thread->member.observer.tracer, (Handle *)&task->value, knows_places());
 }
 
 static void end(Thread *thread, ompt_data_t *task, ompt_task_status_t status) {
-    Observer *observer = &thread->observer;
+    Observer *observer = &thread->member.observer;
     if (observer->top->key != task && status == ompt_task_cancel)
         drop(thread, task);
     else if (observer->top->key != task) /* it is untied */
@@ -246,7 +249,7 @@ static void end(Thread *thread, ompt_data_t *task, ompt_task_status_t status) {
         free_successors(thread, task);
         return;
     }
-    observe_time(observer->tracer, ends_leaf(observer));
+    observe_time(observer->tracer, observer_ends_leaf(observer));
     observe_end(observer, status == ompt_task_cancel ? END_CANCELLED : END_PLAIN, 0);
     if (status != ompt_task_detach)
         free_successors(thread, task);
@@ -259,10 +262,11 @@ static bool is_pause(const Observer *observer, const ompt_data_t *prior, const o
 }
 
 static void pause_top(Thread *thread, Entry *entry) {
-    observe_time(thread->observer.tracer, false);
-    entry_pause(thread->observer.tracer, entry);
-    thread->observer.top--;
-    thread->queued++;
+    observe_time(thread->member.observer.tracer, false);
+    const bool pushes = knows_places();
+    entry_pause(thread->member.observer.tracer, entry, pushes);
+    thread->member.observer.top--;
+    thread->queued += pushes;
 }
 
 static inline bool is_running(const Observer *observer, const ompt_data_t *task) {
@@ -272,19 +276,46 @@ static inline bool is_running(const Observer *observer, const ompt_data_t *task)
 
 /* The runtime does not say whose it was. Any task above the waiter has ended unseen. */
 NEVER_INLINE void end_wait_for_dependences(void) {
-    Observer *observer = &catch_up(NULL, NULL)->observer;
-    while (observer->top->untied && !observer->top->joins)
+    Observer *observer = &current.member.observer;
+    while (catch_up(NULL, NULL) && observer->top->untied && !observer->top->joins)
         observe_end(observer, END_PLAIN, 0);
     on_wait(ompt_sync_region_taskwait, ompt_scope_end, NULL, NULL, NULL);
 }
 
+static inline bool is_finished(ompt_task_status_t status) {
+    return status == ompt_task_complete || status == ompt_task_cancel ||
+           status == ompt_task_late_fulfill;
+}
+
+/* For a thread that need not be a worker: a hidden one, or one that fulfils an event. Where the
+ * tasks that it frees are queued is not known. */
+static void schedule_outside(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next) {
+    Tracer *tracer = probe_open(team.probe, 0);
+    tracer_tick(tracer);
+    Entry *entry = next ? entry_in(next) : NULL;
+    const TaskId id = entry ? entry->id : next ? next->value >> TAG_BITS : 0;
+    Mark push = 0;
+    if (is_finished(status) && entry_in(prior)) {
+        entry_finish(tracer, (Handle *)&prior->value, false);
+    } else if (status == ompt_task_switch && id && (!entry || entry_take(entry, &push))) {
+        observe_after(tracer, push ? push : id);
+        observe(tracer, EVENT_CANCEL, id, CANCEL_HANDED_OVER);
+        next->value = entry ? next->value : 0;
+    }
+    probe_close(tracer);
+}
+
 NEVER_INLINE void schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next) {
+    if (status == ompt_task_early_fulfill || !team.probe)
+        return;
+    if (status == ompt_task_late_fulfill || current.is_hidden) {
+        schedule_outside(prior, status, next);
+        return;
+    }
     Thread *thread = catch_up(prior == next ? NULL : prior, next);
-    const Observer *observer = &thread->observer;
+    const Observer *observer = &thread->member.observer;
     if (status == ompt_task_complete || status == ompt_task_cancel || status == ompt_task_detach)
         end(thread, prior, status);
-    else if (status == ompt_task_late_fulfill)
-        free_successors(thread, prior);
     else if (next && is_pause(observer, prior, next))
         pause_top(thread, entry_in(prior));
     else if (next && next->value && !is_running(observer, next))
@@ -293,7 +324,7 @@ NEVER_INLINE void schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_d
 
 ALWAYS_INLINE bool ends_plainly(const Observer *observer, const ompt_data_t *task) {
     return task->value & TAG_PLAIN && observer->top->key == task &&
-           tracer_skips_reading(observer->tracer, ends_leaf(observer));
+           tracer_skips_reading(observer->tracer, observer_ends_leaf(observer));
 }
 
 ALWAYS_INLINE bool begins_plainly(const Observer *observer, const ompt_data_t *task) {
@@ -304,9 +335,9 @@ ALWAYS_INLINE bool begins_plainly(const Observer *observer, const ompt_data_t *t
 void on_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next) {
     Thread *thread = &current;
     const bool ready = is_up_to_date(thread);
-    if (ready && status == ompt_task_complete && ends_plainly(&thread->observer, prior))
-        observe_end(&thread->observer, END_PLAIN, 0);
-    else if (ready && status == ompt_task_switch && begins_plainly(&thread->observer, next))
+    if (ready && status == ompt_task_complete && ends_plainly(&thread->member.observer, prior))
+        observe_end(&thread->member.observer, END_PLAIN, 0);
+    else if (ready && status == ompt_task_switch && begins_plainly(&thread->member.observer, next))
         begin_frame(thread, (Frame){next->value >> TAG_BITS, .key = next},
                     next->value & TAG_PUSHED);
     else if (status == ompt_taskwait_complete)

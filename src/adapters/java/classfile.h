@@ -10,8 +10,8 @@
  *
  * With no branches, it needs no stack map. The hooks are static native methods of ForkJoinTask.
  */
-#ifndef ADAPTERS_CLASSFILE_H
-#define ADAPTERS_CLASSFILE_H
+#ifndef ADAPTERS_JAVA_CLASSFILE_H
+#define ADAPTERS_JAVA_CLASSFILE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -3,7 +3,7 @@
  * slow, so it wraps a few of the pool's private methods as their classes are loaded. If one of
  * those is missing, the program runs untraced, and a note says why.
  */
-#include "adapters/java.h"
+#include "adapters/java/hooks.h"
 
 #include "adapters/observer.h"
 
@@ -54,8 +54,8 @@ static bool load(JNIEnv *jni, const char *name) {
                                    JNI_FALSE, NULL);
     (*jni)->ExceptionClear(jni);
     if (agent.lacking)
-        probe_note("%s is not supported, so it ran untraced: %s lacks %s.", agent.runtime, dotted,
-                   agent.lacking);
+        link_note("%s is not supported, so it ran untraced: %s lacks %s.", agent.runtime, dotted,
+                  agent.lacking);
     return !agent.lacking;
 }
 
@@ -90,13 +90,13 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     if (!observer_is_wanted(agent.runtime))
         return JNI_OK;
     if (agent.version < OLDEST_JDK) {
-        probe_note("%s is not supported, so it ran untraced: wsviz needs JDK %d or later.",
-                   agent.runtime, OLDEST_JDK);
+        link_note("%s is not supported, so it ran untraced: wsviz needs JDK %d or later.",
+                  agent.runtime, OLDEST_JDK);
         return JNI_OK;
     }
     if (agent.version > NEWEST_JDK)
-        probe_note("%s has the methods that wsviz watches, but the newest JDK known to work is %d.",
-                   agent.runtime, NEWEST_JDK);
+        link_note("%s has the methods that wsviz watches, but the newest JDK known to work is %d.",
+                  agent.runtime, NEWEST_JDK);
     const jvmtiEventCallbacks callbacks = {.VMInit = on_start, .ClassFileLoadHook = on_class};
     (*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){.can_tag_objects = true});
     (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);

@@ -1,16 +1,10 @@
-#include "adapters/ledger.h"
+#include "adapters/libomp/ledger.h"
 
 #include <assert.h>
 #include <sched.h>
 
 /* In place of a push's mark. */
 #define TAKEN UINT64_MAX
-
-static void *needed(Tracer *tracer, void *memory) {
-    if (!memory)
-        probe_end(tracer->probe, EXIT_FAILURE, "out of memory");
-    return memory;
-}
 
 /* One thread makes an entry and another frees it, which malloc does slowly. So each goes back to
  * its maker, for its next task. */
@@ -28,7 +22,7 @@ Entry *entry_new(Tracer *tracer, bool unsettled) {
     spares = entry ? entry->next_spare : NULL;
     if (spares)
         platform_will_write(spares);
-    entry = entry ? entry : needed(tracer, aligned_alloc(CACHE_LINE, CACHE_LINE));
+    entry = entry ? entry : observer_needs(tracer, aligned_alloc(CACHE_LINE, CACHE_LINE));
     *entry = (Entry){id, .obstacles = unsettled, .references = 1U + unsettled};
     return entry;
 }
@@ -90,7 +84,8 @@ void entry_follow(Tracer *tracer, Handle *predecessor, Entry *entry) {
     Entry *before = claim(predecessor, false);
     if (!before)
         return;
-    Link *link = entry->first.successor ? needed(tracer, malloc(sizeof *link)) : &entry->first;
+    Link *link =
+        entry->first.successor ? observer_needs(tracer, malloc(sizeof *link)) : &entry->first;
     *link = (Link){entry, before->successors};
     atomic_store_explicit(&before->successors, link, memory_order_relaxed);
     entry->obstacles++;
@@ -105,23 +100,24 @@ bool entry_take(Entry *entry, Mark *push) {
     return *push != TAKEN;
 }
 
-void entry_pause(Tracer *tracer, Entry *entry) {
+void entry_pause(Tracer *tracer, Entry *entry, bool pushes) {
     const TaskId id = entry->id;
+    entry->in_inbox = !pushes;
     atomic_store_explicit(&entry->push, tracer_next_mark(tracer), memory_order_release);
-    observe_task(tracer, EVENT_PUSH, id, BOND_LOOSE, 0);
+    observe_task(tracer, pushes ? EVENT_PUSH : EVENT_SUBMIT, id, BOND_LOOSE, 0);
 }
 
 /* The runtime pushes the newest successor first. */
-unsigned entry_finish(Tracer *tracer, Handle *handle) {
+unsigned entry_finish(Tracer *tracer, Handle *handle, bool pushes) {
     Entry *entry = claim(handle, true);
-    unsigned pushes = 0;
+    unsigned pushed = 0;
     for (Link *next = entry->successors; next;) {
         const Link link = *next;
         if (next != &link.successor->first)
             free(next);
-        pushes += entry_release(tracer, link.successor, true);
+        pushed += entry_release(tracer, link.successor, pushes);
         next = link.older;
     }
     drop(tracer, entry);
-    return pushes;
+    return pushed;
 }

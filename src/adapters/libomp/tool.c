@@ -1,0 +1,105 @@
+#include "adapters/libomp/tool.h"
+
+#include "adapters/loaded.h"
+
+#include <execinfo.h>
+
+Tool tool;
+_Thread_local Thread current;
+
+static void opened(Member *member) {
+    current.all_tied = true;
+    current.stolen = &tool.stolen[mark_ring(tracer_mark(member->observer.tracer))].count;
+}
+
+static void closing(Member *member) {
+    *current.stolen = 0;
+    current = (Thread){*member};
+    ledger_close();
+}
+
+const Dialect dialect = {"OpenMP", SCHEDULER_STEAL, opened, closing};
+
+/* Since version 15, which also brought this function, a task with a priority goes to a queue of the
+ * team's. OMPT does not tell which tasks have one. */
+static void check_priorities(void) {
+    const Module runtime = loaded_at((uintptr_t)tool.runtime);
+    const char *highest = getenv("OMP_MAX_TASK_PRIORITY");
+    if (!highest || strtol(highest, NULL, 10) <= 0 ||
+        !module_symbol(&runtime, "__kmpc_sections_init"))
+        return;
+    tool.has_other_queues = true;
+    link_note(
+        "With OMP_MAX_TASK_PRIORITY set, this runtime keeps some tasks outside its deques. It "
+        "does not tell which, so no push, pop or steal is shown.");
+}
+
+static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *data) {
+    (void)device, (void)data;
+    const struct {
+        ompt_callbacks_t event;
+        ompt_callback_t callback;
+    } callbacks[] = {
+        {ompt_callback_task_create, (ompt_callback_t)on_create},
+        {ompt_callback_task_schedule, (ompt_callback_t)on_schedule},
+        {ompt_callback_task_dependence, (ompt_callback_t)on_dependence},
+        {ompt_callback_thread_begin, (ompt_callback_t)on_thread},
+        {ompt_callback_parallel_begin, (ompt_callback_t)on_region},
+        {ompt_callback_implicit_task, (ompt_callback_t)on_implicit_task},
+        {ompt_callback_sync_region_wait, (ompt_callback_t)on_wait},
+        {ompt_callback_work, (ompt_callback_t)on_work},
+    };
+    const ompt_set_callback_t set = (ompt_set_callback_t)lookup("ompt_set_callback");
+    for (size_t i = 0; i < sizeof callbacks / sizeof *callbacks; i++) {
+        if (!set || set(callbacks[i].event, callbacks[i].callback) != ompt_set_always) {
+            link_note_untraced("OpenMP", "its runtime does not tell of all its tasks");
+            return false;
+        }
+    }
+    tool.runtime = (const void *)(uintptr_t)lookup;
+    check_priorities();
+    return true;
+}
+
+/* Whether the runtime was called by the program, and not by the C library or the loader. */
+static bool is_called_by_program(void) {
+    enum { DEPTH = 16 };
+    void *callers[DEPTH];
+    const int found = backtrace(callers, DEPTH);
+    for (int i = 0; i < found; i++) {
+        const Module module = loaded_at((uintptr_t)callers[i]);
+        if (!module_holds(&module, (uintptr_t)tool.runtime) &&
+            !module_holds(&module, (uintptr_t)initialize))
+            return !module_symbol(&module, "exit") && !module_symbol(&module, "_r_debug");
+    }
+    return false;
+}
+
+/* The runtime can start again after a hard pause, but its tool cannot. */
+static void finalize(ompt_data_t *data) {
+    (void)data;
+    if (is_called_by_program())
+        link_note_untraced("OpenMP", "nothing can be seen after its hard pause of the runtime");
+    else
+        team_note_if_unused();
+}
+
+__attribute__((visibility("default"))) ompt_start_tool_result_t *
+ompt_start_tool(unsigned version, const char *runtime);
+
+/* To decline lets the runtime go on to its next tool, which for ThreadSanitizer is Archer. */
+ompt_start_tool_result_t *ompt_start_tool(unsigned version, const char *runtime) {
+    static ompt_start_tool_result_t result = {initialize, finalize, {0}};
+    static atomic_bool started;
+    (void)version;
+    Clock clock = CLOCK_REAL;
+    if (!probe_is_offered(&clock) || !team_is_safe_to_watch())
+        return NULL;
+    if (!strstr(runtime, "LLVM") && !strstr(runtime, "Intel"))
+        link_note_untraced("OpenMP", "its runtime, \"%.80s\", is not supported", runtime);
+    else if (atomic_exchange(&started, true))
+        link_note_untraced("a second copy of LLVM's OpenMP", "wsviz follows only the first");
+    else
+        return &result;
+    return NULL;
+}

@@ -1,0 +1,109 @@
+/* Threads, parallel regions and waits. */
+#include "adapters/libomp/tool.h"
+#include "adapters/loaded.h"
+
+enum { HIDDEN_REGION = 1 };
+
+void on_thread(ompt_thread_t kind, ompt_data_t *data) {
+    (void)data;
+    current.is_initial = kind == ompt_thread_initial;
+}
+
+/* To run target regions in the background, the runtime starts a thread, which opens a region from
+ * the runtime's own code. That team is not the program's. */
+void on_region(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *region, unsigned size,
+               int flags, const void *site) {
+    (void)task, (void)frame, (void)size, (void)flags;
+    const Thread *thread = &current;
+    if (!thread->is_initial || thread->initial_tasks > 1 || thread->member.observer.tracer ||
+        thread->member.regions)
+        return;
+    const Module caller = loaded_at((uintptr_t)site);
+    if (module_holds(&caller, (uintptr_t)tool.runtime)) {
+        region->value = HIDDEN_REGION;
+        tool.has_other_queues = true;
+        link_note("A target region was left to the runtime's hidden threads. It does not tell "
+                  "which tasks go to those, so from then on no push, pop or steal is shown.");
+    }
+}
+
+/* A thread's initial task is its serial code. */
+void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *region, ompt_data_t *task,
+                      unsigned size, unsigned index, int flags) {
+    (void)task, (void)size;
+    Thread *thread = &current;
+    Member *member = &thread->member;
+    const bool begins = endpoint == ompt_scope_begin;
+    const bool is_initial = flags & ompt_task_initial;
+    const bool is_serial =
+        is_initial && (begins ? thread->initial_tasks++ == 0 : --thread->initial_tasks == 0);
+    thread->is_hidden |= begins && region && region->value == HIDDEN_REGION;
+    if (thread->is_hidden)
+        return;
+    if (member->observer.tracer)
+        catch_up(NULL, NULL);
+    if (is_serial && begins)
+        member->in_own_code = true;
+    else if (begins)
+        member_enter_region(member, index == 0 || is_initial);
+    else if (!is_serial && (index == 0 || is_initial))
+        member_leave_region(member);
+    else
+        member_reach_barrier(member);
+}
+
+/* An explicit task that has not been robbed since it began has run all its children itself, so its
+ * wait for them was short. Any other wait is always timed. */
+ALWAYS_INLINE bool is_short(const Thread *thread, ompt_sync_region_t kind, bool begins) {
+    const Frame *top = thread->member.observer.top;
+    if (kind != ompt_sync_region_taskwait || !top->key)
+        return false;
+    return begins
+               ? !top->joins
+               : top->joins == 1 && top->stolen == stolen_from(thread) && !tool.has_other_queues &&
+                     !atomic_load_explicit(&tool.has_dependences, memory_order_relaxed);
+}
+
+static void pass_barrier(bool begins, const ompt_data_t *region, const ompt_data_t *task) {
+    Member *member = &current.member;
+    if (member->observer.tracer)
+        catch_up(task, NULL);
+    if (begins)
+        member_reach_barrier(member);
+    else if (region && member->regions) /* there is no code after a region's last */
+        member_pass_barrier(member);
+}
+
+NEVER_INLINE void pass_wait(ompt_sync_region_t kind, bool begins, const ompt_data_t *region,
+                            const ompt_data_t *task) {
+    if (kind != ompt_sync_region_taskwait && kind != ompt_sync_region_taskgroup) {
+        pass_barrier(begins, region, task);
+        return;
+    }
+    Thread *thread = catch_up(task, NULL);
+    if (!thread)
+        return;
+    Observer *observer = &thread->member.observer;
+    if (is_short(thread, kind, begins))
+        observe_time(observer->tracer, false);
+    else
+        tracer_tick(observer->tracer);
+    if (begins && observer_has_task(observer))
+        observe_join(observer, observer->top->task);
+    else
+        observe_joined(observer, kind == ompt_sync_region_taskgroup ? JOINED_GROUP : JOINED_TASK);
+}
+
+void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *region,
+             ompt_data_t *task, const void *site) {
+    (void)site;
+    Thread *thread = &current;
+    const bool begins = endpoint == ompt_scope_begin;
+    if (UNLIKELY(!is_up_to_date(thread) || !is_short(thread, kind, begins) ||
+                 !tracer_skips_reading(thread->member.observer.tracer, false)))
+        pass_wait(kind, begins, region, task);
+    else if (begins)
+        observe_join(&thread->member.observer, thread->member.observer.top->task);
+    else
+        observe_joined(&thread->member.observer, JOINED_TASK);
+}
