@@ -172,16 +172,19 @@ EXTRA_DIST = bootstrap README.md NEWS.md src/README.md tests/bench/README.md $(t
 
 test_scripts = tests/runtime/installed.sh tests/workloads/answers.sh tests/cli/commands.sh \
 	tests/cli/recordings.sh tests/cli/explain.sh tests/ui/terminal.sh tests/ui/teaching.sh \
-	tests/adapters/own.sh tests/ui/storm.sh tests/cli/inputs.sh tests/cli/manual.sh \
+	tests/adapters/own.sh tests/adapters/launchers.sh tests/adapters/signals.sh \
+	tests/ui/storm.sh tests/cli/inputs.sh tests/cli/manual.sh \
 	tests/layers.sh
+openmp_scripts = tests/adapters/openmp.sh tests/adapters/differential.sh tests/adapters/world.sh
 adapter_scripts =
 if HAVE_OPENMP
-adapter_scripts += tests/adapters/openmp.sh
+adapter_scripts += $(openmp_scripts)
 endif
 if HAVE_JAVA
 adapter_scripts += tests/adapters/java.sh
 endif
-EXTRA_DIST += tests/adapters/openmp.sh tests/adapters/java.sh tests/adapters/own.c \
+EXTRA_DIST += $(openmp_scripts) tests/adapters/constructs tests/adapters/unusual.c
+EXTRA_DIST += tests/adapters/java.sh tests/adapters/own.c \
 	tests/adapters/tasks.c tests/adapters/Pools.java tests/support/programs.sh
 TESTS_ENVIRONMENT = WSVIZ=$(abs_builddir)/wsviz SOURCE=$(abs_srcdir) CC="$(CC)" CXX="$(CXX)" \
 	JAVA_HOME="$(JAVA_HOME)" TARBALL=$(abs_builddir)/$(distdir).tar.gz
@@ -273,7 +276,8 @@ soak: fuzz
 	$(MAKE) $(AM_MAKEFLAGS) dist
 	for script in $(soak_scripts); do $(TESTS_ENVIRONMENT) $(srcdir)/$$script || exit; done
 
-soak_scripts = tests/soak/jdks.sh tests/soak/install.sh tests/soak/aarch64.sh tests/soak/debian.sh
+soak_scripts = tests/soak/jdks.sh tests/soak/compilers.sh \
+	tests/soak/install.sh tests/soak/aarch64.sh tests/soak/debian.sh
 EXTRA_DIST += $(soak_scripts) tests/recordings man/figures
 
 # The README's pictures, from the real dashboard.

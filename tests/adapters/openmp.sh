@@ -1,16 +1,15 @@
 #!/usr/bin/env bash
-# The OpenMP adapter, on a program built by gcc and, where there is one, by clang.
+# The OpenMP adapters: libgomp's on a program built by gcc, and libomp's on one built by clang.
 # shellcheck source=tests/support/shell.sh
 . "$(dirname "$0")/../support/shell.sh"
 # shellcheck source=tests/support/programs.sh
 . "$(dirname "$0")/../support/programs.sh"
 
-programs=()
-for compiler in gcc clang; do
-    command -v "$compiler" >/dev/null || continue
-    programs+=("$scratch/$compiler")
-    "$compiler" -O2 -g -fopenmp "$SOURCE/tests/adapters/tasks.c" -o "$scratch/$compiler" || exit
-done
+on_libgomp=$scratch/gcc
+on_libomp=$scratch/clang
+programs=("$on_libgomp" "$on_libomp")
+"${OPENMP_GCC:-gcc}" -O2 -g -fopenmp "$SOURCE/tests/adapters/tasks.c" -o "$on_libgomp" || exit
+"${OPENMP_CLANG:-clang}" -O2 -g -fopenmp "$SOURCE/tests/adapters/tasks.c" -o "$on_libomp" || exit
 export OMP_CANCELLATION=true OMP_MAX_ACTIVE_LEVELS=2
 ulimit -c 0
 
@@ -43,14 +42,14 @@ test_nested_regions() {
 }
 
 test_a_thread_that_is_never_robbed_pops_all() {
-    watched 0 -w 2 -- "${programs[0]}" unrobbed 22
+    watched 0 -w 2 -- "$on_libomp" unrobbed 22
     json ".tasks == $(tail -1 err) and .pushes == .tasks and .steals <= 2"
     has_no_ghost
 }
 
 test_a_full_deque_runs_tasks_at_once() {
     for _ in {1..10}; do
-        watched 0 -w 2 -- "${programs[-1]}" flat 5000
+        watched 0 -w 2 -- "$on_libomp" flat 5000
         json '.peak_depth >= 256 and .peak_depth <= 258 and .pushes < .tasks and .workers == 2'
     done
 }
@@ -115,40 +114,98 @@ END
     has events.csv ",app::work,"
 }
 
-test_the_swap_is_blamed_for_what_it_lacks() {
-    # shellcheck disable=SC2016
-    printf '#!/bin/sh\ncase $LD_LIBRARY_PATH in *gomp*) exit 1 ;; esac\n' >picky
-    chmod +x picky
-    watched 1 -- ./picky
-    json '.notes[-1] | contains("libgomp")'
-    expect 0 run --no-trace -- ./picky
+test_libgomp_has_one_queue_and_no_steals() {
+    watched 0 -w 3 -- "$on_libgomp" flat 5000
+    json '.runtime == "OpenMP on libgomp" and .steals == 0 and .notes == []'
+    has_no_ghost
+    ! grep -E ',(push|pop),' events.csv | grep -qv ',shared,' || fail "it has a deque"
+    # With nobody to take them, one thread queues 65, and runs the rest at once.
+    watched 0 -w 1 -- "$on_libgomp" flat 5000
+    json '.tasks == 5000 and .pushes == 65 and .peak_depth == 65'
 }
 
-test_the_swap_of_libgomp_is_told() {
-    watched 0 -w 2 -- "${programs[0]}" fib 10
-    json '.notes[0] | contains("swapped")'
-    expect 0 frame run.wst --geometry 200x24
-    has out "on libomp"
+test_libgomp_queues_a_task_when_its_last_predecessor_ends() {
+    watched 0 -w 1 -- "$on_libgomp" fans 1
+    has_no_ghost
+    json '.pushes == 41 and .peak_depth == 40'
+    [ "$(grep ,fans events.csv | cut -d, -f4 | uniq | head -7 | xargs)" = "submit push submit pop begin end push" ] ||
+        fail "$(cat events.csv)"
 }
 
 test_span() {
-    watched 0 -w 2 -- "${programs[-1]}" fib 20
-    json '.span > 0 and .span < .work'
-    watched 0 -w 2 -- "${programs[-1]}" serial 40
-    json '.findings[0].id == "serial"'
-    watched 0 -w 2 -- "${programs[-1]}" chains 50
-    json '.span == null and .pushes > 0'
+    local program
+    for program in "${programs[@]}"; do
+        watched 0 -w 2 -- "$program" fib 20
+        json '.span > 0 and .span < .work'
+        watched 0 -w 2 -- "$program" serial 40
+        json '.findings[0].id == "serial"'
+        watched 0 -w 2 -- "$program" chains 50
+        json '.span == null and .pushes > 0'
+    done
 }
 
 test_a_crash_keeps_the_recording() {
-    watched 139 -w 2 -- "${programs[-1]}" crash 10
-    json '.status == "failed" and (.notes | tostring | contains("At the end"))'
-    every_view_works
+    local program
+    for program in "${programs[@]}"; do
+        watched 139 -w 2 -- "$program" crash 10
+        json '.status == "failed" and (.notes | tostring | contains("At the end"))'
+        every_view_works
+    done
 }
 
 test_paced_is_refused() {
-    watched 2 --clock paced -- "${programs[0]}" fib 5
-    json '.error | contains("--clock real")'
+    local program
+    for program in "${programs[@]}"; do
+        watched 2 --clock paced -- "$program" fib 5
+        json '.error | contains("--clock real")'
+    done
+}
+
+test_a_small_stack_is_enough() {
+    local program
+    for program in "${programs[@]}"; do
+        OMP_STACKSIZE=64K watched 0 -w 4 -- "$program" fib 15
+        json ".tasks == $(tail -1 err)"
+    done
+}
+
+# ---- What libomp does outside its deques ----
+
+# unusual CASE THREADS: a case of unusual.c, on libomp.
+unusual() {
+    [ -e unusual ] || "${OPENMP_CLANG:-clang}" -O2 -g -fopenmp -pthread \
+        "$SOURCE/tests/adapters/unusual.c" -o unusual || fail "it does not compile"
+    watched 0 -w "$2" -- ./unusual "$1"
+    has_no_ghost
+}
+
+test_a_task_with_a_priority_is_never_shown_stolen_from_elsewhere() {
+    OMP_MAX_TASK_PRIORITY=9 unusual priorities 2
+    json '.tasks == 40'
+    if nm -D "$(ldd unusual | awk '/libomp/ { print $3 }')" | grep -q __kmpc_sections_init; then
+        json '.steals == 0 and (.notes | tostring | contains("OMP_MAX_TASK_PRIORITY"))'
+    else
+        json '.pushes >= 40 and .notes == []'
+    fi
+    every_view_works
+}
+
+test_hidden_helpers_are_no_workers() {
+    unusual targets 2
+    json '.workers == 2 and .steals == 0 and (.notes | tostring | contains("hidden threads"))'
+    every_view_works
+}
+
+test_a_thread_that_fulfils_an_event_is_no_worker() {
+    unusual fulfilment 2
+    json '.workers == 2 and .tasks == 2'
+}
+
+test_a_hard_pause_is_told() {
+    unusual pause 2
+    json '.tasks == 40 and (.notes | tostring | contains("hard pause"))'
+    unusual priorities 2
+    json '.notes == []'
 }
 
 run_tests

@@ -139,7 +139,7 @@ static void flip(int fd, off_t at, int bit) {
 START_TEST(any_changed_bit_is_noticed_and_named) {
     Tape *live = recorded_story((uint64_t)_i, 100);
     for (off_t at = 0; at < (off_t)live->file->size; at++) {
-        const int bit = at == 8 ? 1 : (int)(at + _i) % 8;
+        const int bit = at == 8 ? 7 : (int)(at + _i) % 8;
         flip(live->file->fd, at, bit);
         assert_refused(at < 4 ? "not a wsviz recording" : at >= 8 && at < 12 ? "newer" : "damaged");
         flip(live->file->fd, at, bit);

@@ -25,17 +25,24 @@ static void run_share(void *argument) {
     const Region *region = argument;
     Thread *thread = &current;
     const Scope outer = scope_enter(thread, region->runtime);
-    member_enter_region(&thread->member, thread == region->primary);
+    if (thread != region->primary)
+        member_enter_region(&thread->member, false);
     region->body(region->data);
     member_reach_barrier(&thread->member);
     scope_leave(thread, outer);
+}
+
+static Region open_region(const Runtime *runtime, Body *body, void *data) {
+    member_enter_region(&current.member, true);
+    return (Region){NULL, body, data, runtime, &current};
 }
 
 /* Defines a function that opens a region. Its first parameters are `body` and `data`. */
 #define DEFINE_REGION(name, parameters, ...)                                                       \
     NEVER_INLINE void watch_##name parameters {                                                    \
         const Runtime *runtime = runtime_for((uintptr_t)body);                                     \
-        runtime->name(run_share, &(Region){NULL, body, data, runtime, &current}, __VA_ARGS__);     \
+        Region region = open_region(runtime, body, data);                                          \
+        runtime->name(run_share, &region, __VA_ARGS__);                                            \
         member_leave_region(&current.member);                                                      \
     }                                                                                              \
     void name parameters {                                                                         \
@@ -73,7 +80,8 @@ unsigned GOMP_parallel_reductions(Body *body, void *data, unsigned threads, unsi
     const Runtime *runtime = runtime_for((uintptr_t)body);
     if (!runtime->is_watched)
         return runtime->GOMP_parallel_reductions(body, data, threads, flags);
-    Region region = {*(void **)data, body, data, runtime, &current};
+    Region region = open_region(runtime, body, data);
+    region.reductions = *(void **)data;
     const unsigned size = runtime->GOMP_parallel_reductions(run_share, &region, threads, flags);
     member_leave_region(&current.member);
     return size;

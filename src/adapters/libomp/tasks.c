@@ -116,6 +116,17 @@ ALWAYS_INLINE void observe_new(Thread *thread, bool pushed, Bond bond, TextId la
         observe_task(thread->member.observer.tracer, EVENT_SUBMIT, 0, bond, label);
 }
 
+static inline bool may_be_helper(const Frame *top, const ompt_data_t *parent) {
+    return top->key && top->key != parent;
+}
+
+/* The parent could also be a task that is not shown, running above the top one. */
+static bool is_helper(const Frame *top, const ompt_data_t *parent) {
+    ompt_data_t *running = NULL;
+    return may_be_helper(top, parent) && tool.get_task(0, NULL, &running, NULL, NULL, NULL) &&
+           running != parent;
+}
+
 NEVER_INLINE void create(ompt_data_t *parent, ompt_data_t *task, int flags, bool dependent,
                          const void *site) {
     task->value = 0;
@@ -128,7 +139,7 @@ NEVER_INLINE void create(ompt_data_t *parent, ompt_data_t *task, int flags, bool
     Tracer *tracer = thread->member.observer.tracer;
     const Frame *top = thread->member.observer.top;
     TextId label = label_for(thread, site);
-    const bool relayed = label == team.in_runtime && top->key && top->key != parent;
+    const bool relayed = is_helper(top, parent);
     if (label == team.in_runtime && !relayed)
         label = top->loop ? top->loop : label_from_stack(thread);
     const Bond bond = dependent ? BOND_UNSEEN : relayed ? BOND_RELAYED : BOND_LOOSE;
@@ -160,6 +171,7 @@ void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task
     Thread *thread = &current;
     const bool deferred = !(flags & ompt_task_undeferred);
     if (UNLIKELY(!is_up_to_date(thread) || has_dependences ||
+                 may_be_helper(thread->member.observer.top, parent) ||
                  (flags & (ompt_task_explicit | ompt_task_untied)) != ompt_task_explicit || !site ||
                  member_site(&thread->member, site)->address != site ||
                  member_site(&thread->member, site)->label == team.in_runtime ||
@@ -226,11 +238,16 @@ static void begin(Thread *thread, const ompt_data_t *task) {
         begin_frame(thread, (Frame){taken.id, .key = task, .untied = untied}, taken.pops);
 }
 
-static void drop(Thread *thread, const ompt_data_t *task) {
+void on_cancel(ompt_data_t *task, int flags, const void *site) {
+    (void)site;
+    Thread *thread = flags & ompt_cancel_discarded_task ? catch_up(NULL, NULL) : NULL;
+    if (!thread)
+        return;
     const Taken taken = take(thread, task);
     pop_if(thread, taken.id, taken.pops);
     if (taken.id)
         observe(thread->member.observer.tracer, EVENT_CANCEL, taken.id, CANCEL_DROPPED);
+    task->value = entry_in(task) ? task->value : 0;
 }
 
 static void free_successors(Thread *thread, ompt_data_t *task) {
@@ -241,9 +258,7 @@ static void free_successors(Thread *thread, ompt_data_t *task) {
 
 static void end(Thread *thread, ompt_data_t *task, ompt_task_status_t status) {
     Observer *observer = &thread->member.observer;
-    if (observer->top->key != task && status == ompt_task_cancel)
-        drop(thread, task);
-    else if (observer->top->key != task) /* it is untied */
+    if (observer->top->key != task) /* it is untied */
         begin(thread, task);
     if (observer->top->key != task) {
         free_successors(thread, task);

@@ -43,8 +43,9 @@ static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *da
         {ompt_callback_task_create, (ompt_callback_t)on_create},
         {ompt_callback_task_schedule, (ompt_callback_t)on_schedule},
         {ompt_callback_task_dependence, (ompt_callback_t)on_dependence},
-        {ompt_callback_thread_begin, (ompt_callback_t)on_thread},
-        {ompt_callback_parallel_begin, (ompt_callback_t)on_region},
+        {ompt_callback_cancel, (ompt_callback_t)on_cancel},
+        {ompt_callback_parallel_begin, (ompt_callback_t)on_region_begin},
+        {ompt_callback_parallel_end, (ompt_callback_t)on_region_end},
         {ompt_callback_implicit_task, (ompt_callback_t)on_implicit_task},
         {ompt_callback_sync_region_wait, (ompt_callback_t)on_wait},
         {ompt_callback_work, (ompt_callback_t)on_work},
@@ -57,6 +58,7 @@ static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *da
         }
     }
     tool.runtime = (const void *)(uintptr_t)lookup;
+    tool.get_task = (ompt_get_task_info_t)lookup("ompt_get_task_info");
     check_priorities();
     return true;
 }

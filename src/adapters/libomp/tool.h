@@ -22,13 +22,12 @@ typedef struct {
     _Atomic uint32_t *stolen; /* how many tasks have been, from it */
     uint32_t noticed;         /* of those, by its last reading of the clock for a push */
     bool all_tied;            /* it is open, and has never run an untied task */
-    bool is_initial;          /* the runtime did not start it for a team */
     bool is_hidden;           /* it is one of the runtime's helpers for target regions */
-    unsigned initial_tasks;   /* that it is in: its own, and one for a teams construct */
 } Thread;
 
 typedef struct {
     const void *runtime; /* an address in it */
+    ompt_get_task_info_t get_task;
     atomic_bool has_dependences;
     atomic_bool has_other_queues; /* so a task may not be in its maker's deque */
     struct {
@@ -47,6 +46,7 @@ Thread *catch_up(const ompt_data_t *running, ompt_data_t *next);
 
 void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task, int flags,
                int has_dependences, const void *site);
+void on_cancel(ompt_data_t *task, int flags, const void *site);
 void on_dependence(ompt_data_t *source, ompt_data_t *sink);
 void on_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next);
 void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *region,
@@ -54,9 +54,9 @@ void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *regi
 
 /* ---- waits.c ---- */
 
-void on_thread(ompt_thread_t kind, ompt_data_t *data);
-void on_region(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *region, unsigned size,
-               int flags, const void *site);
+void on_region_begin(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *region,
+                     unsigned size, int flags, const void *site);
+void on_region_end(ompt_data_t *region, ompt_data_t *task, int flags, const void *site);
 void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *region, ompt_data_t *task,
                       unsigned size, unsigned index, int flags);
 void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *region,

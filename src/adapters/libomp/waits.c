@@ -2,54 +2,56 @@
 #include "adapters/libomp/tool.h"
 #include "adapters/loaded.h"
 
-enum { HIDDEN_REGION = 1 };
-
-void on_thread(ompt_thread_t kind, ompt_data_t *data) {
-    (void)data;
-    current.is_initial = kind == ompt_thread_initial;
-}
-
 /* To run target regions in the background, the runtime starts a thread, which opens a region from
  * the runtime's own code. That team is not the program's. */
-void on_region(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *region, unsigned size,
-               int flags, const void *site) {
-    (void)task, (void)frame, (void)size, (void)flags;
-    const Thread *thread = &current;
-    if (!thread->is_initial || thread->initial_tasks > 1 || thread->member.observer.tracer ||
-        thread->member.regions)
-        return;
+static bool opens_hidden_region(const Member *member, const void *site) {
+    if (member->observer.tracer || member->regions)
+        return false;
     const Module caller = loaded_at((uintptr_t)site);
-    if (module_holds(&caller, (uintptr_t)tool.runtime)) {
-        region->value = HIDDEN_REGION;
-        tool.has_other_queues = true;
+    return module_holds(&caller, (uintptr_t)tool.runtime);
+}
+
+/* A region's data is its primary thread, or the tool itself if that thread is hidden. */
+void on_region_begin(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *region,
+                     unsigned size, int flags, const void *site) {
+    (void)task, (void)frame, (void)size, (void)flags;
+    Thread *thread = &current;
+    region->ptr = thread;
+    if (!thread->is_hidden && opens_hidden_region(&thread->member, site)) {
+        region->ptr = &tool;
+        thread->is_hidden = tool.has_other_queues = true;
         link_note("A target region was left to the runtime's hidden threads. It does not tell "
                   "which tasks go to those, so from then on no push, pop or steal is shown.");
     }
+    if (thread->member.observer.tracer)
+        catch_up(NULL, NULL);
+    if (!thread->is_hidden)
+        member_enter_region(&thread->member, true);
 }
 
-/* A thread's initial task is its serial code. */
+void on_region_end(ompt_data_t *region, ompt_data_t *task, int flags, const void *site) {
+    (void)region, (void)task, (void)flags, (void)site;
+    if (!current.is_hidden)
+        member_leave_region(&current.member);
+}
+
+/* One that is in no region is the thread's serial code. */
 void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *region, ompt_data_t *task,
                       unsigned size, unsigned index, int flags) {
-    (void)task, (void)size;
+    (void)task, (void)size, (void)index, (void)flags;
     Thread *thread = &current;
-    Member *member = &thread->member;
-    const bool begins = endpoint == ompt_scope_begin;
-    const bool is_initial = flags & ompt_task_initial;
-    const bool is_serial =
-        is_initial && (begins ? thread->initial_tasks++ == 0 : --thread->initial_tasks == 0);
-    thread->is_hidden |= begins && region && region->value == HIDDEN_REGION;
+    const void *primary = region && endpoint == ompt_scope_begin ? region->ptr : NULL;
+    thread->is_hidden |= primary == &tool;
     if (thread->is_hidden)
         return;
-    if (member->observer.tracer)
+    if (thread->member.observer.tracer)
         catch_up(NULL, NULL);
-    if (is_serial && begins)
-        member->in_own_code = true;
-    else if (begins)
-        member_enter_region(member, index == 0 || is_initial);
-    else if (!is_serial && (index == 0 || is_initial))
-        member_leave_region(member);
-    else
-        member_reach_barrier(member);
+    if (endpoint != ompt_scope_begin)
+        member_reach_barrier(&thread->member);
+    else if (!primary)
+        thread->member.in_own_code = true;
+    else if (primary != thread)
+        member_enter_region(&thread->member, false);
 }
 
 /* An explicit task that has not been robbed since it began has run all its children itself, so its
