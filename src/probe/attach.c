@@ -119,6 +119,7 @@ static bool claim(const char *runtime, bool has_task) {
     const bool won = has_task ? !(earlier & CLAIM_FIRST_TASK) : !earlier;
     if (won && !process_probe.channel)
         use_channel(earlier ? &channels->second : &channels->first, runtime);
+    const bool is_child = getppid() == channels->first.viewer;
     if (!process_probe.channel) {
         munmap(channels, sizeof(Channels));
         channels = NULL;
@@ -126,7 +127,7 @@ static bool claim(const char *runtime, bool has_task) {
     if (has_task && !won)
         link_note_untraced(runtime,
                            "wsviz follows only the first process and runtime to make a task");
-    else if (has_task && getppid() != process_probe.channel->viewer)
+    else if (has_task && !is_child)
         link_note("The tasks are those of %s, which the program started.", link_process_name());
     return won;
 }

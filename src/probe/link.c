@@ -85,8 +85,10 @@ static int viewer_socket(void) {
     const int inherited = (int)strtol(rest, &rest, 10);
     inode = strtoull(rest, &rest, 10);
     const pid_t viewer = (pid_t)strtol(rest, &rest, 10);
-    return known = is_socket(inherited, inode) ? inherited
-                                               : ask_at_door(rest + strspn(rest, " "), viewer);
+    const int fd =
+        is_socket(inherited, inode) ? inherited : ask_at_door(rest + strspn(rest, " "), viewer);
+    known = fd;
+    return fd;
 }
 
 int link_peek(Offer *offer) {

@@ -136,7 +136,7 @@ static void copy_task(void *copy, void *argument) {
     }
     if (making->copier)
         making->copier(data, making->data);
-    else if (making->size)
+    else if (making->data)
         memcpy(data, making->data, making->size);
 
     header->is_queued =
@@ -195,7 +195,7 @@ static Header *lay_out_stranger(const Making *making, char *room) {
     *header = making->header;
     header->original = header;
     header->is_stranger = true;
-    if (making->size)
+    if (making->data)
         memcpy((char *)header + header->offset, making->data, making->size);
     current.scope.has_queued = true;
     return header;

@@ -19,7 +19,8 @@ void on_region_begin(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *
     region->ptr = thread;
     if (!thread->is_hidden && opens_hidden_region(&thread->member, site)) {
         region->ptr = &tool;
-        thread->is_hidden = tool.has_other_queues = true;
+        thread->is_hidden = true;
+        tool.has_other_queues = true;
         link_note("A target region was left to the runtime's hidden threads. It does not tell "
                   "which tasks go to those, so from then on no push, pop or steal is shown.");
     }
