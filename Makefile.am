@@ -126,7 +126,8 @@ libjava_a_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(JAVA_HOME)/include -isystem $(JAV
 libjava_a_CFLAGS = $(module_flags)
 libjava_a_SOURCES = \
 	src/adapters/java/agent.c src/adapters/java/classfile.c src/adapters/java/classfile.h \
-	src/adapters/java/forkjoin.c src/adapters/java/hooks.h
+	src/adapters/java/forkjoin.c src/adapters/java/hooks.h src/adapters/java/reflect.c \
+	src/adapters/java/reflect.h src/adapters/java/utf8.c src/adapters/java/utf8.h
 
 if HAVE_OPENMP
 noinst_LIBRARIES += libopenmp.a
@@ -185,7 +186,8 @@ adapter_scripts += tests/adapters/java.sh
 endif
 EXTRA_DIST += $(openmp_scripts) tests/adapters/constructs tests/adapters/unusual.c
 EXTRA_DIST += tests/adapters/java.sh tests/adapters/own.c \
-	tests/adapters/tasks.c tests/adapters/Pools.java tests/support/programs.sh
+	tests/adapters/tasks.c tests/adapters/Pools.java tests/support/programs.sh \
+	tests/adapters/Names.java
 TESTS_ENVIRONMENT = WSVIZ=$(abs_builddir)/wsviz SOURCE=$(abs_srcdir) CC="$(CC)" CXX="$(CXX)" \
 	JAVA_HOME="$(JAVA_HOME)" TARBALL=$(abs_builddir)/$(distdir).tar.gz
 

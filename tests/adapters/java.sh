@@ -5,12 +5,20 @@
 # shellcheck source=tests/support/programs.sh
 . "$(dirname "$0")/../support/programs.sh"
 
-"$JAVA_HOME/bin/javac" -d "$scratch" "$SOURCE/tests/adapters/Pools.java" || exit
+java=$JAVA_HOME/bin/java
+"$JAVA_HOME/bin/javac" -d "$scratch" "$SOURCE"/tests/adapters/*.java || exit
 
-# pools MODE N RESULT. The JVM checks the wrapped classes, and each call from the hooks.
+# prints RESULT CLASS ARG...: the JVM checks the wrapped classes, and each call from the hooks.
+prints() {
+    local result=$1
+    shift
+    watched 0 -- "$java" -Xverify:all -Xcheck:jni -cp "$scratch" "$@"
+    [ "$(grep -v '^Picked up' err)" = "$result" ] || fail "$*: $(head -5 err)"
+}
+
+# pools MODE N RESULT
 pools() {
-    watched 0 -- "$JAVA_HOME/bin/java" -Xverify:all -Xcheck:jni -cp "$scratch" Pools "$1" "$2"
-    [ "$(grep -v '^Picked up' err)" = "$3" ] || fail "$1: $(head -5 err)"
+    prints "$3" Pools "$1" "$2"
 }
 
 # The program has its result a moment before the last task's end is told.
@@ -66,6 +74,13 @@ test_only_an_unseen_failure_is_lost() {
     json '[.findings[].id] | index("lost-failure") == null'
 }
 
+test_names_outside_the_bmp() {
+    prints true Names
+    is_tidy
+    has events.csv ",Names\$𝒮um,"
+    json '.findings[] | select(.id == "lost-failure") | .text | contains("é€😀 a\ufffdb \ufffd!")'
+}
+
 test_many_pools() {
     pools pools 300 600
     json '.tasks == 2100 and .workers < 100'
@@ -75,7 +90,7 @@ test_many_pools() {
 test_no_task_and_paced() {
     pools none 0 0
     json '.notes[0] | contains("no task")'
-    watched 2 --clock paced -- "$JAVA_HOME/bin/java" -cp "$scratch" Pools none 0
+    watched 2 --clock paced -- "$java" -cp "$scratch" Pools none 0
     json '.error | contains("--clock real")'
 }
 

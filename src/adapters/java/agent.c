@@ -5,6 +5,7 @@
  */
 #include "adapters/java/hooks.h"
 
+#include "adapters/java/reflect.h"
 #include "adapters/observer.h"
 
 #include <stdio.h>
@@ -97,6 +98,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     if (agent.version > NEWEST_JDK)
         link_note("%s has the methods that wsviz watches, but the newest JDK known to work is %d.",
                   agent.runtime, NEWEST_JDK);
+    reflect_start(jvmti);
     const jvmtiEventCallbacks callbacks = {.VMInit = on_start, .ClassFileLoadHook = on_class};
     (*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){.can_tag_objects = true});
     (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);

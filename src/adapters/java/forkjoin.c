@@ -5,12 +5,14 @@
  * worker for as long as it does, with its submission queue as its deque.
  */
 #include "adapters/java/hooks.h"
+#include "adapters/java/reflect.h"
 #include "adapters/observer.h"
 
 #include <stdio.h>
 
 #define POOL_CLASS "java/util/concurrent/ForkJoinPool"
 #define QUEUE_CLASS POOL_CLASS "$WorkQueue"
+#define COMPLETER_CLASS "java/util/concurrent/CountedCompleter"
 
 const Wrap wraps[] = {
     {TASK_CLASS, "doExec", "wsvizBegin", "wsvizEnd", SUBJECT_THIS, .stores = true,
@@ -69,31 +71,8 @@ void hooks_start(jvmtiEnv *jvmti, const char *runtime, int version) {
 
 /* ---- Classes ---- */
 
-/* By name, since to find a class would be to initialise it. */
-static bool descends_from(JNIEnv *jni, jclass class, const char *ancestor) {
-    bool found = false;
-    for (; class && !found; class = (*jni)->GetSuperclass(jni, class)) {
-        char *signature = NULL;
-        if ((*hooks.jvmti)->GetClassSignature(hooks.jvmti, class, &signature, NULL) ==
-            JVMTI_ERROR_NONE)
-            found = strstr(signature, ancestor) == signature + 1;
-        (*hooks.jvmti)->Deallocate(hooks.jvmti, (unsigned char *)signature);
-    }
-    return found;
-}
-
-/* Without its package. */
-static void name_class(jclass class, char name[TEXT_SIZE]) {
-    char *signature = NULL;
-    (*hooks.jvmti)->GetClassSignature(hooks.jvmti, class, &signature, NULL);
-    const char *slash = signature ? strrchr(signature, '/') : NULL;
-    const char *start = slash ? slash + 1 : signature ? signature + 1 : "task";
-    snprintf(name, TEXT_SIZE, "%.*s", (int)strcspn(start, ";"), start);
-    (*hooks.jvmti)->Deallocate(hooks.jvmti, (unsigned char *)signature);
-}
-
-static bool is_completer(JNIEnv *jni, jclass class) {
-    return descends_from(jni, class, "java/util/concurrent/CountedCompleter;");
+static const char *without_package(const Name *class_name) {
+    return *class_name->text ? basename(class_name->text) : "task";
 }
 
 /* A class's tag is its label, and whether its tasks follow one another by means other than joins.
@@ -104,11 +83,11 @@ static jlong tag_of(JNIEnv *jni, Thread *thread, Probe *probe, jclass class) {
     jlong tag = 0;
     (*hooks.jvmti)->GetTag(hooks.jvmti, class, &tag);
     if (!tag) {
-        char name[TEXT_SIZE];
-        name_class(class, name);
-        const bool unseen = is_completer(jni, class) ||
-                            descends_from(jni, class, "java/util/concurrent/CompletableFuture$");
-        tag = (jlong)probe_intern(probe, name) * TAG_LABEL + (unseen ? TAG_UNSEEN : 0);
+        const Name name = reflect_class_name(class);
+        const bool unseen = starts_with(name.text, FUTURE_CLASS "$") ||
+                            reflect_ancestor(jni, class, COMPLETER_CLASS);
+        tag = (jlong)probe_intern(probe, without_package(&name)) * TAG_LABEL +
+              (unseen ? TAG_UNSEEN : 0);
         (*hooks.jvmti)->SetTag(hooks.jvmti, class, tag);
     }
     if (thread->last_class)
@@ -117,28 +96,19 @@ static jlong tag_of(JNIEnv *jni, Thread *thread, Probe *probe, jclass class) {
     return thread->last_tag = tag;
 }
 
-/* NULL if `object` is, or if it has no such field. */
-static jobject field_of(JNIEnv *jni, jobject object, const char *name, const char *type) {
-    jfieldID field =
-        object ? (*jni)->GetFieldID(jni, (*jni)->GetObjectClass(jni, object), name, type) : NULL;
-    (*jni)->ExceptionClear(jni);
-    return field ? (*jni)->GetObjectField(jni, object, field) : NULL;
-}
-
-/* It reads fields, since a method could run the program's own code. */
+/* The class and the message of what a task threw. */
 static TextId failure_of(JNIEnv *jni, Probe *probe, jobject task) {
-    jobject exception = field_of(jni, field_of(jni, task, "aux", "L" TASK_CLASS "$Aux;"), "ex",
-                                 "Ljava/lang/Throwable;");
-    jstring message = field_of(jni, exception, "detailMessage", "Ljava/lang/String;");
-    const char *words = message ? (*jni)->GetStringUTFChars(jni, message, NULL) : NULL;
-    char text[TEXT_SIZE] = "an exception";
-    if (exception)
-        name_class((*jni)->GetObjectClass(jni, exception), text);
-    if (words) {
-        snprintf(text + strlen(text), sizeof text - strlen(text), ": %s", words);
-        (*jni)->ReleaseStringUTFChars(jni, message, words);
-    }
-    return probe_intern(probe, text);
+    jobject aux = reflect_field(jni, task, TASK_CLASS, "aux", "L" TASK_CLASS "$Aux;");
+    jobject exception = reflect_field(jni, aux, TASK_CLASS "$Aux", "ex", "Ljava/lang/Throwable;");
+    jstring message =
+        reflect_field(jni, exception, "java/lang/Throwable", "detailMessage", "Ljava/lang/String;");
+    const Name type = reflect_type_name(jni, exception);
+    Name failure;
+    snprintf(failure.text, sizeof failure.text, "%.200s%s",
+             exception ? without_package(&type) : "an exception", message ? ": " : "");
+    if (message)
+        reflect_append(jni, &failure, message);
+    return probe_intern(probe, failure.text);
 }
 
 /* ---- Threads ---- */
@@ -150,8 +120,8 @@ static Thread *open_thread(JNIEnv *jni) {
         return NULL;
     jthread self = NULL;
     (*hooks.jvmti)->GetCurrentThread(hooks.jvmti, &self);
-    thread->in_pool = self && descends_from(jni, (*jni)->GetObjectClass(jni, self),
-                                            "java/util/concurrent/ForkJoinWorkerThread;");
+    thread->in_pool = self && reflect_ancestor(jni, (*jni)->GetObjectClass(jni, self),
+                                               "java/util/concurrent/ForkJoinWorkerThread");
     thread->asleep = true;
     observer_open(thread->in_pool ? &thread->inside : &thread->outside,
                   probe_open(probe, thread->in_pool ? platform_cpus() : 0));
@@ -289,7 +259,7 @@ AFTER(End) {
                 : status & ABNORMAL ? END_CANCELLED
                                     : END_PLAIN,
                 failed ? failure_of(jni, observer->tracer->probe, task) : 0);
-    if (failed && field_of(jni, task, "completer", "Ljava/util/concurrent/CountedCompleter;"))
+    if (failed && reflect_field(jni, task, COMPLETER_CLASS, "completer", "L" COMPLETER_CLASS ";"))
         collect(observer, id_in(token)); /* it hands its exception on by itself */
     rest_if_outside(thread);
 }

@@ -6,6 +6,8 @@
 
 #include <jvmti.h>
 
+#define FUTURE_CLASS "java/util/concurrent/CompletableFuture"
+
 extern const Wrap wraps[];
 
 /* Until this is called, the hooks do nothing. `runtime` must last. */
