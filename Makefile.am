@@ -187,7 +187,7 @@ endif
 EXTRA_DIST += $(openmp_scripts) tests/adapters/constructs tests/adapters/unusual.c
 EXTRA_DIST += tests/adapters/java.sh tests/adapters/own.c \
 	tests/adapters/tasks.c tests/adapters/Pools.java tests/support/programs.sh \
-	tests/adapters/Names.java
+	tests/adapters/Names.java tests/adapters/Removals.java
 TESTS_ENVIRONMENT = WSVIZ=$(abs_builddir)/wsviz SOURCE=$(abs_srcdir) CC="$(CC)" CXX="$(CXX)" \
 	JAVA_HOME="$(JAVA_HOME)" TARBALL=$(abs_builddir)/$(distdir).tar.gz
 

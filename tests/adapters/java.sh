@@ -21,6 +21,11 @@ pools() {
     prints "$3" Pools "$1" "$2"
 }
 
+# cancels HOW COUNT: that many tasks in events.csv left their queues in that way.
+cancels() {
+    [ "$(grep -c ",cancel,.*,$1," events.csv)" = "$2" ] || fail "not $2 $1: $(cat events.csv)"
+}
+
 # The program has its result a moment before the last task's end is told.
 is_tidy() {
     json '.status == "ok" and .pushes == .pops + .steals'
@@ -54,6 +59,43 @@ test_actions_and_unforking() {
     pools unfork 100000 5000050000
     is_tidy
     has events.csv taken-back
+}
+
+# Each has two that are polled and then run, as direct calls, and one that is never run.
+test_a_polled_task_leaves_its_queue() {
+    local mode
+    for mode in local any submission; do
+        prints 2 Removals "$mode"
+        has_no_ghost
+        cancels taken-back 3
+        json '.tasks == 3 and .steals == 0'
+    done
+    prints 5 Removals drain
+    has_no_ghost
+    cancels taken-back 5
+    json '.tasks == 1 and .steals == 3'
+}
+
+test_a_task_that_the_pool_runs_is_not_polled() {
+    prints 2 Removals quiesce
+    has_no_ghost
+    cancels taken-back 0
+}
+
+only_discards() {
+    json '.status == "ok" and .pushes == 3 and .pops + .steals == 0'
+    "$WSVIZ" export run.wst --format csv >events.csv
+    cancels discarded "$1"
+}
+
+test_discarded_tasks_are_neither_popped_nor_stolen() {
+    prints 0 Removals shutdown
+    only_discards 5
+    json '.tasks == 1'
+    cancels asked 1
+    every_view_works
+    prints 1 Removals dying
+    only_discards 3
 }
 
 test_streams_futures_and_executors() {

@@ -29,6 +29,7 @@ enum {
     ALOAD = 25,
     ISTORE = 54,
     LSTORE,
+    DUP = 89,
     IRETURN = 172,
     RETURN = 177,
     GETFIELD = 180,
@@ -147,11 +148,11 @@ static void put_local(FILE *code, unsigned opcode, unsigned local) {
     put(code, opcode << 8 | local, 2);
 }
 
-/* Loads `this` and the arguments, if `code` is not NULL. Returns how many locals they take. */
-static unsigned put_arguments(FILE *code, const char *type) {
+/* Loads any `this` and the arguments, if `code` is not NULL. Returns how many locals they take. */
+static unsigned put_arguments(FILE *code, const char *type, bool is_static) {
     unsigned local = 0;
-    for (const char *at = type; *at && *at != ')'; at++) {
-        const char letter = (char)(at == type ? 'L' : *at);
+    for (const char *at = type + is_static; *at && *at != ')'; at++) {
+        const char letter = (char)(at == type ? 'L' : *at); /* the bracket stands for `this` */
         if (code)
             put_local(code, ILOAD + type_offset(letter), local);
         local += letter == 'J' || letter == 'D' ? 2 : 1;
@@ -161,16 +162,20 @@ static unsigned put_arguments(FILE *code, const char *type) {
     return local;
 }
 
+static bool has_task_from_start(const Wrap *wrap) {
+    return wrap->subject == SUBJECT_THIS || wrap->subject == SUBJECT_ARGUMENT;
+}
+
 static void put_task(FILE *code, const Wrap *wrap) {
-    if (wrap->subject == SUBJECT_NONE)
-        put(code, ACONST_NULL, 1);
-    else
+    if (has_task_from_start(wrap))
         put_local(code, ALOAD, wrap->subject == SUBJECT_ARGUMENT);
+    else
+        put(code, ACONST_NULL, 1);
 }
 
 static void put_field(Editor *editor, FILE *code, const Wrap *wrap, const char *name,
                       const char *type) {
-    if (wrap->subject == SUBJECT_NONE) {
+    if (!has_task_from_start(wrap)) {
         put(code, *type == 'J' ? LCONST_0 : ICONST_0, 1);
         return;
     }
@@ -181,7 +186,7 @@ static void put_field(Editor *editor, FILE *code, const Wrap *wrap, const char *
 static void put_before(Editor *editor, FILE *code, const Wrap *wrap, unsigned token) {
     put_task(code, wrap);
     put_task(code, wrap);
-    if (wrap->subject != SUBJECT_NONE)
+    if (has_task_from_start(wrap))
         put_member(editor, code, INVOKEVIRTUAL, "java/lang/Object", "getClass",
                    "()Ljava/lang/Class;");
     put_field(editor, code, wrap, ID_FIELD, "J");
@@ -203,15 +208,22 @@ static void put_before(Editor *editor, FILE *code, const Wrap *wrap, unsigned to
 
 /* The result stays on the stack, under the hook's arguments. */
 static void put_after(Editor *editor, FILE *code, const Wrap *wrap, unsigned token,
-                      bool is_boolean) {
-    if (is_boolean) {
+                      char result_type) {
+    const bool is_number = result_type == 'Z' || result_type == 'I';
+    if (is_number) {
         put_local(code, ISTORE, token + 2);
         put_local(code, ILOAD, token + 2);
     }
-    put_task(code, wrap);
-    put_local(code, LLOAD, token);
+    if (wrap->subject == SUBJECT_RESULT)
+        put(code, DUP, 1);
+    else
+        put_task(code, wrap);
+    if (wrap->before)
+        put_local(code, LLOAD, token);
+    else
+        put(code, LCONST_0, 1);
     put_field(editor, code, wrap, "status", "I");
-    if (is_boolean)
+    if (is_number)
         put_local(code, ILOAD, token + 2);
     else
         put(code, ICONST_0, 1);
@@ -228,12 +240,14 @@ static void add_wrapper(Editor *editor, const Wrap *wrap, unsigned flags, const 
         editor->cut_short = true;
         return;
     }
-    const unsigned locals = put_arguments(NULL, type);
-    put_before(editor, code, wrap, locals);
-    put_arguments(code, type);
-    put_member(editor, code, INVOKESPECIAL, editor->name, renamed, type);
+    const bool is_static = flags & STATIC;
+    const unsigned locals = put_arguments(NULL, type, is_static);
+    if (wrap->before)
+        put_before(editor, code, wrap, locals);
+    put_arguments(code, type, is_static);
+    put_member(editor, code, is_static ? INVOKESTATIC : INVOKESPECIAL, editor->name, renamed, type);
     if (wrap->after)
-        put_after(editor, code, wrap, locals, result[1] == 'Z');
+        put_after(editor, code, wrap, locals, result[1]);
     put(code, result[1] == 'V' ? RETURN : IRETURN + type_offset(result[1]), 1);
     const size_t size = (size_t)ftell(code);
     fclose(code);
@@ -292,12 +306,23 @@ static const char *copy_fields(Editor *editor, const Wrap *wraps) {
     return lacking;
 }
 
+static bool has_subject(const Member *method, Subject subject) {
+    switch (subject) {
+    case SUBJECT_THIS:
+        return !(method->flags & STATIC);
+    case SUBJECT_ARGUMENT:
+        return !(method->flags & STATIC) && strstr(method->type, "(L" TASK_CLASS ";");
+    case SUBJECT_RESULT:
+        return strstr(method->type, ")L" TASK_CLASS ";");
+    case SUBJECT_NONE:
+        break;
+    }
+    return true;
+}
+
 static bool applies(const Editor *editor, const Wrap *wrap, const Member *method) {
-    static const char takes_task[] = "(L" TASK_CLASS ";";
     return strcmp(wrap->class_name, editor->name) == 0 && strcmp(wrap->method, method->name) == 0 &&
-           !(method->flags & (STATIC | NATIVE | ABSTRACT)) &&
-           (wrap->subject != SUBJECT_ARGUMENT ||
-            strncmp(method->type, takes_task, strlen(takes_task)) == 0);
+           !(method->flags & (NATIVE | ABSTRACT)) && has_subject(method, wrap->subject);
 }
 
 /* Returns a required method that the class lacks, or NULL. */
@@ -330,16 +355,23 @@ static const char *wrap_methods(Editor *editor, const Wrap *wraps) {
     return NULL;
 }
 
-/* Wraps that share a hook are next to each other. */
+/* Wraps may share a hook, and only the first of them declares it. */
+static void add_hook(Editor *editor, const Wrap *wraps, const Wrap *wrap, const char *hook,
+                     const char *type) {
+    if (!hook)
+        return;
+    for (const Wrap *earlier = wraps; earlier < wrap; earlier++) {
+        if ((earlier->before && strcmp(earlier->before, hook) == 0) ||
+            (earlier->after && strcmp(earlier->after, hook) == 0))
+            return;
+    }
+    declare(editor, &editor->methods, STATIC | NATIVE | SYNTHETIC, hook, type, 0);
+}
+
 static void add_hooks(Editor *editor, const Wrap *wraps) {
     for (const Wrap *wrap = wraps; wrap->method; wrap++) {
-        if (wrap > wraps && strcmp(wrap->before, wrap[-1].before) == 0)
-            continue;
-        declare(editor, &editor->methods, STATIC | NATIVE | SYNTHETIC, wrap->before, BEFORE_TYPE,
-                0);
-        if (wrap->after)
-            declare(editor, &editor->methods, STATIC | NATIVE | SYNTHETIC, wrap->after, AFTER_TYPE,
-                    0);
+        add_hook(editor, wraps, wrap, wrap->before, BEFORE_TYPE);
+        add_hook(editor, wraps, wrap, wrap->after, AFTER_TYPE);
     }
 }
 

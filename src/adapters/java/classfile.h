@@ -8,6 +8,8 @@
  *     after(task, token, task.status, result);      // if there is an `after`
  *     return result;
  *
+ * The `result` that a hook gets is 0 unless the method returns an int or a boolean.
+ *
  * With no branches, it needs no stack map. The hooks are static native methods of ForkJoinTask.
  */
 #ifndef ADAPTERS_JAVA_CLASSFILE_H
@@ -19,13 +21,15 @@
 #define TASK_CLASS "java/util/concurrent/ForkJoinTask"
 #define ID_FIELD "wsviz$id"
 
+/* Which object is the `task`. */
 typedef enum {
     SUBJECT_THIS,
     SUBJECT_ARGUMENT, /* the first, and `owner` is this queue's; otherwise it is null */
+    SUBJECT_RESULT,   /* it may be null, so there is no `before`, and the token and status are 0 */
     SUBJECT_NONE,
 } Subject;
 
-/* It applies to every instance method of that name. */
+/* It applies to every method of that name that has such a subject. Either hook may be NULL. */
 typedef struct {
     const char *class_name, *method;
     const char *before, *after;

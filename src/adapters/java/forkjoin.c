@@ -18,8 +18,10 @@ const Wrap wraps[] = {
     {TASK_CLASS, "doExec", "wsvizBegin", "wsvizEnd", SUBJECT_THIS, .stores = true,
      .required = true},
     {TASK_CLASS, "awaitDone", "wsvizJoin", "wsvizJoined", SUBJECT_THIS, .required = true},
-    {TASK_CLASS, "tryUnfork", "wsvizUnfork", "wsvizUnforked", SUBJECT_THIS, .required = true},
+    {TASK_CLASS, "tryUnfork", NULL, "wsvizUnforked", SUBJECT_THIS, .required = true},
     {TASK_CLASS, "trySetCancelled", "wsvizCancel", NULL, SUBJECT_THIS},
+    {TASK_CLASS, "pollNextLocalTask", NULL, "wsvizPolled", SUBJECT_RESULT},
+    {TASK_CLASS, "pollTask", NULL, "wsvizPolled", SUBJECT_RESULT},
     /* These three may throw, so they can have no hook after them. */
     {TASK_CLASS, "join", "wsvizCollect", NULL, SUBJECT_THIS},
     {TASK_CLASS, "getThrowableException", "wsvizCollect", NULL, SUBJECT_THIS},
@@ -27,6 +29,7 @@ const Wrap wraps[] = {
     {QUEUE_CLASS, "push", "wsvizPush", NULL, SUBJECT_ARGUMENT, .stores = true, .required = true},
     {QUEUE_CLASS, "lockedPush", "wsvizPush", NULL, SUBJECT_ARGUMENT, .stores = true},
     {POOL_CLASS, "awaitWork", "wsvizSleep", "wsvizWake", SUBJECT_NONE},
+    {POOL_CLASS, "pollScan", NULL, "wsvizScanned", SUBJECT_RESULT},
     {NULL},
 };
 
@@ -51,6 +54,7 @@ static struct {
     const char *runtime;
     int version;
     pthread_key_t ending;
+    _Atomic(jfieldID) id_field;
 } hooks;
 
 static _Thread_local Thread *current;
@@ -171,6 +175,10 @@ static inline TaskId id_in(jlong field) {
     return (TaskId)field >> WHERE_BITS;
 }
 
+static inline bool is_queued(jlong field) {
+    return (field & WHERE) != TAKEN;
+}
+
 static TaskId introduce(JNIEnv *jni, Thread *thread, Tracer *tracer, jclass class, EventKind kind,
                         Bond bond) {
     const jlong tag = tag_of(jni, thread, tracer->probe, class);
@@ -197,6 +205,39 @@ static void collect(Observer *observer, TaskId id) {
     observe_joined(observer, JOINED_TASK);
 }
 
+/* To look a field up takes longer than all the rest of a hook. */
+static jfieldID id_field(JNIEnv *jni, jclass task_class) {
+    if (!hooks.id_field)
+        hooks.id_field = (*jni)->GetFieldID(jni, task_class, ID_FIELD, "J");
+    return hooks.id_field;
+}
+
+/* The program has taken a task out of its queue. If it then runs it, that is a direct call. */
+static void take_back(JNIEnv *jni, jclass task_class, jobject task) {
+    const jlong field = task ? (*jni)->GetLongField(jni, task, id_field(jni, task_class)) : 0;
+    Thread *thread = is_queued(field) ? this_thread(jni) : NULL;
+    if (!thread)
+        return;
+    const Observer *observer = worker_of(thread);
+    take(observer, field);
+    observe(observer->tracer, EVENT_CANCEL, id_in(field), CANCEL_TAKEN_BACK);
+    rest_if_outside(thread);
+    (*jni)->SetLongField(jni, task, id_field(jni, task_class), 0);
+}
+
+/* A pool that stops, or a worker that dies, takes each task out of its queue and cancels it. No
+ * method is called for the taking in every JDK, so this asks where the cancelling came from. */
+static bool is_pool_discarding(JNIEnv *jni) {
+    Name caller = reflect_caller(jni, 0);
+    for (jint height = 1; strstr(caller.text, ".cancel"); height++)
+        caller = reflect_caller(jni, height);
+    return name_is(&caller, POOL_CLASS ".tryTerminate") ||
+           name_is(&caller, POOL_CLASS ".cleanQueues") ||
+           name_is(&caller, POOL_CLASS ".deregisterWorker");
+}
+
+/* ---- The hooks, whose arguments are described in classfile.h ---- */
+
 #define HOOK(Result, name, ...)                                                                    \
     JNIEXPORT Result JNICALL Java_java_util_concurrent_ForkJoinTask_wsviz##name(                   \
         JNIEnv *jni, UNUSED jclass hooked, UNUSED jobject task, __VA_ARGS__);                      \
@@ -222,7 +263,7 @@ BEFORE(Push) {
 /* A task that was never pushed is a direct call. One that is done by now was cancelled. */
 BEFORE(Begin) {
     Thread *thread = this_thread(jni);
-    const bool queued = (field & WHERE) != TAKEN;
+    const bool queued = is_queued(field);
     if (!thread || (status < 0 && !queued))
         return field;
     Observer *observer = worker_of(thread);
@@ -284,30 +325,35 @@ BEFORE(Collect) {
     return field;
 }
 
+/* A task that was cancelled earlier stays in its queue, so it too can be discarded. */
 BEFORE(Cancel) {
-    Thread *thread = field && status >= 0 ? this_thread(jni) : NULL;
-    Tracer *tracer = thread ? observer_of(thread)->tracer : NULL;
-    if (tracer) {
-        observe_after(tracer, id_in(field));
-        observe(tracer, EVENT_CANCEL, id_in(field), CANCEL_ASKED);
-    }
-    return field;
-}
-
-BEFORE(Unfork) {
-    (void)jni;
+    const bool discarded = is_queued(field) && is_pool_discarding(jni);
+    Thread *thread = discarded || (field && status >= 0) ? this_thread(jni) : NULL;
+    if (!thread)
+        return field;
+    Tracer *tracer = observer_of(thread)->tracer;
+    observe_after(tracer, id_in(field));
+    observe(tracer, EVENT_CANCEL, id_in(field), discarded ? CANCEL_DISCARDED : CANCEL_ASKED);
+    if (discarded)
+        (*jni)->SetLongField(jni, task, id_field(jni, hooked), (field & ~WHERE) | TAKEN);
     return field;
 }
 
 AFTER(Unforked) {
-    Thread *thread = result && (token & WHERE) != TAKEN ? this_thread(jni) : NULL;
-    if (!thread)
-        return;
-    const Observer *observer = worker_of(thread);
-    take(observer, token);
-    observe(observer->tracer, EVENT_CANCEL, id_in(token), CANCEL_TAKEN_BACK);
-    rest_if_outside(thread);
-    (*jni)->SetLongField(jni, task, (*jni)->GetFieldID(jni, hooked, ID_FIELD, "J"), 0);
+    if (result)
+        take_back(jni, hooked, task);
+}
+
+AFTER(Polled) {
+    take_back(jni, hooked, task);
+}
+
+/* The pool also scans for tasks that it will run or discard, and other hooks see those. */
+AFTER(Scanned) {
+    const Name caller = task ? reflect_caller(jni, 0) : (Name){""};
+    if (name_is(&caller, POOL_CLASS ".pollSubmission") ||
+        name_is(&caller, POOL_CLASS ".drainTasksTo"))
+        take_back(jni, hooked, task);
 }
 
 BEFORE(Sleep) {

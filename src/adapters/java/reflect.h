@@ -17,6 +17,10 @@ typedef struct {
     char text[TEXT_SIZE];
 } Name;
 
+static inline bool name_is(const Name *name, const char *text) {
+    return strcmp(name->text, text) == 0;
+}
+
 static inline bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
