@@ -114,7 +114,7 @@ libpreload_a_SOURCES = \
 	src/adapters/libgomp/dependences.c src/adapters/libgomp/dependences.h \
 	src/adapters/libgomp/gomp.h src/adapters/libgomp/regions.c src/adapters/libgomp/runtime.c \
 	src/adapters/libgomp/runtime.h src/adapters/libgomp/tasks.c \
-	src/adapters/preload/witness.c
+	src/adapters/preload/jvm.c src/adapters/preload/witness.c
 
 libopenmp_a_CPPFLAGS = $(AM_CPPFLAGS) -idirafter $(OMPT_HOME)
 libopenmp_a_CFLAGS = $(module_flags)
@@ -126,8 +126,9 @@ libjava_a_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(JAVA_HOME)/include -isystem $(JAV
 libjava_a_CFLAGS = $(module_flags)
 libjava_a_SOURCES = \
 	src/adapters/java/agent.c src/adapters/java/classfile.c src/adapters/java/classfile.h \
-	src/adapters/java/forkjoin.c src/adapters/java/hooks.h src/adapters/java/reflect.c \
-	src/adapters/java/reflect.h src/adapters/java/utf8.c src/adapters/java/utf8.h
+	src/adapters/java/forkjoin.c src/adapters/java/hooks.h src/adapters/java/reasons.c \
+	src/adapters/java/reasons.h src/adapters/java/reflect.c src/adapters/java/reflect.h \
+	src/adapters/java/utf8.c src/adapters/java/utf8.h
 
 if HAVE_OPENMP
 noinst_LIBRARIES += libopenmp.a
@@ -187,7 +188,7 @@ endif
 EXTRA_DIST += $(openmp_scripts) tests/adapters/constructs tests/adapters/unusual.c
 EXTRA_DIST += tests/adapters/java.sh tests/adapters/own.c \
 	tests/adapters/tasks.c tests/adapters/Pools.java tests/support/programs.sh \
-	tests/adapters/Names.java tests/adapters/Removals.java
+	tests/adapters/Names.java tests/adapters/Removals.java tests/adapters/Taskless.java
 TESTS_ENVIRONMENT = WSVIZ=$(abs_builddir)/wsviz SOURCE=$(abs_srcdir) CC="$(CC)" CXX="$(CXX)" \
 	JAVA_HOME="$(JAVA_HOME)" TARBALL=$(abs_builddir)/$(distdir).tar.gz
 

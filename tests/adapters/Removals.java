@@ -10,7 +10,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Tasks leave their queues without being run by a worker, in the way that the argument names. The
- * pool has one worker, so the order is always the same. It prints how many leaves ran or were drained.
+ * pool has one worker, so the order is always the same. It prints how many leaves ran or were
+ * drained.
  */
 public class Removals {
     static final AtomicInteger count = new AtomicInteger();
@@ -23,6 +24,7 @@ public class Removals {
         }
     }
 
+    /** It has one worker, whose death releases `released`. */
     static class Pool extends ForkJoinPool {
         Pool(ForkJoinWorkerThreadFactory factory) {
             super(1, factory, (thread, exception) -> released.release(), false);

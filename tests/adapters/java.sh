@@ -6,7 +6,11 @@
 . "$(dirname "$0")/../support/programs.sh"
 
 java=$JAVA_HOME/bin/java
+version=$("$java" -XshowSettings:properties -version 2>&1 |
+    sed -n 's/.*java.specification.version = //p')
 "$JAVA_HOME/bin/javac" -d "$scratch" "$SOURCE"/tests/adapters/*.java || exit
+jar=$scratch/pools.jar # a JVM archives only classes that come from a jar
+(cd "$scratch" && "$JAVA_HOME/bin/jar" cf "$jar" Pools*.class) || exit
 
 # prints RESULT CLASS ARG...: the JVM checks the wrapped classes, and each call from the hooks.
 prints() {
@@ -120,7 +124,8 @@ test_names_outside_the_bmp() {
     prints true Names
     is_tidy
     has events.csv ",Names\$𝒮um,"
-    json '.findings[] | select(.id == "lost-failure") | .text | contains("é€😀 a\ufffdb \ufffd!")'
+    json '.findings[] | select(.id == "lost-failure") | .text |
+        contains("é€😀 a\ufffdb \ufffd!")'
 }
 
 test_many_pools() {
@@ -129,9 +134,112 @@ test_many_pools() {
     has_no_ghost
 }
 
-test_no_task_and_paced() {
-    pools none 0 0
-    json '.notes[0] | contains("no task")'
+# says TEXT: the run made no task, and its only note has that text.
+says() {
+    json ".tasks == 0 and (.notes | length == 1 and (.[0] | contains(\"$1\")))"
+}
+
+# taskless WORKERS MODE
+taskless() {
+    watched 0 -w "$1" -- "$java" -Xcheck:jni -cp "$scratch" Taskless "$2"
+    ! grep -v '^Picked up' err || fail "the JVM complained"
+}
+
+test_no_task_is_explained() {
+    taskless 1 flat-map
+    says "java (Taskless) made no task: it gave no work to a ForkJoinPool"
+    taskless 1 jdk-pools
+    says "it gave no work to a ForkJoinPool"
+    taskless 2 fixed-pool
+    says "an ordinary thread pool"
+    taskless 2 own-factory
+    says "an ordinary thread pool"
+}
+
+test_a_bypassed_common_pool_is_explained() {
+    taskless 1 sort
+    says "Arrays.parallelSort sorted serially. For a larger pool, give wsviz -w 2"
+    taskless 2 sort
+    json '.tasks > 0'
+    taskless 1 futures
+    if ((version < 25)); then
+        says "CompletableFuture started a thread for each job instead, 3 in all"
+    else
+        json '.tasks == 3'
+    fi
+}
+
+test_a_class_that_was_loaded_early_is_named() {
+    watched 0 -- "$java" -cp "$scratch" -Djava.system.class.loader=Taskless\$Loader Pools action 2
+    says "ForkJoinTask was loaded before wsviz could wrap it"
+}
+
+test_the_first_child_to_make_a_task_is_followed() {
+    local child=("$java" -cp "$scratch")
+    watched 0 -- "${child[@]}" Taskless launch "${child[@]}" Pools action 3 + "${child[@]}" Names
+    json '.tasks == 15 and (.notes | length == 2)'
+    has out "The tasks are those of java (Pools), which the program started."
+    has out "java (Names) used Java $version, untraced: wsviz follows only the first process"
+}
+
+test_a_missing_agent_is_explained() {
+    watched 0 -- env -u JAVA_TOOL_OPTIONS "$java" -cp "$jar" Pools action 2
+    says "wsviz's agent was taken out of JAVA_TOOL_OPTIONS"
+    mkdir adapters
+    cp "$WSVIZ" .
+    cp "$(dirname "$WSVIZ")/adapters/preload.so" adapters
+    WSVIZ=./wsviz watched 0 -- "$java" -cp "$scratch" Taskless exit
+    says "built without its adapter for Java. Install default-jdk-headless"
+}
+
+# archives OPTION ARG...: the option keeps java untraced, and it prints what it does alone.
+archives() {
+    local option=$1
+    shift
+    local command=("$java" -Xlog:disable "$@" -cp "$jar" Pools action 2)
+    watched 0 -- "${command[@]}"
+    says "$option has the JVM write an archive"
+    "${command[@]}" 2>&1 | diff - err || fail "it printed something else alone"
+}
+
+test_an_archiving_option_is_found_wherever_it_is() {
+    local option=-XX:+RecordDynamicDumpInfo
+    echo "-Xss2m '$option'" >options
+    printf '# a comment\n%s\n' "${option#-XX:}" >"the flags"
+    echo '-XX:Flags="the flags"' >indirect
+    archives $option @options
+    archives $option -XX:VMOptionsFile=options
+    archives $option -XX:VMOptionsFile=indirect
+    JDK_JAVA_OPTIONS=$option archives $option
+    JAVA_TOOL_OPTIONS="-Xss2m $option" archives $option
+    _JAVA_OPTIONS=$option archives $option
+    watched 0 -- "$JAVA_HOME/bin/jar" -J$option --version
+    says "$option has"
+
+    echo "# ${option#-XX:}" >"the flags"
+    watched 0 -- "$java" "-XX:Flags=the flags" "-Dtext=a $option" -cp "$jar" Pools action 2 $option
+    json '.tasks == 7'
+}
+
+test_an_archive_is_written_and_used() {
+    local writing=(-XX:ArchiveClassesAtExit=classes.jsa)
+    ((version < 19)) || writing=(-XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=classes.jsa)
+    watched 0 -- "$java" "${writing[@]}" -cp "$jar" Pools action 2
+    says "${writing[0]%=*} has the JVM write an archive"
+    watched 0 -- "$java" -Xshare:on -XX:SharedArchiveFile=classes.jsa -cp "$jar" Pools action 2
+    json '.tasks == 7'
+}
+
+test_an_aot_cache_is_written_and_explained() {
+    ((version >= 25)) || return 0
+    watched 0 -- "$java" -XX:AOTCacheOutput=classes.aot -cp "$jar" Pools action 2
+    says "-XX:AOTCacheOutput has the JVM write an archive"
+    ! grep ClassFileLoadHook err || fail "classes were left out of the cache"
+    watched 0 -- "$java" -XX:AOTCache=classes.aot -cp "$jar" Pools action 2
+    says "its AOT cache loaded the pool's classes before wsviz could wrap them"
+}
+
+test_the_paced_clock_is_refused() {
     watched 2 --clock paced -- "$java" -cp "$scratch" Pools none 0
     json '.error | contains("--clock real")'
 }

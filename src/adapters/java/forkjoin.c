@@ -5,6 +5,7 @@
  * worker for as long as it does, with its submission queue as its deque.
  */
 #include "adapters/java/hooks.h"
+#include "adapters/java/reasons.h"
 #include "adapters/java/reflect.h"
 #include "adapters/observer.h"
 
@@ -30,6 +31,7 @@ const Wrap wraps[] = {
     {QUEUE_CLASS, "lockedPush", "wsvizPush", NULL, SUBJECT_ARGUMENT, .stores = true},
     {POOL_CLASS, "awaitWork", "wsvizSleep", "wsvizWake", SUBJECT_NONE},
     {POOL_CLASS, "pollScan", NULL, "wsvizScanned", SUBJECT_RESULT},
+    {POOL_CLASS, "getCommonPoolParallelism", NULL, "wsvizSized", SUBJECT_NONE},
     {NULL},
 };
 
@@ -55,6 +57,7 @@ static struct {
     int version;
     pthread_key_t ending;
     _Atomic(jfieldID) id_field;
+    atomic_bool has_task;
 } hooks;
 
 static _Thread_local Thread *current;
@@ -71,6 +74,10 @@ void hooks_start(jvmtiEnv *jvmti, const char *runtime, int version) {
     hooks.runtime = runtime;
     hooks.version = version;
     hooks.jvmti = pthread_key_create(&hooks.ending, close_thread) == 0 ? jvmti : NULL;
+}
+
+bool hooks_saw_task(void) {
+    return hooks.has_task;
 }
 
 /* ---- Classes ---- */
@@ -117,8 +124,13 @@ static TextId failure_of(JNIEnv *jni, Probe *probe, jobject task) {
 
 /* ---- Threads ---- */
 
+/* This claims the viewer, so the first call in a JVM must be for a task. */
 static Thread *open_thread(JNIEnv *jni) {
-    Probe *probe = hooks.jvmti ? probe_attach(hooks.runtime) : NULL;
+    if (!hooks.jvmti)
+        return NULL;
+    if (!hooks.has_task)
+        hooks.has_task = true;
+    Probe *probe = probe_attach(hooks.runtime);
     Thread *thread = current = probe ? calloc(1, sizeof *thread) : NULL;
     if (!thread)
         return NULL;
@@ -135,6 +147,11 @@ static Thread *open_thread(JNIEnv *jni) {
 
 static inline Thread *this_thread(JNIEnv *jni) {
     return current ? current : open_thread(jni);
+}
+
+/* For the hooks that can run before there is any task. */
+static inline Thread *this_thread_after_task(JNIEnv *jni) {
+    return hooks.has_task ? this_thread(jni) : NULL;
 }
 
 static void set_asleep(Thread *thread, bool asleep) {
@@ -262,9 +279,9 @@ BEFORE(Push) {
 
 /* A task that was never pushed is a direct call. One that is done by now was cancelled. */
 BEFORE(Begin) {
-    Thread *thread = this_thread(jni);
     const bool queued = is_queued(field);
-    if (!thread || (status < 0 && !queued))
+    Thread *thread = queued || status >= 0 ? this_thread(jni) : NULL;
+    if (!thread)
         return field;
     Observer *observer = worker_of(thread);
     const TaskId id =
@@ -282,7 +299,7 @@ BEFORE(Begin) {
 
 /* A StackOverflowError can pass the hooks of the tasks above this one. */
 AFTER(End) {
-    Thread *thread = this_thread(jni);
+    Thread *thread = this_thread_after_task(jni);
     if (!thread)
         return;
     Observer *observer = &thread->inside;
@@ -357,14 +374,19 @@ AFTER(Scanned) {
 }
 
 BEFORE(Sleep) {
-    Thread *thread = this_thread(jni);
+    Thread *thread = this_thread_after_task(jni);
     if (thread && thread->in_pool && !observer_has_task(observer_of(thread)))
         set_asleep(thread, true);
     return 0;
 }
 
 AFTER(Wake) {
-    Thread *thread = this_thread(jni);
+    Thread *thread = this_thread_after_task(jni);
     if (thread && thread->in_pool)
         worker_of(thread);
+}
+
+AFTER(Sized) {
+    if (hooks.jvmti && !hooks.has_task)
+        reasons_see_parallelism(jni, result);
 }

@@ -13,4 +13,7 @@ extern const Wrap wraps[];
 /* Until this is called, the hooks do nothing. `runtime` must last. */
 void hooks_start(jvmtiEnv *jvmti, const char *runtime, int version);
 
+/* Whether this JVM has made a pool task, even if the viewer follows another process. */
+bool hooks_saw_task(void);
+
 #endif
