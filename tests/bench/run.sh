@@ -124,7 +124,6 @@ bench_adapters() {
     gcc -O2 -g -fopenmp "$SOURCE/tests/adapters/tasks.c" -o tasks || exit
     openmp "libgomp, 1 thread" 1 fib 28
     openmp "libgomp, 2 threads" 2 fib 28
-    openmp "libgomp, with dependences" 2 chains 200000
 }
 
 bench_delays() {
