@@ -8,10 +8,11 @@ noinst_LIBRARIES = libruntime.a libviewer.a
 
 libruntime_a_SOURCES = \
 	src/probe/attach.c src/probe/channel.h src/probe/event.h src/probe/gate.c \
-	src/probe/gate.h src/probe/heap.h src/probe/link.c src/probe/link.h \
+	src/probe/gate.h src/probe/heap.h src/probe/intern.c src/probe/link.c src/probe/link.h \
 	src/probe/platform.c src/probe/platform.h \
 	src/probe/probe.c src/probe/probe.h src/probe/random.h src/probe/record.h \
 	src/probe/steering.h \
+	src/runtime/cancel.c src/runtime/process.c src/runtime/spill.c src/runtime/waiting.c \
 	src/runtime/deadlock.c src/runtime/deque.c src/runtime/deque.h src/runtime/error.c \
 	src/runtime/error.h src/runtime/inbox.c src/runtime/job.c src/runtime/overflow.c \
 	src/runtime/plain.c src/runtime/pool.c src/runtime/pool.h src/runtime/queue.c \
@@ -172,7 +173,8 @@ EXTRA_DIST = bootstrap README.md NEWS.md src/README.md tests/bench/README.md $(t
 
 # ---- Tests ----
 
-test_scripts = tests/runtime/installed.sh tests/workloads/answers.sh tests/cli/commands.sh \
+test_scripts = tests/runtime/installed.sh tests/runtime/plugins.sh \
+	tests/workloads/answers.sh tests/cli/commands.sh \
 	tests/cli/recordings.sh tests/cli/explain.sh tests/ui/terminal.sh tests/ui/teaching.sh \
 	tests/adapters/own.sh tests/adapters/launchers.sh tests/adapters/signals.sh \
 	tests/ui/storm.sh tests/cli/inputs.sh tests/cli/manual.sh \
@@ -206,7 +208,8 @@ tests_library_SOURCES = \
 	tests/support/suite.c tests/support/suite.h tests/support/areas.h tests/support/pools.h \
 	tests/support/death.h \
 	tests/runtime/deque.c tests/runtime/failure.c tests/runtime/forkjoin.c \
-	tests/runtime/jobs.c tests/runtime/pitfalls.c
+	tests/runtime/jobs.c tests/runtime/memory.c tests/runtime/pitfalls.c \
+	tests/runtime/process.c tests/runtime/waiting.c
 tests_library_LDADD = libruntime.a $(CHECK_LIBS)
 tests_library_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=wake_joiner,--wrap=pool_count_finished
 
@@ -241,13 +244,14 @@ libhooked_a_SOURCES = \
 	src/runtime/deadlock.c src/runtime/deque.c src/runtime/job.c src/runtime/pool.c \
 	src/runtime/queue.c src/runtime/scope.c src/runtime/sleep.c src/runtime/task.c \
 	src/runtime/thread.c src/runtime/traced.c src/runtime/worker.c src/runtime/inbox.c \
-	src/runtime/store.c
+	src/runtime/store.c src/runtime/cancel.c src/runtime/spill.c src/runtime/waiting.c
 
 proof_sources = \
 	tests/proofs/cases.c tests/proofs/cases.h tests/proofs/deque.c tests/proofs/hooks.c \
 	tests/proofs/hooks.h tests/proofs/model.h tests/proofs/sleep.c tests/support/suite.c \
 	src/probe/attach.c src/probe/gate.c src/probe/link.c src/probe/platform.c src/probe/probe.c \
-	src/runtime/error.c src/runtime/steer.c src/runtime/stepped.c
+	src/probe/intern.c src/runtime/error.c src/runtime/process.c src/runtime/steer.c \
+	src/runtime/stepped.c
 
 tests_proofs_interleavings_SOURCES = \
 	tests/proofs/interleavings.c tests/proofs/gate.c $(proof_sources)

@@ -44,6 +44,15 @@ static Channels *map_channels(const char *runtime) {
     return memory == MAP_FAILED ? NULL : memory;
 }
 
+/* Another thread may be attaching at the moment of a fork(). */
+static void free_lock(void) {
+    pthread_mutex_init(&attaching, NULL);
+}
+
+__attribute__((constructor)) static void watch_for_forks(void) {
+    pthread_atfork(NULL, NULL, free_lock);
+}
+
 /* The copy's threads may still write events, so they get blank memory to write them in. */
 static void leave_after_fork(void) {
     Probe *probe = &process_probe;
@@ -62,6 +71,11 @@ void probe_end(Probe *probe, int status, const char *why) {
     _exit(status);
 }
 
+static struct {
+    pthread_t thread;
+    sem_t dismissed;
+} watcher;
+
 static void *end_with_viewer(void *argument) {
     const Probe *probe = argument;
     pthread_mutex_lock(&probe->channel->viewer_lives);
@@ -71,12 +85,14 @@ static void *end_with_viewer(void *argument) {
 /* A thread that blocks with the turn stops all the others, and perhaps the one that it waits for.
  */
 static void *end_when_blocked(void *argument) {
-    enum { LOOKS = 20, BETWEEN_LOOKS_MS = 100, LEAST_CPU_MS = 5 };
+    enum { LOOKS = 20, LEAST_CPU_MS = 5 };
+    const double between_looks = 0.1;
     Probe *probe = argument;
     for (unsigned idle_looks = 0; idle_looks < LOOKS;) {
         const uint64_t turns = probe->gate->turns;
         const clock_t used = clock();
-        nanosleep(&(struct timespec){0, BETWEEN_LOOKS_MS * NS_PER_MS}, NULL);
+        if (platform_wait_for(&watcher.dismissed, between_looks))
+            return NULL;
         const bool blocked = probe->gate->jobs && !probe->stalled && probe->gate->turns == turns &&
                              clock() - used < LEAST_CPU_MS * (CLOCKS_PER_SEC / 1000);
         idle_looks = blocked ? idle_looks + 1 : 0;
@@ -87,10 +103,17 @@ static void *end_when_blocked(void *argument) {
 }
 
 static void start_watcher(Probe *probe, void *(*watch)(void *)) {
-    pthread_t watcher;
-    if (platform_start_quiet_thread(&watcher, watch, probe) != 0)
+    sem_init(&watcher.dismissed, false, 0);
+    if (platform_start_quiet_thread(&watcher.thread, watch, probe) != 0)
         probe_end(probe, EXIT_FAILURE, "cannot start a thread");
-    pthread_detach(watcher);
+}
+
+/* It must not outlive its code, which may be a plugin's. */
+__attribute__((destructor)) static void dismiss_watcher(void) {
+    if (process_probe.gate && !process_probe.forked && process_probe.channel->is_program) {
+        sem_post(&watcher.dismissed);
+        pthread_join(watcher.thread, NULL);
+    }
 }
 
 static void use_channel(Channel *channel, const char *runtime) {

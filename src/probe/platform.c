@@ -288,6 +288,10 @@ int platform_start_quiet_thread(pthread_t *thread, void *(*run)(void *), void *a
     return cause;
 }
 
+void platform_give_back(void *memory, size_t size) {
+    madvise(memory, size, MADV_DONTNEED);
+}
+
 void platform_wait(sem_t *semaphore) {
     while (sem_wait(semaphore) != 0 && errno == EINTR)
         continue;

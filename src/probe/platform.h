@@ -61,6 +61,9 @@ char *platform_program(const char *argv0);
 /* Asks for large pages, which are far quicker to fault in, where much will be used. */
 void platform_expect_much(void *memory, size_t size);
 
+/* Frees the pages of private memory, which can still be used. */
+void platform_give_back(void *memory, size_t size);
+
 /* The bytes of this thread's stack that are not in use, or 0 if that cannot be known. */
 size_t platform_stack_left(void);
 

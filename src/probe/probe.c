@@ -12,8 +12,6 @@ enum {
     OUTSIDE_RING = 32 << 10,
     LARGE_RING = 128 << 10,
     POOL_RINGS = 1 << 20,
-
-    NO_MORE_TEXTS = 1,
 };
 
 void probe_init(Probe *probe, Channel *channel, Gate *gate) {
@@ -108,59 +106,11 @@ void probe_close(Tracer *tracer) {
     pthread_mutex_unlock(&probe->lock);
 }
 
-/* The caller holds the lock. */
-static TextId intern(Channel *channel, const char *text, Site site) {
-    const uint32_t count = atomic_load(&channel->text_count);
-    uint32_t id = 0;
-    while (id < count && (strncmp(channel->texts[id], text, TEXT_SIZE - 1) != 0 ||
-                          channel->sites[id].binary != site.binary))
-        id++;
-    if (id == MAX_TEXTS)
-        return NO_MORE_TEXTS;
-    if (id == count) {
-        snprintf(channel->texts[id], TEXT_SIZE, "%s", text);
-        channel->sites[id] = site;
-        atomic_store(&channel->text_count, count + 1);
-    }
-    return (TextId)id;
-}
-
-TextId probe_intern(Probe *probe, const char *text) {
-    pthread_mutex_lock(&probe->lock);
-    const TextId id = intern(probe->channel, text, (Site){0});
-    pthread_mutex_unlock(&probe->lock);
-    return id;
-}
-
-static bool is_heard(Channel *channel) {
+bool channel_is_heard(Channel *channel) {
     if (!channel->unheard && channel->is_program &&
         pthread_mutex_trylock(&channel->viewer_lives) != EBUSY)
         channel->unheard = true;
     return !channel->unheard;
-}
-
-static void wait_until_read(Channel *channel, TextId id) {
-    enum { LOOKS = 1000, BETWEEN_LOOKS_NS = 100000 };
-    link_ring_bell();
-    for (int look = 0; look < LOOKS && channel->texts_read <= id && is_heard(channel); look++)
-        nanosleep(&(struct timespec){0, BETWEEN_LOOKS_NS}, NULL);
-}
-
-TextId probe_intern_site(Probe *probe, const char *text, const char *binary, uint64_t offset) {
-    char(*binaries)[PATH_SIZE] = probe->channel->binaries;
-    pthread_mutex_lock(&probe->lock);
-    uint32_t index = 0;
-    while (index < MAX_BINARIES && *binaries[index] && strcmp(binaries[index], binary) != 0)
-        index++;
-    const bool is_new = index < MAX_BINARIES && !*binaries[index];
-    if (is_new)
-        snprintf(binaries[index], PATH_SIZE, "%s", binary);
-    const TextId id =
-        intern(probe->channel, text, (Site){index < MAX_BINARIES ? index + 1 : 0, offset});
-    pthread_mutex_unlock(&probe->lock);
-    if (is_new)
-        wait_until_read(probe->channel, id);
-    return id;
 }
 
 Word *tracer_put_reading(Tracer *tracer, Word *at) {
@@ -246,7 +196,7 @@ void tracer_make_room(Tracer *tracer) {
         link_ring_bell();
     const bool full = free_words(tracer) <= RESERVE;
     const uint64_t since = full ? platform_cycles() : 0;
-    while (free_words(tracer) <= RESERVE && is_heard(probe->channel)) {
+    while (free_words(tracer) <= RESERVE && channel_is_heard(probe->channel)) {
         probe->stalled = true;
         wait_for_room(tracer);
         probe->stalled = false;

@@ -14,7 +14,7 @@
 typedef struct Probe Probe;
 
 enum {
-    REMEMBERED_TEXTS = 16,
+    KNOWN_BITS = 14,
     HEADROOM =
         4 * LONGEST_RECORD, /* words that may be written between two calls of tracer_publish */
 };
@@ -37,11 +37,12 @@ typedef struct {
     int16_t worker;
     bool vacant;       /* its thread has gone, and the next may have it */
     uint32_t unpopped; /* its pushes less its pops from the head */
-    struct {
-        const char *text;
-        TextId id;
-    } remembered[REMEMBERED_TEXTS];
 } Tracer;
+
+typedef struct {
+    _Atomic uint64_t key; /* 0 while the place is free; stored after the id */
+    TextId id;
+} KnownText;
 
 struct Probe {
     Tracer tracers[MAX_RINGS];
@@ -54,6 +55,10 @@ struct Probe {
     unsigned pools;
     uint32_t space_used;
     int16_t workers;
+    /* Two hash tables of texts, each at most half full. */
+    TextId by_content[2 * MAX_TEXTS]; /* one more than an id */
+    KnownText by_address[1 << KNOWN_BITS];
+    unsigned addresses;
 };
 
 /* ---- attach.c ---- */
@@ -84,6 +89,11 @@ Tracer *probe_open(Probe *probe, unsigned workers);
 /* Its worker must have no task left. */
 void probe_close(Tracer *tracer);
 
+/* Whether the viewer still reads the channel. */
+bool channel_is_heard(Channel *channel);
+
+/* ---- intern.c ---- */
+
 /* Texts are cut to TEXT_SIZE, and those past MAX_TEXTS all read as one notice. */
 TextId probe_intern(Probe *probe, const char *text);
 
@@ -91,15 +101,24 @@ TextId probe_intern(Probe *probe, const char *text);
  * binary is new to the viewer, this waits a moment, so that it is read before it can be deleted. */
 TextId probe_intern_site(Probe *probe, const char *text, const char *binary, uint64_t offset);
 
-/* As probe_intern, remembered by address: for text that never changes. */
-static inline TextId tracer_intern(Tracer *tracer, const char *text) {
-    const size_t at = (uintptr_t)text / sizeof(int) % REMEMBERED_TEXTS;
-    if (tracer->remembered[at].text != text) {
-        tracer->remembered[at].text = text;
-        tracer->remembered[at].id = probe_intern(tracer->probe, text);
-    }
-    return tracer->remembered[at].id;
+/* Fibonacci hashing: nearby addresses land far apart. */
+static inline size_t known_place(uint64_t key) {
+    return (size_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - KNOWN_BITS));
 }
+
+TextId probe_intern_unknown(Probe *probe, const char *text, uint64_t key);
+
+/* As probe_intern, with no lock and no look at the text. That must not change for as long as its
+ * address comes with the same `owner`. */
+static inline TextId probe_intern_constant(Probe *probe, const char *text, uint16_t owner) {
+    const uint64_t key = (uintptr_t)text ^ (uint64_t)owner << 48;
+    const KnownText *known = &probe->by_address[known_place(key)];
+    return LIKELY(atomic_load_explicit(&known->key, memory_order_acquire) == key)
+               ? known->id
+               : probe_intern_unknown(probe, text, key);
+}
+
+/* ---- Writing events ---- */
 
 static inline Mark tracer_mark(const Tracer *tracer) {
     return atomic_load_explicit(&tracer->mark, memory_order_relaxed);

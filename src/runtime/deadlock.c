@@ -14,11 +14,6 @@ static bool is_joining(const Worker *worker) {
     return worker->rest == ASLEEP && worker->awaited && !slot_finished(worker->awaited);
 }
 
-static bool awaits_job(const Worker *worker) {
-    const Deque *deque = &worker->deque;
-    return (uintptr_t)worker->awaited - (uintptr_t)deque->slots >= deque->reserved * sizeof(Slot);
-}
-
 static void describe(const ws_pool *pool, char *text, size_t size) {
     FILE *out = fmemopen(text, size - 1, "w");
     unsigned joiners = 0;
@@ -50,12 +45,12 @@ void deadlock_break(Worker *finder) {
         Worker *worker = &pool->workers[i];
         if (!is_joining(worker))
             continue;
-        if (!awaits_job(worker)) {
+        if (!worker->awaited->is_job) {
             if (WS_LOAD_(worker->awaited->thief, RELAXED))
                 continue;
             /* Left to go on, the job would only fill the pool with waiting parents again. */
             WS_STORE_(worker->scope->job->slot.cancelled, true, SEQ_CST);
-            WS_SHARED_(add_fetch, pool->cancellations, 1, __ATOMIC_SEQ_CST);
+            cancel_count(worker->scope->job_depth);
         }
         worker->verdict = ws_error_new(EDEADLK, "deadlock%s", account);
     }

@@ -36,6 +36,8 @@ bool deque_init(Deque *deque, uint32_t slots, bool closable) {
     deque->closable = closable;
     deque->usable = deque->quiet_pops = deque->quiet_tail = 0;
     deque->reserved = slots;
+    deque->kept = DEQUE_FEWEST_SLOTS;
+    deque->trimmed_at = 0;
     deque->tail = closable ? 0 : TAIL_ASKED | TAIL_OPEN;
     return deque_grow(deque);
 }
@@ -55,7 +57,38 @@ bool deque_grow(Deque *deque) {
         return false;
     platform_expect_much(deque->slots + deque->usable, (wanted - deque->usable) * sizeof(Slot));
     deque->usable = wanted;
+    if (wanted <= deque->kept)
+        return true;
+    if (deque->trimmed_at &&
+        platform_nanoseconds() - deque->trimmed_at < BURST_SECONDS * NS_PER_SECOND)
+        deque->kept = wanted;
+    deque_raise_floor(deque); /* to be lowered again only as far as the new mark */
     return true;
+}
+
+static uintptr_t last_slot(const Deque *deque) {
+    return (uintptr_t)(deque->slots + deque->usable - 1);
+}
+
+/* The slots stay readable, since a thief that has yet to lose its claim may look at one. */
+void deque_trim(Deque *deque) {
+    if (!deque_has_surplus(deque))
+        return;
+    while (deque_has_surplus(deque))
+        deque->usable /= 2;
+    platform_give_back(deque->slots + deque->usable,
+                       (deque->reserved - deque->usable) * sizeof(Slot));
+    deque->trimmed_at = platform_nanoseconds();
+    uintptr_t limit = WS_LOAD_(deque->lane.limit, SEQ_CST);
+    while (limit > last_slot(deque) && !WS_CAS_(deque->lane.limit, limit, last_slot(deque)))
+        continue;
+}
+
+void deque_forget_bursts(Deque *deque) {
+    deque->kept = DEQUE_FEWEST_SLOTS;
+    deque_trim(deque);
+    deque->trimmed_at = 0;
+    deque_raise_floor(deque);
 }
 
 bool deque_push(Deque *deque, Slot *slot) {
@@ -66,8 +99,7 @@ bool deque_push(Deque *deque, Slot *slot) {
     uintptr_t limit = WS_LOAD_(deque->lane.limit, SEQ_CST);
     if ((uintptr_t)slot < limit)
         return false;
-    const uintptr_t last_slot = (uintptr_t)(deque->slots + deque->usable - 1);
-    while (!WS_CAS_(deque->lane.limit, limit, last_slot))
+    while (!WS_CAS_(deque->lane.limit, limit, last_slot(deque)))
         continue;
     return limit == WATCHED;
 }
@@ -119,7 +151,9 @@ void deque_release(Deque *deque, Slot *head) {
 
 bool deque_lower_floor(Deque *deque) {
     const uint64_t tail = WS_LOAD_(deque->tail, RELAXED);
-    const uintptr_t floor = (uintptr_t)(deque->slots + index_of(tail));
+    const uint32_t mark = deque->usable > deque->kept ? deque->usable / SPARSE : 0;
+    const uintptr_t floor =
+        (uintptr_t)(deque->slots + (index_of(tail) > mark ? index_of(tail) : mark));
     if (tail & TAIL_ASKED || WS_LOAD_(deque->lane.floor, RELAXED) == floor)
         return false;
     WS_STORE_(deque->lane.floor, floor, SEQ_CST);

@@ -10,6 +10,9 @@
  * it is joined, and then the owner moves the tail back down; the stamp tells thieves that it did.
  * A task popped before an older one is joined leaves a hole, which thieves skip.
  *
+ * When the head falls far below its peak, the owner gives that memory back. The floor stays at that
+ * mark, so the fast path need not look.
+ *
  * The owner and a thief could both go for the last task:
  *
  *     owner                           thief
@@ -39,7 +42,7 @@
 
 typedef ws_slot_ Slot;
 
-enum { DEQUE_MAX_SLOTS = 1 << 24, DEQUE_FEWEST_SLOTS = 1 << 14 };
+enum { DEQUE_MAX_SLOTS = 1 << 24, DEQUE_FEWEST_SLOTS = 1 << 14, SPARSE = 8, BURST_SECONDS = 1 };
 
 typedef struct {
     ws_lane_ lane;
@@ -47,6 +50,8 @@ typedef struct {
     bool closable; /* platform_fence_all works */
     /* The owner's alone. */
     uint32_t usable, reserved;
+    uint32_t kept;       /* slots that are not given back */
+    uint64_t trimmed_at; /* when some last were, or 0 */
     uint32_t quiet_pops, quiet_tail;
     alignas(64) uint64_t tail;
 } Deque;
@@ -86,6 +91,16 @@ bool deque_pop(Deque *deque, Slot *slot);
 
 /* Takes back every slot from `head` up. None may hold a task, or be in use by a thief. */
 void deque_release(Deque *deque, Slot *head);
+
+/* Whether deque_trim would do anything. */
+static inline bool deque_has_surplus(const Deque *deque) {
+    return deque->usable > deque->kept && deque->lane.head < deque->slots + deque->usable / SPARSE;
+}
+
+/* Gives back memory from above the head, where slots are then blank. If that is needed again within
+ * BURST_SECONDS, it is kept from then on, until deque_forget_bursts. */
+void deque_trim(Deque *deque);
+void deque_forget_bursts(Deque *deque);
 
 /* Lets pops take the fast path, unless the deque is open. True if it lowered the floor. */
 bool deque_lower_floor(Deque *deque);

@@ -20,9 +20,15 @@ ws_error *error_cancelled(void) {
     return &error;
 }
 
-/* The two shared errors stand only alone, never in a longer list. */
+ws_error *error_inherited(void) {
+    static ws_error error = {ECHILD, "the pool has no workers here: it was created before a fork()",
+                             NULL};
+    return &error;
+}
+
+/* These shared errors stand only alone, never in a longer list. */
 static bool is_shared(const ws_error *error) {
-    return error == error_no_memory() || error == error_cancelled();
+    return error == error_no_memory() || error == error_cancelled() || error == error_inherited();
 }
 
 ws_error *error_from(int code, const char *format, va_list values) {

@@ -11,6 +11,7 @@ ws_error *error_from(int code, const char *format, va_list values)
     __attribute__((format(printf, 2, 0)));
 ws_error *error_no_memory(void);
 ws_error *error_cancelled(void);
+ws_error *error_inherited(void);
 
 /* One list from two, either of which may be NULL. A failure outranks a cancellation. */
 ws_error *error_merge(ws_error *first, ws_error *second);

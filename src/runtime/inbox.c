@@ -49,6 +49,7 @@ bool inbox_take(ws_pool *pool, Ticket *ticket) {
     if (!pool->inbox.count)
         inbox_gather_locked(pool);
     const bool found = queue_take(&pool->inbox, ticket);
+    queue_trim(&pool->inbox);
     if (!pool->policy.one_queue && pool->resting && inbox_has_work(pool))
         wake_idle_locked(pool);
     pthread_mutex_unlock(&pool->lock);

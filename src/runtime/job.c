@@ -8,8 +8,15 @@
 /* Stands in for a job when there is no memory for one. */
 static ws_job no_memory = {.slot.state = WS_DONE_};
 
-const ws_error *ws_job_peek_error(ws_job *job) {
-    const ws_error *error = job == &no_memory ? error_no_memory() : slot_error(&job->slot);
+/* A job of the parent process that had not ended by the fork() never will. */
+static bool is_orphan(const ws_job *job) {
+    return job->pool && pool_is_inherited(job->pool) && !slot_finished(&job->slot);
+}
+
+const ws_error *job_read_error(ws_job *job) {
+    const ws_error *error = job == &no_memory ? error_no_memory()
+                            : is_orphan(job)  ? error_inherited()
+                                              : slot_error(&job->slot);
     if (error)
         WS_STORE_(job->observed, true, RELAXED);
     return error;
@@ -24,17 +31,19 @@ static ws_job *job_new(const ws_type_ *type, const void *arguments) {
     return job;
 }
 
-static void job_refuse(ws_job *job, ws_error *error) {
+/* `pool` may be NULL. */
+static void job_refuse(ws_job *job, const ws_pool *pool, ws_error *error) {
+    job->on_lost_failure = pool ? pool->on_lost_failure : report_lost_failure;
     WS_STORE_(job->slot.state, slot_outcome(&job->slot, error), SEQ_CST);
 }
 
-static void job_drop(ws_job *job) {
+void job_drop(ws_job *job) {
     if (WS_LOAD_(job->references, ACQUIRE) > 1 &&
         WS_SHARED_(sub_fetch, job->references, 1, __ATOMIC_ACQ_REL) != 0)
         return;
     ws_error *error = slot_error(&job->slot);
     if (error && error != error_cancelled() && !job->observed)
-        (job->pool ? job->pool->on_lost_failure : report_lost_failure)(error);
+        (job->pool ? job->pool->on_lost_failure : job->on_lost_failure)(error);
     ws_error_free(error);
     ws_error_free(job->verdicts);
     store_free_job(job);
@@ -54,19 +63,15 @@ void ws_job_release(ws_job *job) {
         drop_handle(job);
 }
 
-static bool is_own_worker(const ws_pool *pool) {
-    return this_worker && this_worker->pool == pool;
-}
-
 /* Counts a job as the pool's, and shows its submission. False if it was refused, and has failed. */
 static bool job_admit(ws_pool *pool, ws_job *job, bool has_handle) {
     if (job == &no_memory)
         return false;
     ws_error *error = pool_resolve(&pool);
-    if (!error && !pool_count_job(pool, is_own_worker(pool)))
+    if (!error && !pool_count_job(pool, this_worker && this_worker->scope->pool == pool))
         error = ws_error_new(ESHUTDOWN, "the pool is shut down");
     if (error) {
-        job_refuse(job, error);
+        job_refuse(job, pool, error);
         return false;
     }
     job->pool = pool;
@@ -87,20 +92,18 @@ void job_finish(Worker *worker, ws_job *job, ws_error *error) {
     if (pool->workers->thread.gate)
         pool->workers->thread.gate->jobs--;
     WS_STORE_(job->slot.state, slot_outcome(&job->slot, error), SEQ_CST);
+    if (pool_is_inherited(pool))
+        return;
     if (WS_LOAD_(job->awaited, SEQ_CST)) {
         pthread_mutex_lock(&pool->lock);
         wake_waiters_locked(pool, job);
         pthread_mutex_unlock(&pool->lock);
     }
     job_drop(job);
-    if (worker)
+    if (worker && worker->pool == pool)
         worker->finished++;
     else
         pool_count_finished(pool, 1);
-}
-
-static Queue *queue_of(const ws_job *job) {
-    return job->sharer ? &job->pool->workers[job->sharer - 1].share : &job->pool->inbox;
 }
 
 /* Puts an admitted job in the inbox or, given a worker, in its share. */
@@ -115,7 +118,7 @@ static void job_queue(ws_job *job, Worker *sharer) {
     }
     job->sharer = (uint16_t)(sharer ? sharer->index + 1 : 0);
     pthread_mutex_lock(&pool->lock);
-    const bool added = queue_add(queue_of(job), (Ticket){&job->slot, NULL, NULL});
+    const bool added = queue_add(job_queue_of(job), (Ticket){&job->slot, NULL, NULL});
     if (added && sharer)
         WS_STORE_(pool->shared_out, pool->shared_out + 1, RELAXED);
     else if (added)
@@ -144,7 +147,6 @@ void ws_submit_all_(ws_pool *pool, const ws_type_ *type, ws_job **jobs, const vo
                     size_t count) {
     ws_pool *used = NULL;
     for (size_t i = 0; i < count; i++) {
-        store_expect_jobs(count - i);
         ws_job *job = job_new(type, (const char *)arguments + i * type->argument_bytes);
         const bool admitted = job_admit(pool, job, jobs);
         if (admitted) {
@@ -166,55 +168,6 @@ void ws_submit_all_(ws_pool *pool, const ws_type_ *type, ws_job **jobs, const vo
     pthread_mutex_unlock(&used->lock);
 }
 
-static void wait_outside(ws_job *job) {
-    ws_pool *pool = job->pool;
-    Waiter waiter = {this_thread(), job, NULL};
-    pthread_mutex_lock(&pool->lock);
-    const bool waits = !slot_finished(&job->slot);
-    if (waits) {
-        waiter.next = pool->waiters;
-        pool->waiters = &waiter;
-    }
-    pthread_mutex_unlock(&pool->lock);
-    if (waits)
-        thread_park(waiter.thread);
-}
-
-/* A worker runs the job itself if nobody has taken it, and otherwise helps. */
-static const ws_error *wait_as_worker(Worker *worker, ws_job *job) {
-    if (!worker->pool->policy.one_queue && worker_withdraw(worker, queue_of(job), &job->slot))
-        return NULL;
-    worker_work(worker, &job->slot);
-    ws_error *verdict = worker->verdict;
-    if (verdict) {
-        worker->verdict = NULL;
-        pthread_mutex_lock(&job->pool->lock);
-        job->verdicts = error_merge(job->verdicts, verdict);
-        pthread_mutex_unlock(&job->pool->lock);
-    }
-    return verdict;
-}
-
-const ws_error *ws_job_wait(ws_job *job) {
-    const ws_error *verdict = NULL;
-    if (job->pool) {
-        Thread *thread = this_thread();
-        trace_after(thread, job->slot.id);
-        trace(thread, EVENT_JOIN, job->slot.id, 0);
-        if (!slot_finished(&job->slot)) {
-            WS_STORE_(job->awaited, true, SEQ_CST);
-            if (is_own_worker(job->pool))
-                verdict = wait_as_worker(this_worker, job);
-            else
-                wait_outside(job);
-        }
-        thread_offer_turn(thread);
-        trace_after(thread, verdict ? job->slot.id : job->ended);
-        trace(thread, EVENT_JOINED, job->slot.id, 0);
-    }
-    return verdict ? verdict : ws_job_peek_error(job);
-}
-
 const ws_error *ws_job_result_(ws_job *job, const ws_type_ *type, void *result) {
     const ws_error *error = ws_job_wait(job);
     if (!error && strcmp(job->type->name, type->name) != 0)
@@ -234,18 +187,14 @@ ws_error *ws_invoke_(ws_pool *pool, const ws_type_ *type, void *result, const vo
         else
             job_queue(job, NULL);
     }
-    ws_job_result_(job, type, result); /* NOLINT(clang-analyzer-unix.Malloc): still counted */
-    ws_error *error = slot_error(&job->slot);
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): still counted */
+    ws_error *error = ws_job_result_(job, type, result) && is_orphan(job) ? error_inherited()
+                                                                          : slot_error(&job->slot);
     WS_STORE_(job->slot.state, (uintptr_t)WS_DONE_, RELAXED); /* the error is the caller's now */
     drop_handle(job);
     return error;
 }
 
 ws_status ws_job_poll(const ws_job *job) {
-    return job == &no_memory ? WS_FAILED : ws_poll_(&job->slot);
-}
-
-void ws_job_cancel(ws_job *job) {
-    if (job->pool)
-        scope_cancel(job->pool, &job->slot);
+    return job == &no_memory || is_orphan(job) ? WS_FAILED : ws_poll_(&job->slot);
 }

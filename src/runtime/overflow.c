@@ -10,7 +10,7 @@
 enum { HANDLER_STACK = 64 << 10 };
 
 /* A fault this near the end of the thread's stack is an overflow. */
-static _Thread_local uintptr_t stack_end __attribute__((tls_model("initial-exec")));
+static _Thread_local uintptr_t stack_end WS_QUICK_TLS_;
 
 static void on_fault(int number, siginfo_t *fault, void *context) {
     static const char message[] = "libwsviz: a worker ran out of stack: its tasks nest too deeply "
@@ -28,6 +28,12 @@ static void install_handler(void) {
         action.sa_flags = (int)(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
         sigaction(SIGSEGV, &action, NULL);
     }
+}
+
+__attribute__((destructor(LAST_TO_RUN))) static void remove_handler(void) {
+    struct sigaction action;
+    if (sigaction(SIGSEGV, NULL, &action) == 0 && action.sa_sigaction == on_fault)
+        signal(SIGSEGV, SIG_DFL);
 }
 
 /* Runs `body`, from near the start of a stack of `stack_bytes`. */

@@ -49,9 +49,20 @@ ws_error *ws_for(ws_pool *pool, size_t begin, size_t end, size_t grain,
     return ws_invoke(pool, piece, NULL, &loop, begin, end);
 }
 
-/* Forks and joins tasks whose type is known only at run time. */
+/* Forks and joins tasks whose type is known only at run time. A long list is halved until its parts
+ * take little of a deque. */
 WS_ACTION(all, (const ws_type_ *, type), (char *, results), (const char *, arguments),
           (size_t, count)) {
+    enum { LONGEST_LIST = DEQUE_FEWEST_SLOTS / 2 };
+    if (count > LONGEST_LIST) {
+        const size_t half = count / 2;
+        ws_future(all) upper =
+            ws_fork(all, type, results ? results + half * type->result_bytes : NULL,
+                    arguments + half * type->argument_bytes, count - half);
+        ws_call(all, type, results, arguments, half);
+        ws_join(all, upper);
+        return;
+    }
     for (size_t i = 0; i < count; i++) {
         memcpy(ws_frame_->head->data, arguments + i * type->argument_bytes, type->argument_bytes);
         ws_push_(ws_frame_, type);

@@ -21,17 +21,6 @@ static const Policy policies[] = {
     [WS_STATIC] = {0},
 };
 
-/* A forked process has its parent's pools, but none of their threads. */
-static unsigned generation;
-
-static void count_generation(void) {
-    generation++;
-}
-
-static void watch_for_forks(void) {
-    pthread_atfork(NULL, NULL, count_generation);
-}
-
 void report_lost_failure(const ws_error *error) {
     for (; error; error = error->next)
         fprintf(stderr, "libwsviz: a job failed and nobody waited for it: %s\n", error->message);
@@ -70,6 +59,7 @@ static ws_error *start_worker(ws_pool *pool, unsigned workers, Random *seeds) {
     *worker = (Worker){.decoy = {.limit = 0, .floor = UINTPTR_MAX},
                        .pool = pool,
                        .scope = &worker->bottom,
+                       .bottom.pool = pool,
                        .random = {random_next(seeds)},
                        .index = (uint16_t)pool->count,
                        .rest = ASLEEP};
@@ -82,7 +72,9 @@ static ws_error *start_worker(ws_pool *pool, unsigned workers, Random *seeds) {
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, pool->stack_bytes);
     pthread_attr_setguardsize(&attributes, STACK_GUARD);
+    const sigset_t usual = process_block_signals(); /* the new thread inherits that */
     const int cause = pthread_create(&worker->handle, &attributes, worker_main, worker);
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
     pthread_attr_destroy(&attributes);
     if (cause) {
         thread_destroy(&worker->thread);
@@ -150,8 +142,6 @@ static void announce(ws_pool *pool, Probe *probe, ws_scheduler scheduler) {
 }
 
 ws_error *ws_pool_create(ws_pool **created, const ws_options *given) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_for_forks);
     *created = NULL;
     ws_options options = given ? *given : (ws_options){0};
     Probe *probe = probe_attach(RUNTIME_NAME);
@@ -168,7 +158,7 @@ ws_error *ws_pool_create(ws_pool **created, const ws_options *given) {
     *pool = (ws_pool){.workers = workers,
                       .policy = policies[options.scheduler],
                       .can_fence_all = !(probe && probe->gate) && platform_can_fence_all(),
-                      .generation = generation,
+                      .generation = process_generation,
                       .stack_bytes = options.stack_bytes,
                       .on_lost_failure = options.on_lost_failure,
                       .references = 1,
@@ -188,26 +178,13 @@ ws_error *ws_pool_create(ws_pool **created, const ws_options *given) {
     return error;
 }
 
-static ws_error *default_pool(ws_pool **found) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static ws_pool *pool;
-    pthread_mutex_lock(&lock);
-    const bool usable = pool && pool->generation == generation;
-    ws_error *error = usable ? NULL : ws_pool_create(&pool, NULL);
-    *found = pool;
-    pthread_mutex_unlock(&lock);
-    return error;
-}
-
 /* Replaces NULL with the pool that it stands for, and checks that the pool can be used. */
 ws_error *pool_resolve(ws_pool **pool) {
     if (!*pool && !this_worker)
-        return default_pool(pool);
+        return process_default_pool(pool);
     if (!*pool)
-        *pool = this_worker->pool;
-    if ((*pool)->generation != generation)
-        return ws_error_new(ECHILD, "the pool has no workers here: it was created before a fork()");
-    return NULL;
+        *pool = this_worker->scope->pool;
+    return pool_is_inherited(*pool) ? error_inherited() : NULL;
 }
 
 static bool resolved(ws_pool **pool) {
@@ -245,16 +222,16 @@ void ws_pool_shutdown(ws_pool *pool) {
 void ws_pool_cancel(ws_pool *pool) {
     if (!resolved(&pool))
         return;
-    scope_cancel(pool, NULL);
+    cancel_task(pool, NULL, ROOT_DEPTH);
     ws_pool_shutdown(pool);
 }
 
 bool ws_pool_wait(ws_pool *pool, double seconds) {
     if (!resolved(&pool))
         return true;
-    if (this_worker && this_worker->pool == pool)
+    if (is_own_worker(pool) || (this_worker && this_worker->scope->pool == pool))
         fatal("a task waited for its own pool to stop");
-    Waiter waiter = {this_thread(), NULL, NULL};
+    Waiter waiter = {this_thread()};
     pthread_mutex_lock(&pool->lock);
     const bool waits = pool->running > 0;
     if (waits) {
@@ -298,6 +275,7 @@ void ws_pool_destroy(ws_pool *pool) {
         deque_destroy(&worker->deque);
         queue_destroy(&worker->share);
         scope_destroy(worker);
+        spill_destroy(worker);
     }
     queue_destroy(&pool->inbox);
     pool_release(pool);

@@ -4,28 +4,47 @@
 
 #include <stdlib.h>
 
-enum { FIRST_CAPACITY = 16 };
+enum { FIRST_CAPACITY = 16, KEPT_CAPACITY = 1 << 15 };
 
 static Ticket *ticket_at(const Queue *queue, uint32_t place) {
     return &queue->tickets[place & (queue->capacity - 1)];
 }
 
-static bool grow(Queue *queue) {
-    const uint32_t capacity = queue->capacity ? 2 * queue->capacity : FIRST_CAPACITY;
+/* Moves the tickets to new room, and closes the gaps between them. */
+static bool rebuild(Queue *queue, uint32_t capacity) {
     Ticket *tickets = capacity ? malloc(capacity * sizeof *tickets) : NULL;
     if (!tickets)
         return false;
     platform_expect_much(tickets, capacity * sizeof *tickets);
-    for (uint32_t place = queue->first; place != queue->end; place++)
-        tickets[place & (capacity - 1)] = *ticket_at(queue, place);
+    uint32_t end = queue->first;
+    for (uint32_t place = queue->first; place != queue->end; place++) {
+        const Ticket ticket = *ticket_at(queue, place);
+        if (ticket.slot && end != place)
+            ticket.slot->order = end;
+        if (ticket.slot)
+            tickets[end++ & (capacity - 1)] = ticket;
+    }
     free(queue->tickets);
     queue->tickets = tickets;
     queue->capacity = capacity;
+    queue->end = end;
     return true;
 }
 
+static bool make_room(Queue *queue) {
+    if (!queue->capacity)
+        return rebuild(queue, FIRST_CAPACITY);
+    return rebuild(queue,
+                   queue->count > queue->capacity / 2 ? 2 * queue->capacity : queue->capacity);
+}
+
+void queue_trim(Queue *queue) {
+    if (queue->capacity > KEPT_CAPACITY && queue->count < queue->capacity / SPARSE)
+        rebuild(queue, queue->capacity / 4);
+}
+
 bool queue_add(Queue *queue, Ticket ticket) {
-    if (queue->end - queue->first == queue->capacity && !grow(queue))
+    if (queue->end - queue->first == queue->capacity && !make_room(queue))
         return false;
     ticket.slot->order = queue->end;
     *ticket_at(queue, queue->end++) = ticket;
@@ -50,11 +69,17 @@ bool queue_take(Queue *queue, Ticket *ticket) {
     return true;
 }
 
-bool queue_withdraw(Queue *queue, const Slot *slot, Ticket *ticket) {
+bool queue_has(const Queue *queue, const Slot *slot) {
     const uint32_t place = slot->order;
-    if (place - queue->first >= queue->end - queue->first || ticket_at(queue, place)->slot != slot)
+    return place - queue->first < queue->end - queue->first &&
+           ticket_at(queue, place)->slot == slot;
+}
+
+bool queue_withdraw(Queue *queue, const Slot *slot, Ticket *ticket) {
+    if (!queue_has(queue, slot))
         return false;
-    *ticket = remove_at(queue, place);
+    *ticket = remove_at(queue, slot->order);
+    queue_trim(queue);
     return true;
 }
 

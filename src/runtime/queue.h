@@ -1,4 +1,4 @@
-/* A first-in, first-out queue of tasks, for use under the pool's lock. It grows. */
+/* A first-in, first-out queue of tasks, for use under the pool's lock. */
 #ifndef RUNTIME_QUEUE_H
 #define RUNTIME_QUEUE_H
 
@@ -26,6 +26,11 @@ bool queue_add(Queue *queue, Ticket ticket);
 
 /* False if the queue is empty. */
 bool queue_take(Queue *queue, Ticket *ticket);
+
+/* Gives back memory, if few tickets are left. */
+void queue_trim(Queue *queue);
+
+bool queue_has(const Queue *queue, const Slot *slot);
 
 /* Takes one task out of turn. False if it is no longer there. */
 bool queue_withdraw(Queue *queue, const Slot *slot, Ticket *ticket);

@@ -15,14 +15,19 @@ static Scope *enter(Worker *worker, Ticket ticket) {
         outer->inner->outer = outer;
     }
     Scope *scope = outer->inner;
+    const Scope *parent = ticket.parent;
+    const bool is_fork = parent && ticket.owner;
+    const uint64_t depth = parent ? WS_LOAD_(parent->depth, RELAXED) + 1 : ROOT_DEPTH;
     WS_STORE_(scope->task, ticket.slot, RELAXED);
     WS_STORE_(scope->base, deque_head(&worker->deque), RELAXED);
     WS_STORE_(scope->parent, ticket.parent, RELEASE);
-    WS_STORE_(scope->depth, ticket.parent ? WS_LOAD_(ticket.parent->depth, RELAXED) + 1 : 1,
-              RELAXED);
-    scope->job = ticket.owner ? ticket.parent->job : (ws_job *)ticket.slot;
-    scope->checked = 0;
-    scope->doomed = false;
+    WS_STORE_(scope->depth, depth, RELAXED);
+    scope->job = is_fork ? parent->job : (ws_job *)ticket.slot;
+    scope->job_depth = is_fork ? parent->job_depth : depth;
+    scope->root = parent ? parent->root : ticket.slot;
+    scope->pool = is_fork ? parent->pool : scope->job->pool;
+    scope->sound =
+        parent && WS_LOAD_(cancellations, RELAXED) ? WS_LOAD_(parent->sound, RELAXED) : 0;
     WS_STORE_(worker->scope, scope, RELEASE);
     return scope;
 }
@@ -30,9 +35,12 @@ static Scope *enter(Worker *worker, Ticket ticket) {
 /* Runs a task that this worker took, and tells whoever waits for it. */
 void scope_run(Worker *worker, Ticket ticket) {
     Slot *slot = ticket.slot;
-    WS_STORE_(slot->thief, (uint16_t)(worker->index + 1), RELAXED);
+    if (ticket.owner || ((ws_job *)slot)->pool == worker->pool) /* a guest has no number there */
+        WS_STORE_(slot->thief, (uint16_t)(worker->index + 1), RELAXED);
     Scope *scope = enter(worker, ticket);
     ws_error *error = task_run(worker, slot, slot_type(slot));
+    if (ticket.parent && scope->sound && scope->sound != DOOMED)
+        cancel_learn(ticket.parent, scope->sound);
     WS_STORE_(worker->scope, scope->outer, RELEASE);
     task_guard(worker);
 
@@ -61,32 +69,6 @@ bool scope_descends(Scope *scope, const Slot *ancestor) {
         scope = WS_LOAD_(scope->parent, ACQUIRE);
     }
     return false;
-}
-
-/* Works out anew whether the running task, or an ancestor, is cancelled. */
-bool scope_check(Worker *worker) {
-    Scope *scope = worker->scope;
-    scope->checked = WS_LOAD_(worker->pool->cancellations, SEQ_CST);
-    scope->doomed = WS_LOAD_(worker->pool->cancelled, SEQ_CST);
-    for (Scope *at = scope; at && at->task && !scope->doomed; at = at->parent)
-        scope->doomed = WS_LOAD_(at->task->cancelled, SEQ_CST);
-    return scope->doomed;
-}
-
-/* Cancels one task or, given NULL, all of them. */
-void scope_cancel(ws_pool *pool, Slot *task) {
-    if (task) {
-        Thread *thread = this_thread();
-        if (slot_finished(task) || WS_SHARED_(exchange_n, task->cancelled, true, __ATOMIC_SEQ_CST))
-            return;
-        trace_after(thread, task->id);
-        trace(thread, EVENT_CANCEL, task->id, CANCEL_ASKED);
-    } else {
-        WS_STORE_(pool->cancelled, true, SEQ_CST);
-    }
-    WS_SHARED_(add_fetch, pool->cancellations, 1, __ATOMIC_SEQ_CST);
-    for (unsigned i = 0; i < pool->count; i++)
-        deque_raise_floor(&pool->workers[i].deque);
 }
 
 void scope_destroy(Worker *worker) {

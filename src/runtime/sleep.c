@@ -38,11 +38,21 @@ static void watch_deques(Worker *worker) {
 }
 
 static bool is_deadlocked_locked(const ws_pool *pool) {
-    for (unsigned i = 0; pool->asleep == pool->count && i < pool->count; i++) {
+    for (unsigned i = 0; pool->asleep == pool->count && !pool->guests && i < pool->count; i++) {
         if (pool->workers[i].awaited)
             return true;
     }
     return false;
+}
+
+/* Memory that was kept for another burst of forks is given back if none comes. */
+static void park(Worker *worker) {
+    if (worker->deque.kept > DEQUE_FEWEST_SLOTS) {
+        if (thread_park_for(&worker->thread, BURST_SECONDS))
+            return;
+        deque_forget_bursts(&worker->deque);
+    }
+    thread_park(&worker->thread);
 }
 
 void sleep_until_needed(Worker *worker, Slot *awaited) {
@@ -64,6 +74,7 @@ void sleep_until_needed(Worker *worker, Slot *awaited) {
     if (needed && woken && !awaited) /* it had work already, so the wake-up is for another */
         wake_idle_locked(pool);
     pool->asleep += sleeps;
+    wake_guests_locked(pool);
     const bool deadlocked = is_deadlocked_locked(pool);
     pthread_mutex_unlock(&pool->lock);
     if (!sleeps)
@@ -73,7 +84,7 @@ void sleep_until_needed(Worker *worker, Slot *awaited) {
     trace(&worker->thread, EVENT_SLEEP, 0, 0);
     if (deadlocked)
         deadlock_break(worker);
-    thread_park(&worker->thread);
+    park(worker);
     trace_waking(worker);
 }
 
@@ -137,6 +148,13 @@ void wake_joiner(Worker *owner, const Slot *slot) {
     pthread_mutex_unlock(&owner->pool->lock);
 }
 
+void wake_joiners_locked(ws_pool *pool, const Slot *slot) {
+    for (unsigned i = 0; i < pool->count; i++) {
+        if (pool->workers[i].awaited == slot)
+            wake_locked(&pool->workers[i]);
+    }
+}
+
 /* Wakes every thread that waits for a job or, given NULL, for the workers to stop. */
 void wake_waiters_locked(ws_pool *pool, const ws_job *job) {
     for (Waiter **link = &pool->waiters; *link;) {
@@ -148,8 +166,6 @@ void wake_waiters_locked(ws_pool *pool, const ws_job *job) {
             link = &waiter->next;
         }
     }
-    for (unsigned i = 0; job && i < pool->count; i++) {
-        if (pool->workers[i].awaited == &job->slot)
-            wake_locked(&pool->workers[i]);
-    }
+    if (job)
+        wake_joiners_locked(pool, &job->slot);
 }

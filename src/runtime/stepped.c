@@ -11,6 +11,8 @@
 #define deque_init stepped_init
 #define deque_destroy stepped_destroy
 #define deque_grow stepped_grow
+#define deque_trim stepped_trim
+#define deque_forget_bursts stepped_forget_bursts
 #define deque_push stepped_push
 #define deque_pop stepped_pop
 #define deque_release stepped_release

@@ -1,5 +1,5 @@
 /* Memory for jobs. One thread makes a job and another frees it, which malloc does slowly, so they
- * are made in blocks. A block is freed with the last of its jobs. */
+ * are made in blocks. A block is freed with the last of its jobs, so it is small. */
 #include "runtime/pool.h"
 
 #include <stdlib.h>
@@ -12,18 +12,18 @@ enum { SPARE_BLOCKS = 4 };
 
 typedef struct {
     unsigned unfreed; /* those not yet made, too */
-    bool is_usual;
-    ws_job jobs[];
+    ws_job jobs[JOBS_A_BLOCK];
 } Block;
 
 static _Thread_local struct {
     Block *block;
-    unsigned made, left;
-} supply __attribute__((tls_model("initial-exec")));
+    unsigned left;
+} supply WS_QUICK_TLS_;
 
 static pthread_key_t ending;
+static atomic_bool is_watching; /* that key exists */
 
-/* Free blocks of the usual size, or workers and submitters would queue for malloc's lock. */
+/* Free blocks, or workers and submitters would queue for malloc's lock. */
 static _Atomic(Block *) spares[SPARE_BLOCKS];
 
 static Block *take_spare(void) {
@@ -36,7 +36,8 @@ static Block *take_spare(void) {
 static void give_back(Block *block, unsigned count) {
     if (WS_SHARED_(sub_fetch, block->unfreed, count, __ATOMIC_ACQ_REL) != 0)
         return;
-    for (size_t i = 0; i < SPARE_BLOCKS && block && block->is_usual; i++)
+    for (size_t i = 0; i < SPARE_BLOCKS && block && JOBS_A_BLOCK > 1;
+         i++) /* the proofs keep none */
         block = spares[i] ? block : atomic_exchange(&spares[i], block);
     free(block);
 }
@@ -45,43 +46,45 @@ static void give_back_supply(void *unused) {
     (void)unused;
     if (supply.left)
         give_back(supply.block, supply.left);
-    supply.made = supply.left = 0;
+    supply.left = 0;
 }
 
 static void watch_threads(void) {
-    pthread_key_create(&ending, give_back_supply);
+    is_watching = pthread_key_create(&ending, give_back_supply) == 0;
 }
 
-void store_expect_jobs(size_t count) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (supply.left >= count || supply.left > JOBS_A_BLOCK)
-        return;
+/* It runs after the default pool has stopped. */
+__attribute__((destructor(LAST_TO_RUN))) static void close_store(void) {
+    if (is_watching)
+        pthread_key_delete(ending);
+    is_watching = false;
     give_back_supply(NULL);
-    count = count < JOBS_A_BLOCK ? JOBS_A_BLOCK : count < UINT16_MAX ? count : UINT16_MAX;
-    const size_t size = sizeof(Block) + count * sizeof(ws_job);
-    const bool is_usual = count == JOBS_A_BLOCK && count > 1; /* the proofs keep no spares */
-    supply.block = is_usual ? take_spare() : NULL;
-    if (!supply.block && !(supply.block = aligned_alloc(alignof(Block), size)))
-        return;
-    platform_expect_much(supply.block, size);
-    supply.left = supply.block->unfreed = (unsigned)count;
-    supply.block->is_usual = is_usual;
+    for (Block *spare; (spare = take_spare());)
+        free(spare);
+}
+
+static bool renew_supply(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    supply.block = take_spare();
+    if (!supply.block && !(supply.block = aligned_alloc(alignof(Block), sizeof(Block))))
+        return false;
+    supply.left = supply.block->unfreed = JOBS_A_BLOCK;
     pthread_once(&once, watch_threads);
-    pthread_setspecific(ending, &supply);
+    if (is_watching)
+        pthread_setspecific(ending, &supply);
+    return true;
 }
 
 ws_job *store_new_job(const ws_type_ *type) {
-    if (!supply.left)
-        store_expect_jobs(1);
-    if (!supply.left)
+    if (!supply.left && !renew_supply())
         return NULL;
-    ws_job *job = &supply.block->jobs[supply.made];
+    const unsigned index = JOBS_A_BLOCK - supply.left--;
+    ws_job *job = &supply.block->jobs[index];
     store_prefetch(job, JOBS_AHEAD);
-    *job = (ws_job){.slot.state = (uintptr_t)type,
+    *job = (ws_job){.slot = {.state = (uintptr_t)type, .is_job = true},
                     .type = type,
                     .references = 1,
-                    .index = (uint16_t)supply.made++};
-    supply.left--;
+                    .index = (uint16_t)index};
     return job;
 }
 

@@ -28,39 +28,49 @@ static void push_to_inbox(Worker *worker, Slot *slot) {
     pthread_mutex_unlock(&pool->lock);
 }
 
-void task_fork(Worker *worker, Slot *slot) {
+/* `slot` is the task itself, or a pointer to it, or NULL if only the shared queue needs it. */
+void task_fork(Worker *worker, Slot *task, Slot *slot) {
     const bool one_queue = worker->pool->policy.one_queue;
     thread_settle(&worker->thread);
     if (worker->thread.tracer) {
-        slot->id = 0;
-        slot->order = worker->thread.tracer->unpopped++;
-        trace_task(&worker->thread, EVENT_PUSH, slot, slot_type(slot),
+        task->id = 0;
+        task->order = worker->thread.tracer->unpopped++;
+        trace_task(&worker->thread, EVENT_PUSH, task, slot_type(task),
                    one_queue ? PLACE_SHARED : PLACE_HEAD);
     }
-    task_push(worker, slot);
+    if (slot)
+        task_push(worker, slot);
     if (one_queue)
-        push_to_inbox(worker, slot);
+        push_to_inbox(worker, task);
     thread_owe(&worker->thread, COST_PUSH);
 }
 
-/* Takes the newest task off the worker's deque. False if a thief has it. */
-bool task_pop(Worker *worker, Slot *slot, TaskId id) {
+bool task_take_back(Worker *worker, Slot *slot) {
     thread_offer_turn(&worker->thread);
     if (!(steps_into(worker, worker) ? stepped_pop : deque_pop)(&worker->deque, slot))
         return false;
     if (worker->thread.tracer)
         worker->thread.tracer->unpopped--;
-    trace(&worker->thread, EVENT_POP, id, PLACE_HEAD);
+    return true;
+}
+
+/* Takes the newest task off the worker's deque. False if a thief has it, and then `task` may be
+ * gone. */
+bool task_pop(Worker *worker, Slot *slot, const Slot *task) {
+    if (!task_take_back(worker, slot))
+        return false;
+    trace(&worker->thread, EVENT_POP, task->id, PLACE_HEAD);
     thread_owe(&worker->thread, COST_POP);
     return true;
 }
 
-/* Keeps the floor raised for as long as the running task has failed or is cancelled. */
+/* Keeps the floor raised for as long as the running task has failed or is cancelled, or is
+ * of another pool, whose cancellers would not raise it. */
 void task_guard(Worker *worker) {
     if (worker->lane == &worker->decoy && !worker->quick_tracer)
         return;
     /* Lowering may undo a canceller's raise, so it is followed by another look. */
-    if (worker->error || scope_doomed(worker) ||
+    if (worker->error || worker->scope->pool != worker->pool || scope_doomed(worker) ||
         (deque_lower_floor(&worker->deque) && scope_doomed(worker)))
         deque_raise_floor(&worker->deque);
 }
@@ -102,7 +112,7 @@ ws_error *task_run(Worker *worker, Slot *slot, const ws_type_ *type) {
 /* Pops a task and runs it with the head at `head`, which is its own slot or a higher one. */
 static bool pop_and_run(Worker *worker, Slot *slot, Slot *head) {
     const ws_type_ *type = slot_type(slot);
-    if (!task_pop(worker, slot, slot->id))
+    if (!task_pop(worker, slot, slot))
         return false;
     if (head > slot)
         ws_leave_hole_(&worker->deque.lane, slot, head);
@@ -146,8 +156,12 @@ static void await(Worker *worker, Slot *slot, Slot *head) {
     ws_pool *pool = worker->pool;
     WS_STORE_(worker->deque.lane.head, head, RELEASE);
     while (!slot_finished(slot)) {
+        if (pool_is_inherited(pool)) {
+            WS_STORE_(slot->state, slot_outcome(slot, error_inherited()), RELAXED);
+            break;
+        }
         if (pool->policy.one_queue && scope_doomed(worker) &&
-            worker_withdraw(worker, &pool->inbox, slot))
+            worker_withdraw(worker, pool, &pool->inbox, slot))
             break;
         worker_work(worker, slot);
         worker->error = error_merge(worker->error, worker->verdict);
@@ -155,11 +169,18 @@ static void await(Worker *worker, Slot *slot, Slot *head) {
     }
 }
 
-Slot *task_join(Worker *worker, Slot *slot, Slot *queued, Slot *head, Slot *next) {
+void task_begin_join(Worker *worker, const Slot *slot) {
     thread_settle(&worker->thread);
     trace_tick(&worker->thread);
     trace(&worker->thread, EVENT_JOIN, slot->id, 0);
-    return task_finish_join(worker, slot->id, slot, queued, head, next);
+}
+
+/* The joiner has yet to read its result, which may be in the part that is given back. */
+static void trim_around(Deque *deque, Slot *joined) {
+    unsigned char result[WS_ARGUMENT_BYTES];
+    memcpy(result, joined->data, sizeof result);
+    deque_trim(deque);
+    memcpy(joined->data, result, sizeof result);
 }
 
 /* All of a join that follows its event. */
@@ -194,13 +215,15 @@ Slot *task_finish_join(Worker *worker, TaskId id, Slot *slot, Slot *queued, Slot
         WS_STORE_(worker->deque.lane.head, head, RELEASE);
     else
         deque_release(&worker->deque, next);
+    if (deque_has_surplus(&worker->deque))
+        trim_around(&worker->deque, slot);
     task_guard(worker);
     thread_offer_turn(thread);
     trace(thread, EVENT_JOINED, id, 0);
     return queued;
 }
 
-static Worker *in_task(const char *function) {
+Worker *task_caller(const char *function) {
     if (!this_worker)
         fatal("%s was called outside a task", function);
     return this_worker;
@@ -214,7 +237,7 @@ static void add_error(Worker *worker, ws_error *error) {
 void ws_fail(int code, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    add_error(in_task(__func__), error_from(code, format, values));
+    add_error(task_caller(__func__), error_from(code, format, values));
     va_end(values);
 }
 
@@ -223,7 +246,7 @@ bool ws_failed(void) {
 }
 
 ws_error *ws_catch(void) {
-    Worker *worker = in_task(__func__);
+    Worker *worker = task_caller(__func__);
     ws_error *error = worker->error;
     worker->error = NULL;
     return error;
@@ -239,10 +262,6 @@ bool ws_cancelled(void) {
     return true;
 }
 
-void ws_cancel_job(void) {
-    ws_job_cancel(in_task(__func__)->scope->job);
-}
-
 ws_status ws_poll_(const Slot *slot) {
     if (ws_paced_) /* or a loop that polls would keep the turn for ever */
         thread_spend(this_thread(), COST_MISS);
@@ -254,8 +273,4 @@ ws_status ws_poll_(const Slot *slot) {
 
 const ws_error *ws_peek_error_(const Slot *slot) {
     return slot_error(slot);
-}
-
-void ws_cancel_slot_(Slot *slot) {
-    scope_cancel(this_worker->pool, slot);
 }

@@ -23,6 +23,7 @@ void thread_destroy(void *thread) {
 }
 
 static pthread_key_t ending;
+static atomic_bool is_watching; /* that key exists */
 static _Thread_local Thread outside;
 static _Thread_local bool outside_is_ready;
 
@@ -32,8 +33,13 @@ static void forget_outside(void) {
 }
 
 static void watch_outside_threads(void) {
-    pthread_key_create(&ending, thread_destroy);
+    is_watching = pthread_key_create(&ending, thread_destroy) == 0;
     pthread_atfork(NULL, NULL, forget_outside);
+}
+
+__attribute__((destructor(LAST_TO_RUN))) static void stop_watching(void) {
+    if (atomic_exchange(&is_watching, false))
+        pthread_key_delete(ending);
 }
 
 /* Under the paced clock, the first such thread has the first turn. Nothing could give one to a
@@ -48,7 +54,7 @@ static void init_outside(void) {
                   "--clock real");
     thread_init(&outside, 0);
     outside_is_ready = true;
-    if (probe && pthread_once(&once, watch_outside_threads) == 0)
+    if (probe && pthread_once(&once, watch_outside_threads) == 0 && is_watching)
         pthread_setspecific(ending, &outside);
 }
 
@@ -78,6 +84,13 @@ bool thread_park_for(Thread *thread, double seconds) {
         return true;
     }
     return platform_wait_for(&thread->actor.go, seconds);
+}
+
+uint16_t type_number(const ws_type_ *type) {
+    static atomic_uint count;
+    const uint16_t serial = (uint16_t)(count++ % UINT16_MAX + 1);
+    __atomic_store_n(&((ws_type_ *)type)->serial, serial, __ATOMIC_RELAXED);
+    return serial;
 }
 
 Mark trace_task(Thread *thread, EventKind kind, Slot *slot, const ws_type_ *type, Place place) {

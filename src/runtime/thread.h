@@ -14,6 +14,9 @@ typedef struct {
 
 #define RUNTIME_NAME "libwsviz"
 
+/* The priority of destructors that clear up after the default pool, when a plugin is unloaded. */
+#define LAST_TO_RUN 101
+
 /* For one of a pool's `workers`, or with 0 for a thread outside. */
 void thread_init(Thread *thread, unsigned workers);
 void thread_destroy(void *thread);
@@ -82,13 +85,19 @@ static inline void trace_after(Thread *thread, Mark cause) {
     }
 }
 
+/* Gives a type its serial number, and returns that. */
+uint16_t type_number(const ws_type_ *type);
+
 ALWAYS_INLINE Event event_of_task(Tracer *tracer, EventKind kind, const Slot *slot,
                                   const ws_type_ *type, Place place) {
     const ws_label label = type->label ? type->label(slot->data) : (ws_label){0};
+    const uint16_t serial = __atomic_load_n(&type->serial, __ATOMIC_RELAXED);
     return (Event){.task = slot->id,
                    .kind = (uint8_t)kind,
                    .detail = (uint8_t)place,
-                   .text = tracer_intern(tracer, label.format ? label.format : type->name),
+                   .text = probe_intern_constant(tracer->probe,
+                                                 label.format ? label.format : type->name,
+                                                 LIKELY(serial) ? serial : type_number(type)),
                    .value = label.size,
                    .values = {label.values[0], label.values[1], label.values[2]}};
 }

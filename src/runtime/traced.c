@@ -11,7 +11,7 @@ void ws_push_slowly_(Slot *slot) {
     Tracer *tracer = worker->quick_tracer;
     ws_lane_ *lane = &worker->deque.lane;
     if (WS_UNLIKELY_(!tracer || (uintptr_t)slot >= WS_LOAD_(lane->limit, RELAXED))) {
-        task_fork(worker, slot);
+        task_fork(worker, slot, slot);
         return;
     }
     /* A loop of forks ends no leaf. Untimed, it would all seem to come before its thieves. */
@@ -86,8 +86,10 @@ Slot *ws_join_slowly_(Slot *slot, Slot *queued, Slot *head, Slot *next) {
     Worker *worker = this_worker;
     Tracer *tracer = worker->quick_tracer;
     const TaskId id = slot->id;
-    if (WS_UNLIKELY_(!tracer))
-        return task_join(worker, slot, queued, head, next);
+    if (WS_UNLIKELY_(!tracer)) {
+        task_begin_join(worker, slot);
+        return task_finish_join(worker, id, slot, queued, head, next);
+    }
 
     Draft draft = {put_plain(tracer_put_glance(tracer, tracer->at, false), EVENT_JOIN, id), 1};
     if (WS_LOAD_(slot->state, RELAXED) == WS_DONE_ || queued <= slot)

@@ -13,11 +13,27 @@
 #define REAL_PATIENCE 32
 #endif
 
+/* `taken` is what left the victim's tail, if anything did. That may be a job that was lost. */
+static void trace_attempt(Worker *worker, const Worker *victim, Miss miss, const Ticket *taken) {
+    Tracer *tracer = worker->thread.tracer;
+    const int16_t whose = victim->thread.tracer->worker;
+    tracer_tick(tracer);
+    if (taken && taken->owner) {
+        tracer_after_tail(tracer, taken->slot->id, taken->slot->order);
+    } else if (taken) {
+        const ws_job *job = (const ws_job *)taken->slot;
+        tracer_after_tail(tracer, job->pushed, job->order);
+    }
+    tracer_write(tracer,
+                 taken && miss == MISS_COUNT
+                     ? (Event){.kind = EVENT_STEAL, .task = taken->slot->id, .victim = whose}
+                     : (Event){.kind = EVENT_MISS, .detail = (uint8_t)miss, .victim = whose});
+}
+
 /* ---- The inbox ---- */
 
-static void run_from_queue(Worker *worker, Ticket ticket, const Queue *queue) {
+static void run_from_queue(Worker *worker, const ws_pool *pool, Ticket ticket, const Queue *queue) {
     Thread *thread = &worker->thread;
-    ws_pool *pool = worker->pool;
     trace_after(thread, ticket.owner ? ticket.slot->id : ((ws_job *)ticket.slot)->pushed);
     if (pool->policy.one_queue && queue == &pool->inbox) {
         trace(thread, EVENT_POP, ticket.slot->id, PLACE_SHARED);
@@ -30,13 +46,12 @@ static bool take_from_inbox(Worker *worker) {
     Ticket ticket;
     const bool found = inbox_take(worker->pool, &ticket);
     if (found)
-        run_from_queue(worker, ticket, &worker->pool->inbox);
+        run_from_queue(worker, worker->pool, ticket, &worker->pool->inbox);
     return found;
 }
 
 /* Takes and runs one given task, if it is still in that queue. */
-bool worker_withdraw(Worker *worker, Queue *queue, Slot *slot) {
-    ws_pool *pool = worker->pool;
+bool worker_withdraw(Worker *worker, ws_pool *pool, Queue *queue, Slot *slot) {
     Ticket ticket;
     pthread_mutex_lock(&pool->lock);
     inbox_gather_locked(pool);
@@ -45,7 +60,7 @@ bool worker_withdraw(Worker *worker, Queue *queue, Slot *slot) {
         WS_STORE_(pool->shared_out, pool->shared_out - 1, RELAXED);
     pthread_mutex_unlock(&pool->lock);
     if (found)
-        run_from_queue(worker, ticket, queue);
+        run_from_queue(worker, pool, ticket, queue);
     return found;
 }
 
@@ -56,24 +71,42 @@ static void push_job(Worker *worker, ws_job *job) {
     trace_after(thread, job->slot.id);
     job->order = thread->tracer ? thread->tracer->unpopped++ : 0;
     job->pushed = trace_task(thread, EVENT_PUSH, &job->slot, job->type, PLACE_HEAD);
+    WS_STORE_(job->holder, (uint16_t)(worker->index + 1), SEQ_CST);
+    if (WS_LOAD_(job->awaited, SEQ_CST)) { /* whoever waits for it can take it from now on */
+        pthread_mutex_lock(&worker->pool->lock);
+        wake_joiners_locked(worker->pool, &job->slot);
+        pthread_mutex_unlock(&worker->pool->lock);
+    }
     Slot *slot = deque_head(&worker->deque);
     WS_STORE_(slot->state, (uintptr_t)job + JOB_TAG, RELAXED);
-    slot->id = job->slot.id;
     task_push(worker, slot);
     thread_owe(thread, COST_PUSH);
 }
 
-/* Moves all of a share to this worker's deque. */
+/* All of a share, or else its first `most` jobs. */
+static Queue take_share_locked(Queue *share, size_t most) {
+    Queue taken = {0};
+    if (share->count <= most) {
+        taken = *share;
+        share->tickets = NULL;
+        share->capacity = 0;
+        share->first = share->end;
+        WS_STORE_(share->count, 0, RELAXED);
+    }
+    for (Ticket ticket; taken.count < most && queue_take(share, &ticket);) {
+        if (!queue_add(&taken, ticket))
+            fatal("out of memory: a share of jobs cannot be divided");
+    }
+    return taken;
+}
+
+/* Moves a share to this worker's deque, but leaves room there for the jobs' own forks. */
 static bool push_share(Worker *worker, Queue *share) {
     ws_pool *pool = worker->pool;
     if (!queue_count(share))
         return false;
     pthread_mutex_lock(&pool->lock);
-    Queue taken = {share->tickets, share->capacity, share->first, share->end, share->count};
-    share->tickets = NULL;
-    share->capacity = 0;
-    share->first = share->end;
-    WS_STORE_(share->count, 0, RELAXED);
+    Queue taken = take_share_locked(share, (size_t)worker->deque.reserved / 4 * 3);
     WS_STORE_(pool->shared_out, pool->shared_out - taken.count, RELAXED);
     pthread_mutex_unlock(&pool->lock);
 
@@ -95,40 +128,62 @@ static bool push_any_share(Worker *worker) {
     return false;
 }
 
-/* Outside any task, all that a deque can hold is jobs. */
-static ws_job *pop_job(Worker *worker) {
-    Deque *deque = &worker->deque;
-    if (!worker->pool->policy.oldest_first) {
-        Slot *newest = deque_head(deque) - 1;
-        trace_tick(&worker->thread);
-        return task_pop(worker, newest, newest->id) ? job_in(WS_LOAD_(newest->state, RELAXED))
-                                                    : NULL;
-    }
-    for (Sighting seen;;) {
-        const Sight sight = deque_sight(deque, &seen);
+/* For a job that has just left a deque. False if one that waited for it has taken it already. */
+static bool claim(Worker *worker, ws_job *job) {
+    if (job_claim(job))
+        return true;
+    worker->finished++;
+    return false;
+}
+
+/* Outside any task, all that a deque can hold is jobs. These two return one that has left it, and
+ * whether the worker is to run that. */
+static ws_job *pop_newest_job(Worker *worker, bool *is_ours) {
+    Slot *newest = deque_head(&worker->deque) - 1;
+    trace_tick(&worker->thread);
+    if (!task_take_back(worker, newest))
+        return NULL;
+    ws_job *job = (ws_job *)(WS_LOAD_(newest->state, RELAXED) - JOB_TAG);
+    if ((*is_ours = claim(worker, job)))
+        trace(&worker->thread, EVENT_POP, job->slot.id, PLACE_HEAD);
+    return job;
+}
+
+static ws_job *pop_oldest_job(Worker *worker, bool *is_ours) {
+    Sighting seen;
+    for (Sight sight; (sight = deque_sight(&worker->deque, &seen)) != SIGHT_TASK ||
+                      !deque_claim(&worker->deque, &seen);) {
         if (sight == SIGHT_EMPTY)
             return NULL;
-        if (sight == SIGHT_TASK && deque_claim(deque, &seen)) {
-            ws_job *job = job_in(seen.state);
-            trace_tick(&worker->thread);
-            if (worker->thread.tracer)
-                tracer_after_tail(worker->thread.tracer, job->pushed, job->order);
-            trace(&worker->thread, EVENT_POP, job->slot.id, PLACE_TAIL);
-            thread_owe(&worker->thread, COST_POP);
-            return job;
-        }
     }
+    ws_job *job = (ws_job *)(seen.state - JOB_TAG);
+    *is_ours = claim(worker, job);
+    if (worker->thread.tracer && *is_ours) {
+        trace_tick(&worker->thread);
+        tracer_after_tail(worker->thread.tracer, job->pushed, job->order);
+        trace(&worker->thread, EVENT_POP, job->slot.id, PLACE_TAIL);
+    } else if (worker->thread.tracer) {
+        trace_attempt(worker, worker, MISS_LOST, &(Ticket){&job->slot});
+    }
+    return job;
 }
 
 static bool take_own_job(Worker *worker) {
     Deque *deque = &worker->deque;
     if (deque_head(deque) == deque->slots)
         return false;
-    ws_job *job = pop_job(worker);
-    if (job)
-        scope_run(worker, (Ticket){&job->slot, NULL, NULL});
-    else
+    bool is_ours = false;
+    ws_job *job =
+        (worker->pool->policy.oldest_first ? pop_oldest_job : pop_newest_job)(worker, &is_ours);
+    if (!job)
         deque_release(deque, deque->slots);
+    deque_trim(deque);
+    if (is_ours) {
+        thread_owe(&worker->thread, COST_POP);
+        scope_run(worker, (Ticket){&job->slot, NULL, NULL});
+    } else if (job) {
+        job_drop(job);
+    }
     return job;
 }
 
@@ -149,28 +204,11 @@ static Miss judge(Sight sight, const Sighting *seen, Worker *victim, const Slot 
     if (sight != SIGHT_TASK)
         return sight == SIGHT_EMPTY ? MISS_EMPTY : MISS_LOST;
     ws_job *job = job_in(seen->state);
+    Slot *cell = cell_in(seen->state);
     *ticket = job ? (Ticket){&job->slot, NULL, NULL}
-                  : (Ticket){seen->slot, scope_holding(victim, seen->slot), victim};
-    const bool helps = !awaited || ticket->slot == awaited ||
-                       (ticket->parent && scope_descends(ticket->parent, awaited));
+                  : (Ticket){cell ? cell : seen->slot, scope_holding(victim, seen->slot), victim};
+    const bool helps = !awaited || (ticket->parent && scope_descends(ticket->parent, awaited));
     return helps ? MISS_COUNT : MISS_UNRELATED;
-}
-
-static void trace_attempt(Worker *worker, const Worker *victim, Miss miss, const Ticket *ticket) {
-    Tracer *tracer = worker->thread.tracer;
-    const int16_t whose = victim->thread.tracer->worker;
-    const bool stolen = miss == MISS_COUNT;
-
-    tracer_tick(tracer);
-    if (stolen && ticket->owner) {
-        tracer_after_tail(tracer, ticket->slot->id, ticket->slot->order);
-    } else if (stolen) {
-        const ws_job *job = (const ws_job *)ticket->slot;
-        tracer_after_tail(tracer, job->pushed, job->order);
-    }
-    tracer_write(tracer,
-                 stolen ? (Event){.kind = EVENT_STEAL, .task = ticket->slot->id, .victim = whose}
-                        : (Event){.kind = EVENT_MISS, .detail = (uint8_t)miss, .victim = whose});
 }
 
 static bool steal(Worker *worker, const Slot *awaited, unsigned misses) {
@@ -186,10 +224,17 @@ static bool steal(Worker *worker, const Slot *awaited, unsigned misses) {
     Ticket ticket;
     const Sight sight = (stepped ? stepped_sight : deque_sight)(&victim->deque, &seen);
     Miss miss = judge(sight, &seen, victim, awaited, &ticket);
-    if (miss == MISS_COUNT && !(stepped ? stepped_claim : deque_claim)(&victim->deque, &seen))
+    const bool taken =
+        miss == MISS_COUNT && (stepped ? stepped_claim : deque_claim)(&victim->deque, &seen);
+    const bool too_late = taken && !ticket.owner && !claim(worker, (ws_job *)ticket.slot);
+    if (miss == MISS_COUNT && (!taken || too_late))
         miss = MISS_LOST;
     if (worker->thread.tracer)
-        trace_attempt(worker, victim, miss, &ticket);
+        trace_attempt(worker, victim, miss, taken ? &ticket : NULL);
+    if (too_late) {
+        job_drop((ws_job *)ticket.slot);
+        return true;
+    }
     if (miss != MISS_COUNT)
         return false;
 
@@ -202,14 +247,14 @@ static bool steal(Worker *worker, const Slot *awaited, unsigned misses) {
 /* ---- The loop ---- */
 
 static bool is_over(Worker *worker, const Slot *awaited) {
-    return awaited ? slot_finished(awaited) || worker->verdict
+    return awaited ? slot_finished(awaited) || worker->verdict || pool_is_inherited(worker->pool)
                    : WS_LOAD_(worker->pool->stopping, ACQUIRE);
 }
 
 /* The last look before sleeping: everywhere that the loop could find something. */
 bool worker_sees_work(Worker *worker, const Slot *awaited) {
     ws_pool *pool = worker->pool;
-    if (is_over(worker, awaited))
+    if (is_over(worker, awaited) || (awaited && job_is_on_deque(awaited)))
         return true;
     if (!awaited && (inbox_has_work(pool) || queue_count(&worker->share) ||
                      (pool->policy.steals && WS_LOAD_(pool->shared_out, RELAXED))))
@@ -227,9 +272,10 @@ bool worker_sees_work(Worker *worker, const Slot *awaited) {
     return false;
 }
 
-static bool find_work(Worker *worker, const Slot *awaited, unsigned misses) {
+static bool find_work(Worker *worker, Slot *awaited, unsigned misses) {
     if (awaited)
-        return steal(worker, awaited, misses);
+        return (awaited->is_job && job_take_from_deque(worker, (ws_job *)awaited)) ||
+               steal(worker, awaited, misses);
     /* Straight after a job, it lets new ones pile up for a moment, and leaves their submitter
      * alone. */
     const bool lets_pile = REAL_PATIENCE > 1 && !worker->thread.gate && worker->finished &&
@@ -239,7 +285,6 @@ static bool find_work(Worker *worker, const Slot *awaited, unsigned misses) {
         return true;
     /* Only now, since all the workers and submitters write that count. */
     if (worker->finished && !lets_pile) {
-
         pool_count_finished(worker->pool, worker->finished);
         worker->finished = 0;
         return true;

@@ -46,6 +46,16 @@
 #ifndef WS_RARE_
 #define WS_RARE_ __attribute__((cold))
 #endif
+/* The quickest kind of thread-local variable. Only glibc can load a library that has one late. */
+#ifdef __GLIBC__
+#define WS_QUICK_TLS_ __attribute__((tls_model("initial-exec")))
+#else
+#define WS_QUICK_TLS_
+#endif
+/* How many more holes than open forks a task may leave, before it spills: see runtime/spill.c. */
+#ifndef WS_SPARE_HOLES_
+#define WS_SPARE_HOLES_ 1024
+#endif
 #define WS_LIKELY_(condition) __builtin_expect(!!(condition), 1)
 #define WS_UNLIKELY_(condition) __builtin_expect(!!(condition), 0)
 
@@ -103,6 +113,7 @@ typedef struct __attribute__((aligned(64))) ws_slot_ {
     uint32_t order;
     uint16_t thief; /* its index plus one */
     bool cancelled;
+    bool is_job; /* it is the start of a ws_job */
 } ws_slot_;
 
 /* The owner's end of a deque. */
@@ -118,8 +129,10 @@ typedef struct ws_frame_t_ {
     ws_slot_ *base;   /* the head when it began */
     ws_slot_ *head;   /* where its next fork goes */
     ws_slot_ *queued; /* none of its slots from here up is still queued */
+    ws_slot_ *spill;  /* NULL, or where its slots start to hold only pointers to its forks */
     size_t unjoined;
-    bool careful; /* it has cancelled a fork */
+    bool careful;   /* it has cancelled a fork */
+    bool has_holes; /* it has joined a fork that is below an open one */
     const char *name;
 } ws_frame_t_;
 
@@ -131,7 +144,13 @@ typedef struct ws_type_ {
     const char *name;
     ws_number_ number;
     unsigned char argument_bytes, result_bytes;
+    uint16_t serial; /* given when it is first traced; a reloaded plugin's types get new ones */
 } ws_type_;
+
+typedef struct ws_spilled_ {
+    ws_slot_ *slot; /* of a fork, its cell; of a join, the frame's new `queued` */
+    ws_slot_ *head;
+} ws_spilled_;
 
 typedef struct ws_nothing_ {
     char nothing;
@@ -141,12 +160,16 @@ typedef enum ws_misuse_ { WS_UNJOINED_, WS_NOT_FORKED_ } ws_misuse_;
 
 WS_API_ extern bool ws_paced_;
 /* Ticks declared and not yet spent. A call in their place would slow every leaf, paced or not. */
-WS_API_ extern __thread uint64_t ws_declared_ __attribute__((tls_model("initial-exec")));
+WS_API_ extern __thread uint64_t ws_declared_ WS_QUICK_TLS_;
 WS_API_ void ws_misused_(ws_misuse_ misuse, const char *task) __attribute__((noreturn, cold));
 WS_API_ void ws_push_slowly_(ws_slot_ *slot) WS_RARE_;
 WS_API_ ws_slot_ *ws_run_newer_(ws_lane_ *lane, ws_slot_ *slot, ws_slot_ *queued, ws_slot_ *head);
 WS_API_ ws_slot_ *ws_join_slowly_(ws_slot_ *slot, ws_slot_ *queued, ws_slot_ *head,
                                   ws_slot_ *next) WS_RARE_;
+WS_API_ ws_spilled_ ws_fork_spilled_(const ws_type_ *type, ws_slot_ *spill, ws_slot_ *head);
+/* `base` is NULL unless it is the frame's last open fork. */
+WS_API_ ws_spilled_ ws_join_spilled_(ws_slot_ *slot, ws_slot_ *queued, ws_slot_ *spill,
+                                     ws_slot_ *head, ws_slot_ *base);
 WS_API_ void ws_keep_outcome_(ws_slot_ *slot) WS_RARE_;
 WS_API_ void ws_cancel_slot_(ws_slot_ *slot);
 WS_API_ ws_status ws_poll_(const ws_slot_ *slot);
@@ -182,6 +205,15 @@ WS_INLINE_ void ws_leave_hole_(ws_lane_ *lane, ws_slot_ *slot, ws_slot_ *head) {
 
 WS_INLINE_ ws_slot_ *ws_push_(ws_frame_t_ *frame, const ws_type_ *type) {
     ws_slot_ *const slot = frame->head;
+    if (frame->has_holes && !frame->spill &&
+        WS_UNLIKELY_((size_t)(slot - frame->base) >= 2 * frame->unjoined + WS_SPARE_HOLES_))
+        frame->spill = slot;
+    if (WS_UNLIKELY_(frame->spill)) {
+        const ws_spilled_ spilled = ws_fork_spilled_(type, frame->spill, slot);
+        frame->head = spilled.head;
+        frame->unjoined++;
+        return spilled.slot;
+    }
     frame->queued = frame->head = slot + 1;
     frame->unjoined++;
     WS_STORE_(slot->state, (uintptr_t)type, RELAXED);
@@ -192,7 +224,8 @@ WS_INLINE_ ws_slot_ *ws_push_(ws_frame_t_ *frame, const ws_type_ *type) {
 
 WS_INLINE_ ws_slot_ *ws_checked_(const ws_frame_t_ *frame, ws_slot_ *slot) {
     const uintptr_t offset = (uintptr_t)slot - (uintptr_t)frame->base;
-    if (WS_UNLIKELY_(offset >= (uintptr_t)frame->head - (uintptr_t)frame->base))
+    if (WS_UNLIKELY_(frame->spill ? !slot
+                                  : offset >= (uintptr_t)frame->head - (uintptr_t)frame->base))
         ws_misused_(WS_NOT_FORKED_, frame->name);
     return slot;
 }
@@ -201,7 +234,7 @@ WS_INLINE_ ws_slot_ *ws_checked_(const ws_frame_t_ *frame, ws_slot_ *slot) {
  * popped: the caller is then to make that call, store its result, and call ws_ran_newest_. */
 WS_INLINE_ bool ws_pop_newest_(ws_frame_t_ *frame, ws_slot_ *slot, const ws_type_ *type) {
     ws_slot_ *const newest = slot + 1;
-    if (frame->careful || frame->queued != newest + 1 ||
+    if (frame->careful || frame->spill || frame->queued != newest + 1 ||
         WS_LOAD_(newest->state, RELAXED) != (uintptr_t)type ||
         WS_LOAD_(slot->state, RELAXED) != (uintptr_t)type ||
         WS_UNLIKELY_(!ws_try_pop_(frame->lane, newest)))
@@ -219,14 +252,29 @@ WS_INLINE_ void ws_ran_newest_(const ws_frame_t_ *frame, ws_slot_ *newest) {
         ws_keep_outcome_(newest);
 }
 
+WS_INLINE_ void ws_pop_spilled_(ws_frame_t_ *frame, ws_slot_ *slot) {
+    const bool last = --frame->unjoined == 0;
+    const ws_spilled_ left =
+        ws_join_spilled_(slot, frame->queued, frame->spill, frame->head, last ? frame->base : NULL);
+    frame->queued = left.slot;
+    frame->head = left.head;
+    frame->spill = last ? NULL : frame->spill;
+    frame->has_holes = !last;
+}
+
 /* Starts a join. True if the slot still holds the arguments, and the caller is to make the call;
  * false if it holds the result. */
 WS_INLINE_ bool ws_pop_(ws_frame_t_ *frame, ws_slot_ *slot, const ws_type_ *type) {
+    if (WS_UNLIKELY_(frame->spill)) {
+        ws_pop_spilled_(frame, slot);
+        return false;
+    }
     ws_lane_ *const lane = frame->lane;
     ws_slot_ *const head = frame->head;
     ws_slot_ *const next = --frame->unjoined == 0 ? frame->base : slot + 1 == head ? slot : head;
     ws_slot_ *queued = frame->queued;
     frame->head = next;
+    frame->has_holes = frame->unjoined && (frame->has_holes || next == head);
 
     if (WS_LIKELY_(!frame->careful)) {
         if (queued > slot + 1)
@@ -292,8 +340,9 @@ WS_C_END_
     WS_INLINE_ void task##_copy_(task##_arguments_ *ws_to, const task##_arguments_ *ws_from) {     \
         WS_EACH_(WS_COPY_, __VA_ARGS__)                                                            \
     }                                                                                              \
-    static ws_type_ task##_type_ = {                                                               \
-        task##_run_, NULL, #task, WS_NUMBER_(Result), sizeof(task##_arguments_), sizeof(Result)};  \
+    static ws_type_ task##_type_ =                                                                 \
+        {task##_run_,    NULL, #task, WS_NUMBER_(Result), sizeof(task##_arguments_),               \
+         sizeof(Result), 0};                                                                       \
     WS_INLINE_ task##_future_ task##_fork_(                                                        \
         ws_frame_t_ *ws_frame WS_EACH_(WS_PARAMETER_, __VA_ARGS__)) {                              \
         const task##_arguments_ ws_in_ = {WS_EACH_(WS_ELEMENT_, __VA_ARGS__)};                     \
@@ -349,7 +398,7 @@ WS_C_END_
     WS_INLINE_ Returned task##_body_(ws_frame_t_ *WS_EACH_(WS_PARAMETER_, __VA_ARGS__));           \
     static inline task##_result_ task##_call_(                                                     \
         ws_lane_ *ws_lane, ws_slot_ *ws_head WS_EACH_(WS_PARAMETER_, __VA_ARGS__)) {               \
-        ws_frame_t_ ws_frame = {ws_lane, ws_head, ws_head, ws_head, 0, false, #task};              \
+        ws_frame_t_ ws_frame = {ws_lane, ws_head, ws_head, ws_head, NULL, 0, false, false, #task}; \
         task##_result_ ws_result_;                                                                 \
         memset(&ws_result_, 0, sizeof ws_result_);                                                 \
         keep task##_body_(&ws_frame WS_EACH_(WS_ARGUMENT_, __VA_ARGS__));                          \

@@ -2,7 +2,7 @@
 #include <wsviz.h>
 
 #include <pthread.h>
-#include <semaphore.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,6 +50,65 @@ static long looped(int count) {
     long result = 0;
     ws_error_free(ws_invoke(NULL, forks_in_a_loop, &result, count));
     return result;
+}
+
+WS_TASK(long, window, (int, count)) {
+    long total = 0;
+    ws_future(fib) older = ws_fork(fib, 1);
+    for (int i = 1; i < count; i++) {
+        ws_future(fib) newer = ws_fork(fib, 1);
+        total += ws_join(fib, older);
+        older = newer;
+    }
+    return total + ws_join(fib, older);
+}
+
+enum { LINKS = 40 };
+static ws_job *links[LINKS];
+
+/* Each waits for the one before, and all are submitted together. */
+WS_DECLARE_TASK(long, chained, (int, place));
+WS_DEFINE_TASK(long, chained, (int, place)) {
+    long before = 0;
+    if (place)
+        ws_job_result(chained, links[place - 1], &before);
+    return before + 1;
+}
+
+static long chain(ws_scheduler scheduler) {
+    ws_arguments(chained) places[LINKS];
+    for (int i = 0; i < LINKS; i++)
+        places[i].place = i;
+    ws_pool *pool = NULL;
+    long result = 0;
+    ws_error_free(ws_pool_create(&pool, &(ws_options){0, scheduler}));
+    ws_submit_all(pool, chained, links, places, LINKS);
+    ws_job_result(chained, links[LINKS - 1], &result);
+    ws_pool_destroy(pool);
+    return result;
+}
+
+static long windowed(int count) {
+    long result = 0;
+    ws_error_free(ws_invoke(NULL, window, &result, count));
+    return result;
+}
+
+WS_ACTION(failing, (int, code)) {
+    ws_fail(code, "failure %d", code);
+}
+
+/* It reads each failure without waiting for it. */
+static long polled(int count) {
+    long total = 0;
+    for (int i = 0; i < count; i++) {
+        ws_job *job = ws_submit(NULL, failing, i);
+        while (ws_job_poll(job) != WS_FAILED)
+            sched_yield();
+        total += ws_job_peek_error(job)->code == i;
+        ws_job_release(job);
+    }
+    return total;
 }
 
 static long fib_on(unsigned workers, ws_scheduler scheduler, int n) {
@@ -101,6 +160,12 @@ int main(int count, char **arguments) {
         printf("%ld\n", many_pools(n, is("crowd")));
     else if (is("loop"))
         printf("%ld\n", looped(n));
+    else if (is("window"))
+        printf("%ld\n", windowed(n));
+    else if (is("chain"))
+        printf("%ld\n", chain((ws_scheduler)n));
+    else if (is("polled"))
+        printf("%ld\n", polled(n));
     else if (is("turns"))
         printf("%ld\n", in_turn(n));
     else

@@ -65,6 +65,37 @@ test_a_loop_of_forks_is_timed() {
     awk -F, '$4 == "push" && ++sharing[$2] > 128 { exit 1 }' events.csv || fail "too many share a time"
 }
 
+test_spilled_forks_are_true_events() {
+    local clock workers
+    for clock in paced real; do
+        for workers in 1 3; do
+            watched 0 --clock "$clock" -w "$workers" -- "$own" window 9000
+            has err 9000
+            json '.tasks == 9001 and .pushes == 9000'
+            has_no_ghost
+        done
+    done
+}
+
+# The numbers are those of WS_STEAL, WS_FIFO and WS_STATIC.
+test_jobs_taken_out_of_turn_are_true_events() {
+    local scheduler workers
+    for scheduler in 0 1 3; do
+        for workers in 1 2 5; do
+            watched 0 --clock paced -w "$workers" -- "$own" chain "$scheduler"
+            has err 40
+            json '.tasks == 40'
+            has_no_ghost
+        done
+    done
+}
+
+test_a_failure_that_was_peeked_at_is_not_lost() {
+    watched 0 -- "$own" polled 50
+    has err 50
+    json '.tasks == 50 and all(.findings[]; .id != "lost-failure")'
+}
+
 test_paced_refuses_what_it_cannot_repeat() {
     watched 1 --clock paced -- "$own" hang
     json '.status == "failed" and (.error | contains("--clock real"))'

@@ -4,9 +4,10 @@
 #include <string.h>
 
 static const Case *const cases[] = {
-    &last_task,      &two_tasks,       &greedy_thieves,  &reused_slot,    &growth,
-    &holes,          &closing,         &idle_and_submit, &idle_and_batch, &idle_and_push,
-    &joiner_and_end, &joiner_and_push, &two_submits,     &two_pushes,     &oldest_join_first,
+    &last_task,       &two_tasks,         &greedy_thieves,  &reused_slot,    &growth,
+    &holes,           &closing,           &idle_and_submit, &idle_and_batch, &idle_and_push,
+    &joiner_and_end,  &joiner_and_push,   &two_submits,     &two_pushes,     &oldest_join_first,
+    &traced_in_order, &traced_in_reverse, &spilled_fork,    &awaited_job,
 };
 
 static const Plant *planted; /* a test of Check takes only a number */

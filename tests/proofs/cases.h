@@ -20,7 +20,8 @@ extern const Case last_task, two_tasks, greedy_thieves, reused_slot, growth, hol
 
 /* sleep.c */
 extern const Case idle_and_submit, idle_and_batch, idle_and_push, joiner_and_end, joiner_and_push,
-    two_submits, two_pushes, oldest_join_first;
+    two_submits, two_pushes, oldest_join_first, traced_in_order, traced_in_reverse, spilled_fork,
+    awaited_job;
 
 static inline void reach(unsigned outcome) {
     trial.outcomes |= outcome;

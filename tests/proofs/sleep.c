@@ -23,6 +23,7 @@ enum {
     BY_W0 = 1 << 5,
     BY_W1 = BY_W0 << 1,
     BY_W2 = BY_W0 << 2,
+    BY_TRACED_POP = BY_W0 << 3,
 };
 
 static void note_rest(const Worker *worker) {
@@ -61,17 +62,22 @@ WS_ACTION(leaf, (Child *, child)) {
     begin(child);
 }
 
-static ws_pool *new_pool(unsigned workers) {
+/* Under a viewer, a pool that can fence all its threads forks and joins through traced.c. */
+static ws_pool *new_pool(unsigned workers, bool is_traced) {
     ws_pool *pool = NULL;
     PROVE(!ws_pool_create(&pool, &(ws_options){.workers = workers}));
+    for (unsigned i = 0; is_traced && pool->can_fence_all && i < workers; i++) {
+        pool->workers[i].quick_tracer = calloc(1, sizeof(Tracer));
+        pool->workers[i].lane = &pool->workers[i].decoy;
+    }
     return pool;
 }
 
 /* The thread outside waits for the task's word, and not for its job: the steps of that wait would
  * multiply the states, and submit_program covers them. */
-#define RUN_ON(workers, task)                                                                      \
+#define RUN_ON(workers, task, is_traced)                                                           \
     do {                                                                                           \
-        ws_pool *pool = new_pool(workers);                                                         \
+        ws_pool *pool = new_pool(workers, is_traced);                                              \
         Child *child = new_child();                                                                \
         ws_job *job = ws_submit(pool, task, child);                                                \
         model_take(&child->joined);                                                                \
@@ -82,7 +88,7 @@ static ws_pool *new_pool(unsigned workers) {
 /* ---- An idle worker. It starts asleep, so it is the second round that meets the edge ---- */
 
 static void submit_program(void) {
-    ws_pool *pool = new_pool(1);
+    ws_pool *pool = new_pool(1, false);
     for (unsigned round = 0; round < 2; round++) {
         Child *child = new_child();
         note_rest(&pool->workers[0]);
@@ -93,7 +99,7 @@ static void submit_program(void) {
 }
 
 static void batch_program(void) {
-    ws_pool *pool = new_pool(1);
+    ws_pool *pool = new_pool(1, false);
     for (unsigned round = 0; round < 2; round++) {
         const ws_arguments(leaf) arguments = {new_child()};
         note_rest(&pool->workers[0]);
@@ -116,7 +122,7 @@ WS_ACTION(push_twice, (Child *, first)) {
 }
 
 static void push_program(void) {
-    RUN_ON(2, push_twice);
+    RUN_ON(2, push_twice, false);
 }
 
 /* ---- A joiner ---- */
@@ -135,7 +141,7 @@ WS_ACTION(join_stolen, (Child *, child)) {
 }
 
 static void end_program(void) {
-    RUN_ON(2, join_stolen);
+    RUN_ON(2, join_stolen, false);
 }
 
 /* Only the worker that is joining this task is free to begin its fork. */
@@ -158,7 +164,7 @@ WS_ACTION(join_and_help, (Child *, child)) {
 }
 
 static void help_program(void) {
-    RUN_ON(2, join_and_help);
+    RUN_ON(2, join_and_help, false);
 }
 
 /* ---- Two sleepers: the older task keeps one busy, so the newer needs the other ---- */
@@ -182,11 +188,11 @@ WS_ACTION(need_both, (Child *, first)) {
 }
 
 static void two_pushes_program(void) {
-    RUN_ON(3, need_both);
+    RUN_ON(3, need_both, false);
 }
 
 static void two_submits_program(void) {
-    ws_pool *pool = new_pool(2);
+    ws_pool *pool = new_pool(2, false);
     Child *children[] = {new_child(), new_child(), new_child()};
     ws_job_release(ws_submit(pool, leaf, children[0])); /* brings a worker to the edge */
     ws_job_release(ws_submit(pool, linger, children[1]));
@@ -204,18 +210,80 @@ WS_ACTION(contested, (Child *, child), (Worker *, parent)) {
     reach(this_worker == parent ? BY_PARENT : BY_THIEF);
 }
 
+/* Only traced.c lowers this count, since the model's threads have no other tracer. */
+static uint32_t unpopped(void) {
+    return this_worker->quick_tracer ? this_worker->quick_tracer->unpopped : 0;
+}
+
 WS_ACTION(join_in_order, (Child *, first)) {
     Child *second = new_child();
     ws_future(contested) older = ws_fork(contested, first, this_worker);
     ws_future(contested) newer = ws_fork(contested, second, this_worker);
+    const uint32_t pushed = unpopped();
     ws_join(contested, older);
     ws_join(contested, newer);
+    reach(unpopped() != pushed ? BY_TRACED_POP : 0);
     check_ended(second);
     check_ended(first);
 }
 
 static void in_order_program(void) {
-    RUN_ON(2, join_in_order);
+    RUN_ON(2, join_in_order, false);
+}
+
+WS_ACTION(join_in_reverse, (Child *, first)) {
+    Child *second = new_child();
+    ws_future(contested) older = ws_fork(contested, first, this_worker);
+    ws_future(contested) newer = ws_fork(contested, second, this_worker);
+    const uint32_t pushed = unpopped();
+    ws_join(contested, newer);
+    ws_join(contested, older);
+    reach(unpopped() != pushed ? BY_TRACED_POP : 0);
+    check_ended(second);
+    check_ended(first);
+    model_may_stop();
+}
+
+static void traced_in_order_program(void) {
+    RUN_ON(2, join_in_order, true);
+}
+
+static void traced_in_reverse_program(void) {
+    RUN_ON(2, join_in_reverse, true);
+}
+
+/* The third fork is made above a hole, so it is spilled. */
+WS_ACTION(slide, (Child *, last)) {
+    ws_future(leaf) first = ws_fork(leaf, new_child());
+    ws_future(leaf) second = ws_fork(leaf, new_child());
+    ws_join(leaf, first);
+    ws_future(contested) third = ws_fork(contested, last, this_worker);
+    PROVE(third.slot != second.slot + 1);
+    ws_join(contested, third);
+    ws_join(leaf, second);
+    check_ended(last);
+    model_may_stop();
+}
+
+static void spill_program(void) {
+    RUN_ON(2, slide, false);
+}
+
+/* ---- A job that is waited for races with its own push and pop ---- */
+
+WS_ACTION(wait_for_batch, (Child *, child)) {
+    const ws_arguments(contested) arguments[] = {{new_child(), this_worker}, {child, this_worker}};
+    ws_job *jobs[2];
+    ws_submit_all(NULL, contested, jobs, arguments, 2); /* the second is the other worker's share */
+    PROVE(!ws_job_wait(jobs[1]));
+    ws_job_release(jobs[0]);
+    ws_job_release(jobs[1]);
+    check_ended(child);
+    model_may_stop();
+}
+
+static void awaited_program(void) {
+    RUN_ON(2, wait_for_batch, false);
 }
 
 const Case idle_and_submit = {"idle, submit", submit_program, EVERY_REST, 0};
@@ -226,3 +294,9 @@ const Case joiner_and_push = {"joiner, push", help_program, EVERY_REST, 0};
 const Case two_submits = {"two submits", two_submits_program, BY_W0 | BY_W1, 0};
 const Case two_pushes = {"two pushes", two_pushes_program, BY_W1 | BY_W2, 0};
 const Case oldest_join_first = {"oldest join first", in_order_program, BY_PARENT | BY_THIEF, 0};
+const Case traced_in_order = {"traced, in order", traced_in_order_program, BY_PARENT | BY_THIEF,
+                              BY_TRACED_POP};
+const Case traced_in_reverse = {"traced, in reverse", traced_in_reverse_program,
+                                BY_PARENT | BY_THIEF, BY_TRACED_POP};
+const Case spilled_fork = {"a spilled fork", spill_program, BY_PARENT | BY_THIEF, 0};
+const Case awaited_job = {"an awaited job", awaited_program, BY_PARENT | BY_THIEF, 0};

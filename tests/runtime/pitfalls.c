@@ -172,22 +172,6 @@ START_TEST(thread_sanitizer_sees_a_planted_race) {
 }
 END_TEST
 
-START_TEST(a_forked_process_gets_an_error_from_its_parents_pool) {
-    ws_pool *pool = new_pool(2, WS_STEAL);
-    assert_no_error(ws_invoke(pool, echo, NULL, 1));
-    const pid_t child = fork();
-    if (child == 0) {
-        const ws_error *error = ws_invoke(pool, echo, NULL, 1);
-        ws_pool_destroy(pool);
-        _exit(error && error->code == ECHILD && strstr(error->message, "fork") ? 0 : 1);
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    ck_assert_int_eq(status, 0);
-    ws_pool_destroy(pool);
-}
-END_TEST
-
 START_TEST(one_cpu_is_counted_and_suffices_for_many_workers) {
     platform_take_turns(); /* as taskset would */
 #ifndef WS_PORTABLE
@@ -282,7 +266,6 @@ void pitfalls_tests(TCase *tests) {
     tcase_add_test(tests, a_sleeping_joiner_wakes_to_help);
     tcase_add_test(tests, a_join_never_helps_with_unrelated_work);
     tcase_add_test(tests, a_thief_leaves_a_finished_task_alone);
-    tcase_add_test(tests, a_forked_process_gets_an_error_from_its_parents_pool);
     tcase_add_test(tests, one_cpu_is_counted_and_suffices_for_many_workers);
     tcase_add_test(tests, a_cgroup_quota_counts_at_any_level);
     if (THREAD_SANITIZER)

@@ -9,6 +9,9 @@ void forkjoin_tests(TCase *tests);
 void failure_tests(TCase *tests);
 void jobs_tests(TCase *tests);
 void pitfalls_tests(TCase *tests);
+void waiting_tests(TCase *tests);
+void memory_tests(TCase *tests);
+void process_tests(TCase *tests);
 
 void ring_tests(TCase *tests);
 void merge_tests(TCase *tests);
