@@ -13,23 +13,6 @@
 #define REAL_PATIENCE 32
 #endif
 
-/* `taken` is what left the victim's tail, if anything did. That may be a job that was lost. */
-static void trace_attempt(Worker *worker, const Worker *victim, Miss miss, const Ticket *taken) {
-    Tracer *tracer = worker->thread.tracer;
-    const int16_t whose = victim->thread.tracer->worker;
-    tracer_tick(tracer);
-    if (taken && taken->owner) {
-        tracer_after_tail(tracer, taken->slot->id, taken->slot->order);
-    } else if (taken) {
-        const ws_job *job = (const ws_job *)taken->slot;
-        tracer_after_tail(tracer, job->pushed, job->order);
-    }
-    tracer_write(tracer,
-                 taken && miss == MISS_COUNT
-                     ? (Event){.kind = EVENT_STEAL, .task = taken->slot->id, .victim = whose}
-                     : (Event){.kind = EVENT_MISS, .detail = (uint8_t)miss, .victim = whose});
-}
-
 /* ---- The inbox ---- */
 
 static void run_from_queue(Worker *worker, const ws_pool *pool, Ticket ticket, const Queue *queue) {
@@ -158,13 +141,15 @@ static ws_job *pop_oldest_job(Worker *worker, bool *is_ours) {
     }
     ws_job *job = (ws_job *)(seen.state - JOB_TAG);
     *is_ours = claim(worker, job);
-    if (worker->thread.tracer && *is_ours) {
-        trace_tick(&worker->thread);
-        tracer_after_tail(worker->thread.tracer, job->pushed, job->order);
-        trace(&worker->thread, EVENT_POP, job->slot.id, PLACE_TAIL);
-    } else if (worker->thread.tracer) {
-        trace_attempt(worker, worker, MISS_LOST, &(Ticket){&job->slot});
-    }
+    Tracer *tracer = worker->thread.tracer;
+    if (!tracer)
+        return job;
+    tracer_tick(tracer);
+    tracer_after_tail(tracer, job->pushed, job->order);
+    tracer_write(tracer,
+                 *is_ours
+                     ? (Event){.kind = EVENT_POP, .task = job->slot.id, .detail = PLACE_TAIL}
+                     : (Event){.kind = EVENT_MISS, .detail = MISS_LOST, .victim = tracer->worker});
     return job;
 }
 
@@ -211,6 +196,25 @@ static Miss judge(Sight sight, const Sighting *seen, Worker *victim, const Slot 
     return helps ? MISS_COUNT : MISS_UNRELATED;
 }
 
+/* `taken` is what left the victim's tail, if anything did. That may be a job that was lost. */
+static void trace_attempt(Worker *worker, const Worker *victim, Miss miss, const Ticket *taken) {
+    Tracer *tracer = worker->thread.tracer;
+    if (!tracer || !victim->thread.tracer)
+        return;
+    const int16_t whose = victim->thread.tracer->worker;
+    tracer_tick(tracer);
+    if (taken && taken->owner) {
+        tracer_after_tail(tracer, taken->slot->id, taken->slot->order);
+    } else if (taken) {
+        const ws_job *job = (const ws_job *)taken->slot;
+        tracer_after_tail(tracer, job->pushed, job->order);
+    }
+    tracer_write(tracer,
+                 taken && miss == MISS_COUNT
+                     ? (Event){.kind = EVENT_STEAL, .task = taken->slot->id, .victim = whose}
+                     : (Event){.kind = EVENT_MISS, .detail = (uint8_t)miss, .victim = whose});
+}
+
 static bool steal(Worker *worker, const Slot *awaited, unsigned misses) {
     if (!worker->pool->policy.steals || worker->pool->count == 1)
         return false;
@@ -229,8 +233,7 @@ static bool steal(Worker *worker, const Slot *awaited, unsigned misses) {
     const bool too_late = taken && !ticket.owner && !claim(worker, (ws_job *)ticket.slot);
     if (miss == MISS_COUNT && (!taken || too_late))
         miss = MISS_LOST;
-    if (worker->thread.tracer)
-        trace_attempt(worker, victim, miss, taken ? &ticket : NULL);
+    trace_attempt(worker, victim, miss, taken ? &ticket : NULL);
     if (too_late) {
         job_drop((ws_job *)ticket.slot);
         return true;

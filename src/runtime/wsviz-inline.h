@@ -203,29 +203,32 @@ WS_INLINE_ void ws_leave_hole_(ws_lane_ *lane, ws_slot_ *slot, ws_slot_ *head) {
     WS_STORE_(lane->head, head, RELEASE);
 }
 
+/* In most tasks the compiler can tell that nothing spills. If the rare call were inside the `else`,
+ * gcc 12 would then take the whole task to be rare, and make it small rather than quick. */
 WS_INLINE_ ws_slot_ *ws_push_(ws_frame_t_ *frame, const ws_type_ *type) {
-    ws_slot_ *const slot = frame->head;
-    if (frame->has_holes && !frame->spill &&
-        WS_UNLIKELY_((size_t)(slot - frame->base) >= 2 * frame->unjoined + WS_SPARE_HOLES_))
-        frame->spill = slot;
-    if (WS_UNLIKELY_(frame->spill)) {
+    ws_slot_ *slot = frame->head;
+    const bool spills =
+        frame->has_holes &&
+        (frame->spill || (size_t)(slot - frame->base) >= 2 * frame->unjoined + WS_SPARE_HOLES_);
+    frame->unjoined++;
+    if (spills) {
+        frame->spill = frame->spill ? frame->spill : slot;
         const ws_spilled_ spilled = ws_fork_spilled_(type, frame->spill, slot);
         frame->head = spilled.head;
-        frame->unjoined++;
-        return spilled.slot;
+        slot = spilled.slot;
+    } else {
+        frame->queued = frame->head = slot + 1;
+        WS_STORE_(slot->state, (uintptr_t)type, RELAXED);
     }
-    frame->queued = frame->head = slot + 1;
-    frame->unjoined++;
-    WS_STORE_(slot->state, (uintptr_t)type, RELAXED);
-    if (WS_UNLIKELY_(!ws_try_push_(frame->lane, slot)))
+    if (WS_UNLIKELY_(!spills && !ws_try_push_(frame->lane, slot)))
         ws_push_slowly_(slot);
     return slot;
 }
 
 WS_INLINE_ ws_slot_ *ws_checked_(const ws_frame_t_ *frame, ws_slot_ *slot) {
     const uintptr_t offset = (uintptr_t)slot - (uintptr_t)frame->base;
-    if (WS_UNLIKELY_(frame->spill ? !slot
-                                  : offset >= (uintptr_t)frame->head - (uintptr_t)frame->base))
+    if (WS_UNLIKELY_(offset >= (uintptr_t)frame->head - (uintptr_t)frame->base) &&
+        (!frame->spill || !slot))
         ws_misused_(WS_NOT_FORKED_, frame->name);
     return slot;
 }
