@@ -199,7 +199,7 @@ static Miss judge(Sight sight, const Sighting *seen, Worker *victim, const Slot 
 /* `taken` is what left the victim's tail, if anything did. That may be a job that was lost. */
 static void trace_attempt(Worker *worker, const Worker *victim, Miss miss, const Ticket *taken) {
     Tracer *tracer = worker->thread.tracer;
-    if (!tracer || !victim->thread.tracer)
+    if (!tracer)
         return;
     const int16_t whose = victim->thread.tracer->worker;
     tracer_tick(tracer);
@@ -220,8 +220,8 @@ static bool steal(Worker *worker, const Slot *awaited, unsigned misses) {
         return false;
     Worker *victim = choose_victim(worker, awaited, misses);
     thread_spend(&worker->thread, COST_MISS);
-    if (steered_victim(worker))
-        victim = steered_victim(worker);
+    Worker *steered = steered_victim(worker);
+    victim = steered ? steered : victim;
 
     const bool stepped = steps_into(worker, victim);
     Sighting seen;
