@@ -34,7 +34,7 @@ void task_fork(Worker *worker, Slot *task, Slot *slot) {
     thread_settle(&worker->thread);
     if (worker->thread.tracer) {
         task->id = 0;
-        task->order = worker->thread.tracer->unpopped++;
+        task->order = one_queue ? 0 : worker->thread.tracer->unpopped++;
         trace_task(&worker->thread, EVENT_PUSH, task, slot_type(task),
                    one_queue ? PLACE_SHARED : PLACE_HEAD);
     }

@@ -160,6 +160,8 @@ int main(int count, char **arguments) {
         printf("%ld\n", many_pools(n, is("crowd")));
     else if (is("loop"))
         printf("%ld\n", looped(n));
+    else if (is("mixed"))
+        printf("%ld\n", fib_on(3, WS_SHARED, 2) + fib_on(3, WS_STEAL, n));
     else if (is("window"))
         printf("%ld\n", windowed(n));
     else if (is("chain"))

@@ -65,6 +65,12 @@ test_a_loop_of_forks_is_timed() {
     awk -F, '$4 == "push" && ++sharing[$2] > 128 { exit 1 }' events.csv || fail "too many share a time"
 }
 
+# The second pool takes over the first one's rings.
+test_steals_are_merged_after_a_shared_pool() {
+    watched 0 -- "$own" mixed 29
+    json '.status == "ok" and .tasks == 832042 and .pushes == .pops + .steals'
+}
+
 test_spilled_forks_are_true_events() {
     local clock workers
     for clock in paced real; do
