@@ -33,7 +33,7 @@ cancels() {
 # The program has its result a moment before the last task's end is told.
 is_tidy() {
     json '.status == "ok" and .pushes == .pops + .steals'
-    "$WSVIZ" export run.wst --format csv >events.csv
+    "$WSVIZ" export run.wst --format csv >events.csv || fail "it cannot be exported"
 }
 
 test_the_classic_sum() {
@@ -88,7 +88,7 @@ test_a_task_that_the_pool_runs_is_not_polled() {
 
 only_discards() {
     json '.status == "ok" and .pushes == 3 and .pops + .steals == 0'
-    "$WSVIZ" export run.wst --format csv >events.csv
+    "$WSVIZ" export run.wst --format csv >events.csv || fail "it cannot be exported"
     cancels discarded "$1"
 }
 

@@ -118,7 +118,7 @@ test_libgomp_has_one_queue_and_no_steals() {
     watched 0 -w 3 -- "$on_libgomp" flat 5000
     json '.runtime == "OpenMP on libgomp" and .steals == 0 and .notes == []'
     has_no_ghost
-    ! grep -E ',(push|pop),' events.csv | grep -qv ',shared,' || fail "it has a deque"
+    ! some grep -E ',(push|pop),' events.csv | grep -qv ',shared,' || fail "it has a deque"
     # With nobody to take them, one thread queues 65, and runs the rest at once.
     watched 0 -w 1 -- "$on_libgomp" flat 5000
     json '.tasks == 5000 and .pushes == 65 and .peak_depth == 65'

@@ -84,7 +84,7 @@ test_lessons_off_a_terminal_are_a_list_and_handouts() {
     has out "stolen 4.0k"
     has out "The answer is 2."
     has out "Try: wsviz"
-    ! LC_ALL=C grep -qP '[\x80-\xff]|.{81}' out || fail "not plain 80-column text"
+    lacks out '[\x80-\xff]|.{81}'
 }
 
 test_help_and_version() {
@@ -92,7 +92,7 @@ test_help_and_version() {
     has out "wsviz 0."
     expect 0 --help
     has out "--threshold"
-    ! grep -q '.\{81\}' out || fail "the help is wider than 80 columns"
+    lacks out '.{81}'
 }
 
 test_a_failed_write_is_a_failure() {

@@ -68,7 +68,7 @@ test_each_workload_at_its_edges() {
 
 test_each_misspelt_option_gets_a_suggestion() {
     local option
-    for option in $("$WSVIZ" --help | grep -o -- '--[a-z][a-z-]*' | sort -u); do
+    for option in $("$WSVIZ" --help | some grep -o -- '--[a-z][a-z-]*' | sort -u); do
         expect 2 "${option}z"
         has err "did you mean --"
     done

@@ -6,14 +6,14 @@
 sed 's/\\-/-/g' "$SOURCE/man/wsviz.1" >"$scratch/manual"
 
 test_it_has_every_option_and_no_other() {
-    "$WSVIZ" --help | sed -n '/^Options/,/^$/p' | cut -c1-24 | grep -o -- '--[a-z-]*' | sort >real
+    "$WSVIZ" --help | sed -n '/^Options/,/^$/p' | cut -c1-24 | some grep -o -- '--[a-z-]*' | sort >real
     sed -n '/^.SH OPTIONS/,/^.SH CLOCKS/{/^.TP/{n;p}}' ../manual | grep -o -- '--[a-z-]*' | sort >told
     diff real told || fail "the options differ"
 }
 
 test_it_has_every_workload_and_lesson() {
     local name
-    for name in $("$WSVIZ" --help | sed -n '/^Workloads/,/^$/s/^  \([a-z]*\).*/\1/p') $("$WSVIZ" lesson | cut -d' ' -f1); do
+    for name in $("$WSVIZ" --help | some sed -n '/^Workloads/,/^$/s/^  \([a-z]*\).*/\1/p') $(lesson_names); do
         grep -A1 '^.TP' ../manual | grep -qw "$name" || fail "it lacks $name"
     done
 }
@@ -38,7 +38,7 @@ test_every_command_runs_as_written() {
 
 test_the_readme_links_lead_somewhere() {
     local link
-    for link in $(grep -o ']([^)]*)' "$SOURCE/README.md" | tr -d ']()'); do
+    for link in $(some grep -o ']([^)]*)' "$SOURCE/README.md" | tr -d ']()'); do
         [ -s "$SOURCE/$link" ] || fail "there is no $link"
     done
 }

@@ -56,7 +56,7 @@ test_a_frame_is_the_screen_after_that_row() {
     [ "$(wc -l <out)" = 24 ] || fail "not 24 rows"
     expect 0 frame run.wst --at $((steal - 1)) --geometry 120X40 --view Deques --ascii
     has out "steal 0"
-    ! LC_ALL=C grep -qP '[\x80-\xff]' out || fail "not ASCII"
+    lacks out '[\x80-\xff]'
     expect 0 frame run.wst --at 50%
     has out " 50% "
     expect 0 frame run.wst
@@ -145,7 +145,7 @@ test_kept_recordings_still_open() {
         for view in deques timeline tree steals report; do
             expect 0 frame "$kept/$name" --view "$view" --at 50%
         done
-    done <"$kept/contents"
+    done < <(some cat "$kept/contents")
     [ "$(wc -l <"$kept/contents")" = "$(find "$kept" -name '*.wst' | wc -l)" ] || fail "one is not listed"
 }
 

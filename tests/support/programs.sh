@@ -5,6 +5,7 @@
 watched() {
     local status=$1
     shift
+    rm -f run.wst
     expect "$status" run --json -o run.wst "$@"
 }
 
@@ -22,9 +23,9 @@ every_view_works() {
     for view in deques timeline tree steals report; do
         for place in 0 40% 100%; do
             "$WSVIZ" frame run.wst --view "$view" --at "$place" >picture || fail "no $view at $place"
+            [ -s picture ] || fail "$view is blank at $place"
         done
     done
-    "$WSVIZ" export run.wst --format perfetto |
-        jq -e '[.traceEvents[].ph] | (map(select(. == "B")) | length) == (map(select(. == "E")) | length)' \
-            >/dev/null || fail "the slices do not pair up"
+    "$WSVIZ" export run.wst --format perfetto >slices || fail "it cannot be exported"
+    json '[.traceEvents[].ph] | (map(select(. == "B")) | length) == (map(select(. == "E")) | length)' slices
 }

@@ -6,9 +6,15 @@ unset LC_ALL NO_COLOR TMUX
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+# The file fails the test even from a pipeline or a $(...), whose status nobody reads.
 fail() {
     echo "$*" >&2
+    : >"$scratch/failed"
     exit 1
+}
+
+command_not_found_handle() {
+    fail "there is no command $1"
 }
 
 # Retries a command until it succeeds. Only a hang comes near the deadline.
@@ -32,12 +38,33 @@ has() {
     grep -qF -- "$2" "$1" || fail "no '$2' in: $(cat "$1")"
 }
 
-# json FILTER: must be true of the file out.
+# lacks FILE PATTERN: the file has text, and no line of its bytes matches this Perl pattern.
+lacks() {
+    [ -s "$1" ] || fail "$1 is empty"
+    LC_ALL=C grep -aP -- "$2" "$1" >&2
+    [ $? = 1 ] || fail "$1 must not match $2"
+}
+
+# some COMMAND...: runs a command that must succeed and print something, such as a list to loop over.
+some() {
+    local printed
+    printed=$("$@") || fail "it failed: $*"
+    [ -n "$printed" ] || fail "it printed nothing: $*"
+    echo "$printed"
+}
+
+# json FILTER [FILE]: must be true of the file, by default out, which must hold just one value.
 json() {
-    jq -e "$1" out >/dev/null || fail "not $1: $(head -20 out)"
+    local file=${2:-out}
+    [ "$(jq "[$1] == [true]" "$file")" = true ] || fail "not $1: $(head -20 "$file")"
+}
+
+lesson_names() {
+    some "$WSVIZ" lesson | cut -d' ' -f1
 }
 
 is_gone() {
+    [[ $1 =~ ^[0-9]+$ ]] || fail "'$1' is no process id"
     ! ps -o stat= -p "$1" | grep -qv Z
 }
 
@@ -45,7 +72,8 @@ run_tests() {
     local passed=0 failed=0 name
     for name in $(compgen -A function "test_${ONLY:-}"); do
         mkdir "$scratch/$name"
-        if (cd "$scratch/$name" && "$name"); then
+        rm -f "$scratch/failed"
+        if (cd "$scratch/$name" && "$name") && [ ! -e "$scratch/failed" ]; then
             passed=$((passed + 1))
         else
             failed=$((failed + 1))

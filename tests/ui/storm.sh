@@ -44,7 +44,7 @@ seeds=$(seq "${WSVIZ_SEEDS:-1}")
 
 test_the_dashboard() {
     local seed run
-    "$WSVIZ" run -n 99999 -w 3 -o run.wst >/dev/null
+    "$WSVIZ" run -n 99999 -w 3 -o run.wst >/dev/null || fail "it cannot record"
     for seed in $seeds; do
         for run in "-n 7999 -t 999 -w 3" "-n 1M -w 40" "fib -n 15 -t 2 -w 2 --ascii" "batch --scheduler shared" \
             "search -n 99999 --clock real" "-n 7999 -w 3 --scheduler shared" "open run.wst" "watch -- seq 300"; do
@@ -57,7 +57,7 @@ test_the_dashboard() {
 test_the_lessons() {
     local seed lesson number=0
     for seed in $seeds; do
-        for lesson in $("$WSVIZ" lesson | cut -d' ' -f1); do
+        for lesson in $(lesson_names); do
             storm "$((++number))" "$lesson 1/" "lesson $lesson"
         done
     done

@@ -6,7 +6,7 @@
 test_a_clicker_goes_through_every_lesson_and_back() {
     start 80 24 "wsviz lesson"
     local name page pages
-    for name in $("$WSVIZ" lesson | cut -d' ' -f1); do
+    for name in $(lesson_names); do
         sees "▶ +[0-9]+ +$name "
         press NPage
         sees "$name 1/"
@@ -99,7 +99,7 @@ test_steering_branches_and_is_saved() {
     has out "--steer 6:W1:W0"
     read -ra again < <(sed -n 's/^command  wsviz //p' out)
     expect 0 run "${again[@]}" -o again.wst
-    cmp <("$WSVIZ" export run.wst --format csv) <("$WSVIZ" export again.wst --format csv) || fail "it differs"
+    cmp <(some "$WSVIZ" export run.wst --format csv) <(some "$WSVIZ" export again.wst --format csv) || fail "it differs"
     start 100 30 "wsviz open run.wst"
     sees "PAUSED"
     press n

@@ -33,7 +33,7 @@ test_back_then_forward_is_the_same_screen() {
 }
 
 is_asleep() {
-    ! ps -L -o stat= -p "$1" | grep -qv '^S'
+    ! some ps -L -o stat= -p "$1" | grep -qv '^S'
 }
 
 test_a_pause_holds_the_workers() {
@@ -290,7 +290,8 @@ test_without_utf8_or_colour() {
     sees "W5"
     press n
     sees "stolen 50M"
-    ! mux capture-pane -p -e | LC_ALL=C grep -qP '[\x80-\xff]|\[(\d+;)*[34][0-8]\b' || fail "$(screen)"
+    mux capture-pane -p -e >shown
+    lacks shown '[\x80-\xff]|\[(\d+;)*[34][0-8]\b'
 }
 
 test_a_terminal_that_cannot_show_it_gets_the_report() {

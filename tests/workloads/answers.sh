@@ -67,6 +67,7 @@ test_every_scheduler_runs_a_batch() {
 
 paced_time() {
     gives true batch --clock paced "$@"
+    json '.elapsed > 0'
     jq .elapsed out
 }
 
