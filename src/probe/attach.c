@@ -35,13 +35,13 @@ static Channels *map_channels(const char *runtime) {
     if (fd < 0)
         return NULL;
     const bool fits = offer.magic == CHANNEL_MAGIC && offer.size == sizeof(Channels);
-    void *memory =
-        fits ? mmap(NULL, sizeof(Channels), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0) : MAP_FAILED;
-    if (memory == MAP_FAILED)
+    Channels *memory =
+        fits ? platform_map_shared((SharedMemory){fd, offer.segment}, sizeof(Channels)) : NULL;
+    if (!memory)
         link_note_untraced(runtime, "%s",
                            fits ? strerror(errno) : "it is of another version of wsviz");
     close(fd);
-    return memory == MAP_FAILED ? NULL : memory;
+    return memory;
 }
 
 /* Another thread may be attaching at the moment of a fork(). */

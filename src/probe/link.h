@@ -19,6 +19,7 @@ enum { LOWEST_SOCKET = 100 }; /* out of the way of the descriptors that programs
 typedef struct {
     uint64_t magic, size;
     Clock clock;
+    int segment; /* with the descriptor that is attached, it makes a SharedMemory */
 } Offer;
 
 /* The first byte of a line. A line with neither says that something ran untraced, and why. */

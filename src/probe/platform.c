@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/shm.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -182,6 +184,16 @@ static int nameless_memory(void) {
     return memfd_create("wsviz", MFD_CLOEXEC);
 }
 
+/* Linux lets processes attach a segment that is marked for removal, until the last has left it. */
+static void *share_segment(size_t size, SharedMemory *shared) {
+    shared->segment = shmget(IPC_PRIVATE, size, SHM_NORESERVE | 0600);
+    if (shared->segment < 0)
+        return NULL;
+    void *memory = platform_map_shared(*shared, size);
+    shmctl(shared->segment, IPC_RMID, NULL);
+    return memory;
+}
+
 #else
 
 unsigned platform_cpus(void) {
@@ -251,6 +263,12 @@ static int nameless_memory(void) {
     return fd;
 }
 
+static void *share_segment(size_t size, SharedMemory *shared) {
+    (void)size, (void)shared;
+    errno = EFBIG;
+    return NULL;
+}
+
 #endif
 
 uint64_t platform_nanoseconds(void) {
@@ -267,6 +285,39 @@ int platform_shared_memory(size_t size) {
     close(fd);
     errno = cause;
     return -1;
+}
+
+void *platform_share(size_t size, SharedMemory *shared) {
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    const bool fits = size <= usual.rlim_max;
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){usual.rlim_max, usual.rlim_max});
+    *shared = (SharedMemory){platform_shared_memory(fits ? size : 0), NO_SEGMENT};
+    setrlimit(RLIMIT_FSIZE, &usual);
+    if (shared->fd < 0)
+        return NULL;
+    /* A program with a closed stream may get `fd` under that stream's number, for a moment. What it
+     * prints then must land past the memory. */
+    lseek(shared->fd, 0, SEEK_END);
+    return fits ? platform_map_shared(*shared, size) : share_segment(size, shared);
+}
+
+/* In a container with segments of its own, the same number may be that of some other segment. */
+static void *map_segment(int segment, size_t size) {
+    struct shmid_ds facts;
+    if (shmctl(segment, IPC_STAT, &facts) != 0)
+        return MAP_FAILED;
+    if (facts.shm_segsz == size)
+        return shmat(segment, NULL, 0);
+    errno = EINVAL;
+    return MAP_FAILED;
+}
+
+void *platform_map_shared(SharedMemory shared, size_t size) {
+    void *memory = shared.segment == NO_SEGMENT
+                       ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, shared.fd, 0)
+                       : map_segment(shared.segment, size);
+    return memory == MAP_FAILED ? NULL : memory;
 }
 
 void platform_init_shared_lock(pthread_mutex_t *lock) {

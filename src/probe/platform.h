@@ -55,6 +55,21 @@ void platform_fence_all(void);
 /* A close-on-exec descriptor for `size` zero bytes that have no name, or -1. */
 int platform_shared_memory(size_t size);
 
+/* What another process needs to map some shared memory. */
+enum { NO_SEGMENT = -1 };
+typedef struct {
+    int fd;      /* close-on-exec; an empty file if there is a segment */
+    int segment; /* a System V one, or NO_SEGMENT */
+} SharedMemory;
+
+/* Maps `size` zero bytes, which last until no process maps them or has `fd`. NULL on failure.
+ * They are in a segment only if a hard `ulimit -f` forbids so large a file, since any process of
+ * the user can map a segment. */
+void *platform_share(size_t size, SharedMemory *shared);
+
+/* Maps the same memory in another process. NULL on failure. munmap undoes either call. */
+void *platform_map_shared(SharedMemory shared, size_t size);
+
 /* The path to start this program by again. The caller frees it. */
 char *platform_program(const char *argv0);
 

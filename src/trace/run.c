@@ -63,20 +63,13 @@ static void fill_channel(Channel *channel, const Launch *launch) {
     pthread_mutex_lock(&channel->viewer_lives);
 }
 
-static bool offer_channel(Run *run, const Launch *launch, int memory) {
-    void *mapped = mmap(NULL, sizeof(Channels), PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
-    if (mapped == MAP_FAILED)
-        return false;
-    run->channels = mapped;
+static bool offer_channel(Run *run, const Launch *launch, SharedMemory memory) {
     fill_channel(run->channel = &run->channels->first, launch);
     fill_channel(&run->channels->second, launch);
     run->merge = merge_new(run->channel, launch->clock);
-    Offer offer;
-    memset(&offer, 0, sizeof offer); /* padding too */
-    offer.magic = CHANNEL_MAGIC;
-    offer.size = sizeof(Channels);
-    offer.clock = launch->clock;
-    return link_send(run->socket, &offer, sizeof offer, memory);
+    const Offer offer = {CHANNEL_MAGIC, sizeof(Channels), launch->clock, memory.segment};
+    return open_pair(&run->socket, &run->child.socket) &&
+           link_send(run->socket, &offer, sizeof offer, memory.fd);
 }
 
 /* Only a built-in run's first message is wanted, so it must never wait to write more. */
@@ -124,11 +117,11 @@ Run *run_start(const Launch *launch, Problem *problem) {
     Run *run = allocate(1, sizeof *run);
     run->is_program = run->child.is_program = launch->is_program;
     run->socket = run->messages = run->child.socket = -1;
-    const int memory = platform_shared_memory(sizeof(Channels));
-    const bool offered = memory >= 0 && open_pair(&run->socket, &run->child.socket) &&
-                         offer_channel(run, launch, memory);
+    SharedMemory memory;
+    run->channels = platform_share(sizeof(Channels), &memory);
+    const bool offered = run->channels && offer_channel(run, launch, memory);
     const int cause = offered ? spawn(run, launch->recipe) : errno;
-    close(memory);
+    close(memory.fd);
     if (offered && !cause)
         return run;
     if (offered)
