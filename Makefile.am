@@ -29,6 +29,7 @@ libviewer_a_SOURCES = \
 	src/workloads/queens.c src/workloads/search.c src/workloads/sort.c src/workloads/sum.c \
 	src/workloads/uts.c src/workloads/workload.h \
 	src/trace/bytes.c src/trace/bytes.h src/trace/child.c src/trace/child.h \
+	src/trace/draft.c src/trace/draft.h \
 	src/trace/door.c src/trace/door.h src/trace/lines.c src/trace/lines.h \
 	src/trace/mail.c src/trace/mail.h src/trace/names.c src/trace/names.h \
 	src/trace/chunk.c src/trace/chunk.h src/trace/history.c src/trace/history.h \
@@ -68,7 +69,7 @@ libviewer_a_SOURCES = \
 	src/cli/environment.c src/cli/environment.h src/cli/executable.c src/cli/executable.h \
 	src/cli/files.c src/cli/launch.c src/cli/launch.h src/cli/lesson.c src/cli/options.c \
 	src/cli/options.h src/cli/program.c src/cli/program.h src/cli/table.c src/cli/table.h \
-	src/cli/values.c src/cli/waiting.c src/cli/work.c
+	src/cli/streams.c src/cli/streams.h src/cli/values.c src/cli/waiting.c src/cli/work.c
 
 wsviz_SOURCES = src/cli/main.c
 wsviz_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS)
@@ -175,7 +176,8 @@ EXTRA_DIST = bootstrap README.md NEWS.md src/README.md tests/bench/README.md $(t
 
 test_scripts = tests/runtime/installed.sh tests/runtime/plugins.sh \
 	tests/workloads/answers.sh tests/cli/commands.sh \
-	tests/cli/recordings.sh tests/cli/explain.sh tests/ui/terminal.sh tests/ui/teaching.sh \
+	tests/cli/recordings.sh tests/cli/files.sh tests/cli/surroundings.sh tests/support/checks.sh \
+	tests/cli/explain.sh tests/ui/terminal.sh tests/ui/teaching.sh \
 	tests/adapters/own.sh tests/adapters/launchers.sh tests/adapters/signals.sh \
 	tests/ui/storm.sh tests/cli/inputs.sh tests/cli/manual.sh \
 	tests/layers.sh

@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 
 #include "cli/launch.h"
+#include "cli/streams.h"
 #include "model/recording.h"
-#include "report/report.h"
 #include "ui/dashboard.h"
 #include "ui/terminal.h"
 
@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 ExitStatus fail(ExitStatus status, const Problem *problem) {
-    fprintf(stderr, "wsviz: %s\n", printable(problem->text).text);
+    say("%s", problem->text);
     return status;
 }
 
@@ -27,10 +27,10 @@ static ExitStatus exit_status_of(const Tape *tape) {
 static ExitStatus start(const Program *program, bool shown, Tape **tape, Problem *problem) {
     const Request *request = program->request;
     const char *path = request->texts[OPTION_OUTPUT];
-    Wst *file = path ? wst_create(path, false, problem) : NULL;
+    Wst *file = path ? open_recording(path, problem) : NULL;
     if (path && !file)
         return EXIT_FAILED;
-    if (file && shown && !file->regular) {
+    if (file && shown && !wst_can_be_read(file)) {
         complain(problem, "cannot write %s: the dashboard records only to a regular file", path);
         wst_close(file);
         return EXIT_FAILED;
@@ -49,6 +49,11 @@ static ExitStatus start(const Program *program, bool shown, Tape **tape, Problem
                              : EXIT_CANNOT_RUN;
 }
 
+static void tell_if_unrecorded(const Tape *tape) {
+    if (tape->file && tape->file->kept_old)
+        say("%s is left as it was: the run made no event", tape->file->path);
+}
+
 ExitStatus command_run(const char *program, const Request *request) {
     Problem problem;
     Tape *tape = NULL;
@@ -56,10 +61,9 @@ ExitStatus command_run(const char *program, const Request *request) {
     if (!tape)
         return fail(status, &problem);
     run_to_end(tape);
-    if (request->given[OPTION_JSON])
-        report_json(tape, stdout);
-    else
-        report_text(tape, request->program ? stderr : stdout);
+    const bool as_json = request->given[OPTION_JSON];
+    print_report(tape, as_json, request->program && !as_json ? stderr : stdout);
+    tell_if_unrecorded(tape);
     status = exit_status_of(tape);
     if (tape->file && !wst_is_sound(tape->file, &problem))
         status = fail(request->program && status ? status : EXIT_FAILED, &problem);
@@ -75,9 +79,9 @@ bool can_show(const Request *request) {
     Problem problem;
     if (!isatty(STDOUT_FILENO) || request->given[OPTION_JSON])
         return false;
-    if (terminal_open(request->given[OPTION_ASCII], !request->given[OPTION_NO_MOUSE], &problem))
+    if (terminal_open(!request->given[OPTION_NO_MOUSE], &problem))
         return true;
-    fprintf(stderr, "wsviz: %s, so here is plain text instead\n", printable(problem.text).text);
+    say("%s, so here is plain text instead", problem.text);
     return false;
 }
 
@@ -118,8 +122,9 @@ ExitStatus show_tape(const Program *program, Tape *tape, uint64_t start) {
     if (!written || (tape->file && !wst_is_sound(tape->file, &problem)))
         status = fail(EXIT_FAILED, &problem);
     else if (cut && tape->file && tape_end(tape) && tape->outcome.status == STATUS_INCOMPLETE)
-        fprintf(stderr, "wsviz: %s is incomplete: the run was stopped after %s\n",
-                printable(tape->file->path).text, count_of(tape_end(tape), "event").text);
+        say("%s is incomplete: the run was stopped after %s", tape->file->path,
+            count_of(tape_end(tape), "event").text);
+    tell_if_unrecorded(tape);
     tape_free(tape);
     if (!program->output || status > EXIT_SIGNALLED)
         die_of_interruption();

@@ -1,14 +1,14 @@
 /* The commands that read a recording. */
 #include "cli/commands.h"
+#include "cli/streams.h"
 #include "model/recording.h"
 #include "report/export.h"
-#include "report/report.h"
 #include "ui/scene.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 /* The position that --at names, if it is given. False on bad usage. */
 static bool find_position(const Tape *tape, const Request *request, uint64_t *position,
@@ -41,7 +41,7 @@ static bool print_frame(Tape *tape, const Request *request, uint64_t position, P
     Canvas canvas = {0};
     draw_screen(canvas_reset(&canvas, request->columns, request->rows), &scene);
     for (int y = 0; sound && y < canvas.height; y++) {
-        char *row = canvas_row(&canvas, y, request->given[OPTION_ASCII]);
+        char *row = canvas_row(&canvas, y, is_ascii_only());
         puts(row);
         free(row);
     }
@@ -50,31 +50,42 @@ static bool print_frame(Tape *tape, const Request *request, uint64_t position, P
     return sound || damaged(tape, problem);
 }
 
-static bool is_same_file(const char *path, int fd) {
-    struct stat named;
-    struct stat open;
-    return stat(path, &named) == 0 && fstat(fd, &open) == 0 && named.st_dev == open.st_dev &&
-           named.st_ino == open.st_ino;
+static bool export_to(Tape *tape, const Request *request, FILE *out, Problem *problem) {
+    const bool as_csv = request->values[OPTION_FORMAT] == FORMAT_CSV;
+    return (as_csv ? export_csv : export_perfetto)(tape, out) || damaged(tape, problem);
 }
 
 static bool export_tape(Tape *tape, const Request *request, Problem *problem) {
     const char *path = request->texts[OPTION_OUTPUT];
-    path = path && strcmp(path, "-") == 0 ? NULL : path;
-    if (path && is_same_file(path, tape->file->fd))
+    if (!path || means_standard_output(path))
+        return export_to(tape, request, stdout, problem);
+    if (is_same_file(path, tape->file->draft.fd))
         return complain(problem, "%s is the recording itself, and would be lost", path);
-    FILE *out = path ? fopen(path, "we") : stdout;
-    if (!out)
+    Draft draft;
+    if (!draft_open(&draft, path))
         return complain(problem, "cannot write %s: %s", path, strerror(errno));
-    const bool sound =
-        (request->values[OPTION_FORMAT] == FORMAT_CSV ? export_csv : export_perfetto)(tape, out);
-    if (path && (ferror(out) | fclose(out)))
-        return complain(problem, "cannot write %s: %s", path, strerror(errno));
-    return sound || damaged(tape, problem);
+    FILE *out = fdopen(dup(draft.fd), "w");
+    const bool sound = !out || export_to(tape, request, out, problem);
+    int cause = !out || (ferror(out) | fclose(out)) ? errno : 0;
+    if (sound && !cause)
+        cause = draft_commit(&draft);
+    draft_discard(&draft);
+    draft_close(&draft);
+    return cause ? complain(problem, "cannot write %s: %s", path, strerror(cause)) : sound;
+}
+
+/* Or the user might take an old recording for that of a run that was killed. */
+static void tell_of_draft(const char *path) {
+    char *draft = draft_find(path);
+    if (draft)
+        say("a later recording to %s is unfinished, and is in %s", path, draft);
+    free(draft);
 }
 
 ExitStatus command_on_file(const char *program, const Request *request) {
     Problem problem;
     const Command command = request->command;
+    tell_of_draft(request->file);
     Tape *tape = recording_open(request->file,
                                 command == COMMAND_REPORT || command == COMMAND_EXPORT, &problem);
     if (!tape)
@@ -93,11 +104,9 @@ ExitStatus command_on_file(const char *program, const Request *request) {
     else if (command == COMMAND_EXPORT)
         done = export_tape(tape, request, &problem);
     else
-        (request->given[OPTION_JSON] ? report_json : report_text)(tape, stdout);
-    if (done && tape->outcome.status == STATUS_INCOMPLETE && command >= COMMAND_EXPORT) {
-        complain(&problem, "%s is incomplete: %s", request->file, tape->outcome.text);
-        fail(EXIT_OK, &problem);
-    }
+        print_report(tape, request->given[OPTION_JSON], stdout);
+    if (done && tape->outcome.status == STATUS_INCOMPLETE && command >= COMMAND_EXPORT)
+        say("%s is incomplete: %s", request->file, tape->outcome.text);
     tape_free(tape);
     return done ? EXIT_OK : fail(EXIT_FAILED, &problem);
 }

@@ -20,7 +20,7 @@ ExitStatus command_lesson(const char *program, const Request *request) {
     Slides *slides = slides_make(lessons[request->lesson], &launcher, &problem);
     if (!slides)
         return fail(EXIT_FAILED, &problem);
-    print_handout(slides, request->given[OPTION_ASCII], stdout);
+    print_handout(slides, is_ascii_only(), stdout);
     slides_free(slides);
     return EXIT_OK;
 }

@@ -1,8 +1,10 @@
 #include "cli/commands.h"
 #include "cli/launch.h"
+#include "cli/streams.h"
 #include "probe/platform.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,14 +39,28 @@ static ExitStatus obey(const char *program, const Request *request) {
     }
 }
 
+static void do_nothing(int number) {
+    (void)number;
+}
+
+/* A write past `ulimit -f` then fails, and can be reported. An exec undoes a handler, as it would
+ * not undo SIG_IGN, so a program gets the signal as the viewer's own parent left it. */
+static void survive_size_limit(void) {
+    if (signal(SIGXFSZ, do_nothing) == SIG_IGN)
+        signal(SIGXFSZ, SIG_IGN);
+}
+
 int main(int count, char **arguments) {
     Request request;
     Problem problem;
+    reserve_closed_streams();
     signal(SIGCHLD, SIG_DFL); /* or there would be no status to wait for */
-    signal(SIGXFSZ, SIG_IGN); /* so that a write past a limit fails, and can be reported */
+    survive_size_limit();
     if (count < 1)
         return EXIT_USAGE;
-    if (!request_parse(&request, arguments + 1, &problem))
+    const bool understood = request_parse(&request, arguments + 1, &problem);
+    setlocale(LC_CTYPE, request.given[OPTION_ASCII] ? "C" : "");
+    if (!understood)
         return (int)fail(EXIT_USAGE, &problem);
 
     char *program = checked(platform_program(arguments[0]));

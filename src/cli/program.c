@@ -3,6 +3,7 @@
 #include "cli/environment.h"
 #include "cli/executable.h"
 #include "cli/launch.h"
+#include "cli/streams.h"
 #include "probe/platform.h"
 
 #include <errno.h>
@@ -67,8 +68,10 @@ Tape *program_start(const Program *program, const Steering *steering, size_t his
         request->program, environment.items, {INHERIT, INHERIT, INHERIT}, program->output};
     if (program->output && isatty(STDIN_FILENO))
         recipe.streams[STDIN_FILENO] = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    for (int stream = STDOUT_FILENO; program->output && stream <= STDERR_FILENO; stream++)
-        recipe.streams[stream] = output_stream(program->output, stream);
+    for (int stream = STDOUT_FILENO; program->output && stream <= STDERR_FILENO; stream++) {
+        if (!stream_is_closed(stream))
+            recipe.streams[stream] = output_stream(program->output, stream);
+    }
     if (request->given[OPTION_JSON])
         recipe.streams[STDOUT_FILENO] = STDERR_FILENO;
     Tape *tape = tape_start(&heading, &recipe, history_cap, problem);

@@ -72,16 +72,22 @@ void recording_catch_up(Tape *tape) {
 void recording_start(Tape *tape, Wst *file) {
     tape->file = file;
     tape->recording = true;
-    if (tape_end(tape))
+    if (tape_end(tape)) {
         recording_catch_up(tape);
+    } else if (file->draft.name) {
+        /* A kill before the first event leaves this heading. That event brings a fuller one. */
+        write_heading(&tape->heading, file);
+        wst_rewind(file);
+    }
     if (!tape->run)
         recording_finish(tape);
 }
 
-/* A built-in run that never made an event leaves no recording, and any old file as it was. */
+/* A run that made no event replaces no file. A program's is kept otherwise, for its notes. */
 void recording_finish(Tape *tape) {
     tape->recording = false;
-    if (!tape_end(tape) && !tape->heading.is_program)
+    tape->file->kept_old = !tape_end(tape) && tape->file->draft.replaces;
+    if (tape->file->kept_old || (!tape_end(tape) && !tape->heading.is_program))
         return;
     recording_catch_up(tape);
     Bytes index = {0};

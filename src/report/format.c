@@ -1,6 +1,7 @@
 #include "report/format.h"
 
 #include <inttypes.h>
+#include <langinfo.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -162,6 +163,10 @@ Phrase printable(const char *text) {
         size += (size_t)u8_uctomb((uint8_t *)result.text + size, (ucs4_t)next_character(&text), 4);
     result.text[size] = '\0';
     return result;
+}
+
+bool is_ascii_only(void) {
+    return strcmp(nl_langinfo(CODESET), "UTF-8") != 0;
 }
 
 int character_width(wchar_t character) {

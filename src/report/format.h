@@ -53,6 +53,9 @@ wchar_t next_character(const char **text);
 /* The same for a whole text, which stays UTF-8. */
 Phrase printable(const char *text);
 
+/* Whether the locale, which --ascii sets to "C", cannot show UTF-8. */
+bool is_ascii_only(void);
+
 /* The columns that a character from next_character takes: 0, 1 or 2. */
 int character_width(wchar_t character);
 

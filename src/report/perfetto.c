@@ -15,7 +15,7 @@ typedef struct {
 
 static void put_string(FILE *out, const char *text) {
     json_t *string = checked(json_string(printable(text).text));
-    json_dumpf(string, out, JSON_ENCODE_ANY);
+    json_dumpf(string, out, JSON_ENCODE_ANY | (is_ascii_only() ? JSON_ENSURE_ASCII : 0));
     json_decref(string);
 }
 

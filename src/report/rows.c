@@ -53,7 +53,9 @@ json_t *rows_json(const Rows *rows) {
 }
 
 void print_json(json_t *value, FILE *out) {
-    json_dumpf(checked(value), out, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    json_dumpf(checked(value), out,
+               JSON_INDENT(2) | JSON_REAL_PRECISION(15) |
+                   (is_ascii_only() ? JSON_ENSURE_ASCII : 0));
     fputc('\n', out);
     json_decref(value);
 }

@@ -1,6 +1,8 @@
 #include "trace/output.h"
 
 #include "probe/platform.h"
+#include "trace/bytes.h"
+#include "trace/draft.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -43,6 +45,8 @@ typedef struct {
     struct pollfd sources[SOURCES]; /* each is -1 once it has closed */
     FILE *spool;                    /* NULL once it has been written out */
     void (*free_terminal)(void);
+    uint64_t spooled; /* whole blocks */
+    Bytes overflow;   /* the blocks after those, once a full disk or `ulimit -f` has refused one */
 } Keeper;
 
 /* The spool holds these, so that the streams come out in the order they were read. */
@@ -57,6 +61,14 @@ static void write_out(const Block *block) {
     fflush(out);
 }
 
+static void put_aside(Keeper *keeper, const Block *block) {
+    const size_t size = offsetof(Block, bytes) + block->size;
+    if (!keeper->overflow.size && write_all(fileno(keeper->spool), block, size) == size)
+        keeper->spooled++;
+    else
+        bytes_add(&keeper->overflow, block, size);
+}
+
 static bool copy_block(Keeper *keeper, uint16_t stream) {
     Output *output = keeper->output;
     Block block;
@@ -68,10 +80,10 @@ static bool copy_block(Keeper *keeper, uint16_t stream) {
     }
     block.stream = stream;
     block.size = (uint16_t)size;
-    if (!keeper->spool)
+    if (keeper->spool)
+        put_aside(keeper, &block);
+    else
         write_out(&block);
-    else if (fwrite(&block, offsetof(Block, bytes) + block.size, 1, keeper->spool) != 1)
-        output->failure = errno;
     lock_lines(output);
     lines_add(&output->lines, stream, block.bytes, block.size);
     pthread_mutex_unlock(&output->lock);
@@ -84,15 +96,22 @@ static bool copy_blocks(Keeper *keeper) {
     return copy_block(keeper, 1) || copied_output;
 }
 
-static void empty_spool(Keeper *keeper) {
-    if (fflush(keeper->spool) != 0)
-        keeper->output->failure = errno;
-    rewind(keeper->spool);
-    for (Block block; fread(&block, offsetof(Block, bytes), 1, keeper->spool) == 1;) {
-        block.size = (uint16_t)fread(block.bytes, 1, block.size, keeper->spool);
+/* Closes `blocks`. */
+static void write_out_blocks(FILE *blocks, uint64_t most) {
+    rewind(blocks);
+    for (Block block; most-- && fread(&block, offsetof(Block, bytes), 1, blocks) == 1;) {
+        block.size = (uint16_t)fread(block.bytes, 1, block.size, blocks);
         write_out(&block);
     }
-    fclose(keeper->spool);
+    fclose(blocks);
+}
+
+static void empty_spool(Keeper *keeper) {
+    Bytes *overflow = &keeper->overflow;
+    write_out_blocks(keeper->spool, keeper->spooled);
+    if (overflow->size)
+        write_out_blocks(checked(fmemopen(overflow->data, overflow->size, "r")), UINT64_MAX);
+    bytes_free(overflow);
     keeper->spool = NULL;
 }
 

@@ -2,9 +2,10 @@
  * What a program writes while the dashboard has the terminal. Each of its two streams is a
  * pseudo-terminal, so that it prints line by line as it always does.
  *
- * A process of its own, the keeper, copies them to a nameless file and shares the last lines with
- * the screen. When the viewer asks, or dies, the keeper writes out that file and then passes on
- * whatever follows, for as long as any process can write. So no write fails and nothing is lost.
+ * A process of its own, the keeper, copies them to a nameless file, or to memory once that is full,
+ * and shares the last lines with the screen. When the viewer asks, or dies, the keeper writes out
+ * that file and then passes on whatever follows, for as long as any process can write. So no write
+ * fails and nothing is lost.
  */
 #ifndef TRACE_OUTPUT_H
 #define TRACE_OUTPUT_H

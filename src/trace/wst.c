@@ -32,20 +32,20 @@ static uint64_t checksum_of(uint64_t offset, uint32_t type, const Bytes *packed)
     return XXH3_64bits_withSeed(packed->data, packed->size, offset << 8 ^ type);
 }
 
-static Wst *wst_new(const char *path, int fd, struct stat *facts) {
+static Wst *wst_new(const char *path, Draft draft, struct stat *facts) {
     Wst *file = allocate(1, sizeof *file);
     file->path = checked(strdup(path));
-    file->fd = fd;
-    file->regular = fstat(fd, facts) == 0 && S_ISREG(facts->st_mode);
+    file->draft = draft;
+    file->regular = fstat(draft.fd, facts) == 0 && S_ISREG(facts->st_mode);
     return file;
 }
 
 void wst_close(Wst *file) {
     if (!file)
         return;
-    if (file->created && !file->size)
-        unlink(file->path);
-    close(file->fd);
+    if (!file->size)
+        draft_discard(&file->draft);
+    draft_close(&file->draft);
     free(file->path);
     free(file);
 }
@@ -53,37 +53,36 @@ void wst_close(Wst *file) {
 /* ---- Writing ---- */
 
 Wst *wst_create(const char *path, bool only_new, Problem *problem) {
-    struct stat facts;
-    int fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    const bool created = fd >= 0;
-    if (!created && errno == EEXIST && !only_new) {
-        const bool stream = stat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
-        fd = open(path, (stream ? O_WRONLY : O_RDWR) | O_CREAT | O_CLOEXEC, 0666);
-    }
-    if (fd < 0) {
-        complain(problem, "cannot write %s: %s", path, strerror(errno));
-        return NULL;
-    }
-    Wst *file = wst_new(path, fd, &facts);
-    file->created = created;
+    Draft draft;
+    if ((only_new ? draft_open_new : draft_open)(&draft, path))
+        return wst_new(path, draft, &(struct stat){0});
+    const int cause = errno;
+    complain(problem, "cannot write %s: %s", path, strerror(cause));
+    errno = cause;
+    return NULL;
+}
+
+Wst *wst_on_stream(const char *path, int fd) {
+    struct stat facts = {0};
+    Wst *file = wst_new(path, (Draft){.fd = fd}, &facts);
+    file->regular &= !facts.st_size; /* what it holds already is not for wst_rewind to take back */
     return file;
 }
 
 static void put(Wst *file, const void *data, size_t size) {
-    for (size_t done = 0; done < size && !file->failure;) {
-        const ssize_t wrote = write(file->fd, (const char *)data + done, size - done);
-        if (wrote < 0 && errno != EINTR)
-            file->failure = errno;
-        done += wrote > 0 ? (size_t)wrote : 0;
-        file->size += wrote > 0 ? (size_t)wrote : 0;
-    }
+    if (file->failure)
+        return;
+    const size_t done = write_all(file->draft.fd, data, size);
+    file->size += done;
+    if (done < size)
+        file->failure = errno;
 }
 
 uint64_t wst_write(Wst *file, RecordType type, const Bytes *packed) {
     if (!file->size && !file->failure) {
         Opening opening = {.version = htole32(WST_VERSION)};
         memcpy(opening.magic, magic, sizeof magic);
-        if (file->regular && ftruncate(file->fd, 0) != 0)
+        if (file->regular && ftruncate(file->draft.fd, 0) != 0)
             file->failure = errno;
         put(file, &opening, sizeof opening);
     }
@@ -96,7 +95,7 @@ uint64_t wst_write(Wst *file, RecordType type, const Bytes *packed) {
 }
 
 bool wst_rewind(Wst *file) {
-    if (file->size && (!file->regular || lseek(file->fd, 0, SEEK_SET) != 0))
+    if (file->size && (!file->regular || lseek(file->draft.fd, 0, SEEK_SET) != 0))
         return false;
     file->size = 0;
     return true;
@@ -106,20 +105,26 @@ void wst_finish(Wst *file, uint64_t index) {
     Closing closing = {.index = htole64(index)};
     memcpy(closing.magic, magic, sizeof magic);
     put(file, &closing, sizeof closing);
-    /* Some file systems report a full disk only when a descriptor is closed. */
-    if (!file->failure && close(dup(file->fd)) != 0)
-        file->failure = errno;
+    if (!file->failure)
+        file->failure = draft_commit(&file->draft);
+}
+
+bool wst_can_be_read(const Wst *file) {
+    return file->regular && (fcntl(file->draft.fd, F_GETFL) & O_ACCMODE) != O_WRONLY;
 }
 
 bool wst_is_sound(const Wst *file, Problem *problem) {
-    return !file->failure ||
-           complain(problem, "cannot write %s: %s", file->path, strerror(file->failure));
+    if (!file->failure)
+        return true;
+    const bool aside = file->size && draft_lies_aside(&file->draft);
+    return complain(problem, "cannot write %s: %s%s%s", file->path, strerror(file->failure),
+                    aside ? "; what was recorded is in " : "", aside ? file->draft.name : "");
 }
 
 /* ---- Reading ---- */
 
 static bool get(const Wst *file, uint64_t offset, void *data, size_t size) {
-    return pread(file->fd, data, size, (off_t)offset) == (ssize_t)size;
+    return pread(file->draft.fd, data, size, (off_t)offset) == (ssize_t)size;
 }
 
 static bool check_opening(const Wst *file, Problem *problem) {
@@ -148,7 +153,7 @@ Wst *wst_open(const char *path, Problem *problem) {
         return NULL;
     }
     struct stat facts = {0};
-    Wst *file = wst_new(path, fd, &facts);
+    Wst *file = wst_new(path, (Draft){.fd = fd}, &facts);
     file->size = (uint64_t)facts.st_size;
     if (check_opening(file, problem))
         return file;

@@ -3,7 +3,7 @@
 #define TRACE_WST_H
 
 #include "trace/bytes.h"
-#include "trace/problem.h"
+#include "trace/draft.h"
 
 enum { WST_VERSION = 2, WST_FIRST_RECORD = 12 };
 
@@ -17,17 +17,20 @@ typedef enum {
 
 typedef struct {
     char *path;
-    int fd;
+    Draft draft; /* one that is only read has just the descriptor */
     uint64_t size;
-    bool regular; /* so it can be read back */
-    bool created; /* there was no file of that name */
-    int failure;  /* the errno of the first write that failed */
+    bool regular;  /* so it can be rewound */
+    bool kept_old; /* it was given up, for the sake of the file that it would have replaced */
+    int failure;   /* the errno of the first write that failed */
 } Wst;
 
 /* ---- Writing ---- */
 
-/* An existing file is left as it is until the first record, or refused when `only_new`. */
+/* An existing file is left as it is until wst_finish or, when `only_new`, refused with EEXIST. */
 Wst *wst_create(const char *path, bool only_new, Problem *problem);
+
+/* Takes a descriptor that is open for writing. `path` is only what messages call it. */
+Wst *wst_on_stream(const char *path, int fd);
 
 /* Returns the record's offset, or 0 once any write has failed. */
 uint64_t wst_write(Wst *file, RecordType type, const Bytes *packed);
@@ -35,8 +38,11 @@ uint64_t wst_write(Wst *file, RecordType type, const Bytes *packed);
 /* Makes the next record the first again. False if those so far have gone down a stream. */
 bool wst_rewind(Wst *file);
 
-/* Ends the file with where its index is. */
+/* Ends the file with where its index is and, if every write succeeded, puts it in its place. */
 void wst_finish(Wst *file, uint64_t index);
+
+/* Whether the records that are written can be read back. */
+bool wst_can_be_read(const Wst *file);
 
 /* False, saying why, if a write has failed. */
 bool wst_is_sound(const Wst *file, Problem *problem);
@@ -57,7 +63,7 @@ uint64_t wst_index(const Wst *file);
 /* Whether there is room for the file's ending at `offset`. */
 bool wst_ends_at(const Wst *file, uint64_t offset);
 
-/* A file that was created and never written is removed. */
+/* A new file that has no record is removed. */
 void wst_close(Wst *file);
 
 #endif

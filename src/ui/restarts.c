@@ -2,7 +2,7 @@
 #include "model/recording.h"
 #include "ui/controls.h"
 
-#include <unistd.h>
+#include <errno.h>
 
 bool controls_watch_recording(Controls *controls) {
     const Tape *tape = controls->tape;
@@ -17,14 +17,19 @@ bool controls_watch_recording(Controls *controls) {
 }
 
 static Wst *first_free_file(Problem *problem) {
-    Phrase path = phrase("wsviz-1.wst");
-    for (unsigned number = 2; access(path.text, F_OK) == 0; number++)
-        path = phrase("wsviz-%u.wst", number);
-    return wst_create(path.text, true, problem);
+    for (unsigned number = 1;; number++) {
+        Wst *file = wst_create(phrase("wsviz-%u.wst", number).text, true, problem);
+        if (file || errno != EEXIST)
+            return file;
+    }
 }
 
 void controls_save(Controls *controls) {
     Tape *tape = controls->tape;
+    if (tape->file && tape->file->kept_old) {
+        controls_tell(controls, phrase("This run made no event, so there is nothing to save."));
+        return;
+    }
     if (tape->file && !tape->recording && !tape->file->failure) {
         controls_tell(controls, phrase("This run is already in %s.", tape->file->path));
         return;
@@ -130,7 +135,7 @@ void controls_restart(Controls *controls, Change change) {
         controls_tell(controls, phrase("Cannot restart that way: %s.", problem.text));
         return;
     }
-    if (was_recording)
+    if (was_recording && tape_end(old))
         controls_tell(controls,
                       phrase("%s has the last run, as far as it got. This one is not recorded.",
                              old->file->path));

@@ -1,15 +1,13 @@
 #include "ui/terminal.h"
 
 #include <curses.h>
-#include <langinfo.h>
-#include <locale.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/select.h>
 #include <unistd.h>
 
-enum { ESCAPE = 27, ESCAPE_MS = 25, BLACK_OF_256 = 16 };
+enum { ESCAPE = 27, ESCAPE_MS = 25 };
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
@@ -64,13 +62,13 @@ static void start_colours(void) {
     const char *no_colour = getenv("NO_COLOR");
     terminal.coloured = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
                         use_default_colors() == OK && COLOR_PAIRS > COLOUR_COUNT * LOOK_COUNT;
-    const short black = COLORS >= 256 ? BLACK_OF_256 : COLOR_BLACK;
+    const int black = theme_black(COLORS);
     for (Colour colour = 0; terminal.coloured && colour < COLOUR_COUNT; colour++) {
         for (int pale = false; pale <= true; pale++) {
-            const short number = theme_colour(colour, pale, COLORS);
-            init_pair(pair_of(colour, LOOK_PLAIN, pale), number, -1);
-            init_pair(pair_of(colour, LOOK_FILLED, pale), black, number);
-            init_pair(pair_of(colour, LOOK_SOLID, pale), number, number);
+            const int number = theme_colour(colour, pale, COLORS);
+            init_extended_pair(pair_of(colour, LOOK_PLAIN, pale), number, -1);
+            init_extended_pair(pair_of(colour, LOOK_FILLED, pale), black, number);
+            init_extended_pair(pair_of(colour, LOOK_SOLID, pale), number, number);
         }
     }
 }
@@ -92,9 +90,8 @@ static void know_common_keys(void) {
     }
 }
 
-bool terminal_open(bool ascii, bool mouse, Problem *problem) {
-    setlocale(LC_CTYPE, "");
-    terminal.ascii = ascii || strcmp(nl_langinfo(CODESET), "UTF-8") != 0;
+bool terminal_open(bool mouse, Problem *problem) {
+    terminal.ascii = is_ascii_only();
     terminal.input = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
     if (!terminal.input)
         return complain(problem, "there is no keyboard to read");
@@ -189,20 +186,14 @@ void terminal_show(void) {
 
 void terminal_wait(double seconds, int bell) {
     const int keyboard = fileno(terminal.input);
-    fd_set ready;
-    FD_ZERO(&ready);
-    FD_SET(keyboard, &ready);
-    if (bell >= 0)
-        FD_SET(bell, &ready);
+    struct pollfd sources[] = {{keyboard, POLLIN}, {bell, POLLIN}};
     const struct timespec limit = {(time_t)seconds,
                                    (long)((seconds - (double)(time_t)seconds) * 1e9)};
-    const int count = pselect(larger(keyboard, bell) + 1, &ready, NULL, NULL,
-                              seconds < 0 ? NULL : &limit, &terminal.usual_mask);
-    if (count <= 0)
+    if (ppoll(sources, COUNT_OF(sources), seconds < 0 ? NULL : &limit, &terminal.usual_mask) <= 0)
         return;
-    /* With something always ready to read, pselect would never let a signal in. */
-    pselect(0, NULL, NULL, NULL, &(struct timespec){0}, &terminal.usual_mask);
-    if (FD_ISSET(keyboard, &ready) && !isatty(keyboard))
+    /* With something always ready to read, ppoll would never let a signal in. */
+    ppoll(NULL, 0, &(struct timespec){0}, &terminal.usual_mask);
+    if (sources[0].revents && !isatty(keyboard))
         stop_signal = SIGHUP;
 }
 

@@ -6,7 +6,7 @@
 #include "ui/canvas.h"
 
 /* False if this terminal cannot show a dashboard. */
-bool terminal_open(bool ascii, bool mouse, Problem *problem);
+bool terminal_open(bool mouse, Problem *problem);
 void terminal_close(void);
 
 /* A blank canvas the size of the screen, and then its showing. */

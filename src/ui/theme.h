@@ -49,7 +49,10 @@ static inline Style filled(Colour colour) {
 Colour lineage_colour(uint32_t lineage);
 
 /* The terminal's number for a colour, when it has that many. -1 is its default. */
-short theme_colour(Colour colour, bool pale, int colours);
+int theme_colour(Colour colour, bool pale, int colours);
+
+/* The same for the dark text of LOOK_FILLED. */
+int theme_black(int colours);
 
 /* The character itself if it is ASCII; else the nearest that is. */
 wchar_t theme_ascii(wchar_t character);

@@ -40,7 +40,7 @@ test_bad_programs_and_options() {
 test_paced_repeats() {
     watched 0 --clock paced -- "$own" default
     json '.workers == 6 and .work == 987 and (.notes[0] | contains("one unit")) and .findings == []'
-    "$WSVIZ" export run.wst --format csv >first
+    some "$WSVIZ" export run.wst --format csv >first
     watched 0 --clock paced -- "$own" default
     "$WSVIZ" export run.wst --format csv | cmp - first || fail "the runs differ"
     watched 0 --clock paced -w 4 -- "$own" default
@@ -62,7 +62,8 @@ test_a_loop_of_forks_is_timed() {
     watched 0 -w 1 -- "$own" loop 50000
     has err 50000
     has_no_ghost
-    awk -F, '$4 == "push" && ++sharing[$2] > 128 { exit 1 }' events.csv || fail "too many share a time"
+    awk -F, '$4 == "push" && ++sharing[$2] > 128 { exit 1 } END { if (NR < 50000) exit 1 }' events.csv ||
+        fail "too many share a time"
 }
 
 # The second pool takes over the first one's rings.
@@ -138,7 +139,7 @@ test_a_silence_is_told() {
 
 is_plain_text() {
     iconv -f UTF-8 -t UTF-8 "$1" >/dev/null || fail "$1 is not UTF-8"
-    ! grep -qP '[\x00-\x09\x0b-\x1f\x7f]' "$1" || fail "$1 has a control character"
+    lacks "$1" '[\x00-\x09\x0b-\x1f\x7f]'
 }
 
 test_names_stay_text() {
@@ -159,6 +160,33 @@ test_names_stay_text() {
     has out ",\"'="
     expect 0 report run.wst
     is_plain_text out
+}
+
+test_names_fit_the_locale() {
+    cp "$own" 漢
+    watched 7 --clock paced -- ./漢 names 6
+    local command
+    for command in "report run.wst --json" "export run.wst --format perfetto"; do
+        # shellcheck disable=SC2086
+        expect 0 $command && mv out utf8 && LC_ALL=C expect 0 $command
+        lacks out '[\x80-\xff]'
+        has utf8 漢
+        cmp <(some jq . utf8) <(some jq . out) || fail "$command has other data"
+    done
+    LC_ALL=C expect 0 export run.wst --format csv
+    has out 漢字
+    LC_ALL=C expect 0 report run.wst
+    lacks out '[\x80-\xff]'
+    expect 0 report run.wst --ascii
+    lacks out '[\x80-\xff]'
+}
+
+test_a_hard_limit_on_files_leaves_it_traced() {
+    ulimit -f 1000
+    watched 0 -- sh -c "$own; $own shows"
+    json '.tasks == 987'
+    has err libc
+    lacks err SYSV
 }
 
 test_a_deadlock_is_found() {

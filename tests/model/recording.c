@@ -6,6 +6,7 @@
 #include "support/areas.h"
 #include "support/story.h"
 
+#include <fcntl.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -140,9 +141,9 @@ START_TEST(any_changed_bit_is_noticed_and_named) {
     Tape *live = recorded_story((uint64_t)_i, 100);
     for (off_t at = 0; at < (off_t)live->file->size; at++) {
         const int bit = at == 8 ? 7 : (int)(at + _i) % 8;
-        flip(live->file->fd, at, bit);
+        flip(live->file->draft.fd, at, bit);
         assert_refused(at < 4 ? "not a wsviz recording" : at >= 8 && at < 12 ? "newer" : "damaged");
-        flip(live->file->fd, at, bit);
+        flip(live->file->draft.fd, at, bit);
     }
     tape_free(opened());
     tape_free(live);
@@ -152,10 +153,9 @@ END_TEST
 START_TEST(damage_found_late_stops_the_cursor) {
     tape_free(recorded_story(1, 3 * CHUNK_EVENTS));
     Tape *tape = opened();
-    Problem problem;
-    Wst *again = checked(wst_create(path, false, &problem));
-    flip(again->fd, (off_t)tape->file->size / 2, 0);
-    wst_close(again);
+    const int fd = open(path, O_RDWR | O_CLOEXEC);
+    flip(fd, (off_t)tape->file->size / 2, 0);
+    close(fd);
     Cursor *cursor = cursor_new(tape);
     cursor_seek(cursor, CHUNK_EVENTS + 5000);
     ck_assert(cursor->damaged);
@@ -179,7 +179,8 @@ START_TEST(snapshots_of_another_version_are_rebuilt) {
     bytes_add_number(&index, snapshot_version() + 1);
     bytes_pack(&index, &packed);
     file->size = wst_index(file);
-    ck_assert(ftruncate(file->fd, (off_t)file->size) == 0 && lseek(file->fd, 0, SEEK_END) > 0);
+    ck_assert(ftruncate(file->draft.fd, (off_t)file->size) == 0 &&
+              lseek(file->draft.fd, 0, SEEK_END) > 0);
     wst_finish(file, wst_write(file, WST_INDEX, &packed));
 
     Tape *recorded = opened();
