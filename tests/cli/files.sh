@@ -73,8 +73,12 @@ test_a_kill_leaves_the_old_and_the_new() {
 }
 
 test_a_kill_before_any_event_leaves_a_recording() {
-    # shellcheck disable=SC2016
-    expect 137 run -o run.wst -- sh -c 'until [ -s run.wst ]; do sleep 0.01; done; kill -KILL $PPID' 2>/dev/null
+    mkfifo input
+    "$WSVIZ" run -o run.wst -- cat <input &
+    exec 3>input
+    eventually "$WSVIZ" report run.wst >out 2>err
+    kill -KILL $!
+    wait $! 2>/dev/null
     holds run.wst '.status == "incomplete" and .events == 0'
 }
 
