@@ -61,6 +61,7 @@ test_a_failed_write_replaces_nothing() {
 test_a_kill_leaves_the_old_and_the_new() {
     expect 0 run -n 1000 -o run.wst
     "$WSVIZ" run fib -n 70 -t 5 -o run.wst >/dev/null &
+    trap 'kill $! 2>/dev/null' EXIT
     eventually has_grown run.partial-1.wst
     kill -KILL $!
     wait $! 2>/dev/null
@@ -86,6 +87,7 @@ test_of_two_runs_the_last_to_end_has_the_file() {
     local first
     for first in run.wst run.partial-1.wst; do
         "$WSVIZ" run fib -n 70 -t 5 -o run.wst >/dev/null &
+        trap 'kill $! 2>/dev/null' EXIT
         eventually has_grown $first
         expect 0 run -n 1000 -o run.wst
         holds run.wst '.status == "ok"'
