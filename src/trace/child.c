@@ -4,6 +4,7 @@
 #include "trace/problem.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -40,13 +41,30 @@ static char **environment_with(char *const *variables, char *variable) {
     return list;
 }
 
+/* The descriptors that a child is given. Each comes from a spare copy, because before glibc 2.29 a
+ * descriptor that posix_spawn duplicates onto its own number is still closed by exec. */
+typedef struct {
+    posix_spawn_file_actions_t actions;
+    int copies[STREAMS + 1];
+    size_t count;
+} Files;
+
+/* Has the child find `fd` at `number`. Returns 0 or an errno. */
+static int give_file(Files *files, int fd, int number) {
+    const int copy = fcntl(fd, F_DUPFD_CLOEXEC, STREAMS);
+    if (copy < 0)
+        return errno;
+    files->copies[files->count++] = copy;
+    return posix_spawn_file_actions_adddup2(&files->actions, copy, number);
+}
+
 static int spawn(Child *child, const Recipe *recipe, char *variable) {
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, child->socket, child->socket); /* keeps it open */
-    for (int stream = 0; stream < STREAMS; stream++) {
+    Files files = {.count = 0};
+    posix_spawn_file_actions_init(&files.actions);
+    int cause = give_file(&files, child->socket, child->socket);
+    for (int stream = 0; !cause && stream < STREAMS; stream++) {
         if (recipe->streams[stream] != INHERIT)
-            posix_spawn_file_actions_adddup2(&files, recipe->streams[stream], stream);
+            cause = give_file(&files, recipe->streams[stream], stream);
     }
     sigset_t signals;
     posix_spawnattr_t attributes;
@@ -58,11 +76,14 @@ static int spawn(Child *child, const Recipe *recipe, char *variable) {
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
                                               (recipe->detached ? POSIX_SPAWN_SETSID : 0));
     char **environment = environment_with(recipe->variables, variable);
-    const int cause = posix_spawnp(&child->pid, recipe->arguments[0], &files, &attributes,
-                                   recipe->arguments, environment);
+    if (!cause)
+        cause = posix_spawnp(&child->pid, recipe->arguments[0], &files.actions, &attributes,
+                             recipe->arguments, environment);
     free(environment);
     posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
+    posix_spawn_file_actions_destroy(&files.actions);
+    while (files.count)
+        close(files.copies[--files.count]);
     return cause;
 }
 
