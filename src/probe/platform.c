@@ -26,25 +26,132 @@ static bool read_line(const char *path, const char *prefix, char *line, int size
     return found;
 }
 
-unsigned platform_within_quota(unsigned cpus, const char *membership, const char *root) {
-    char group[PATH_MAX];
-    if (!read_line(membership, "0::", group, sizeof group))
-        return cpus;
-    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
-        *end = '\0';
-        char path[2 * PATH_MAX];
-        char limits[64];
-        snprintf(path, sizeof path, "%s%s/cpu.max", root, group + strlen("0::"));
-        if (!read_line(path, "", limits, sizeof limits))
-            continue;
-        char *rest = NULL;
-        const unsigned long quota = strtoul(limits, &rest, 10); /* "max" reads as 0 */
-        const unsigned long period = strtoul(rest, NULL, 10);
-        if (quota && period && (quota + period - 1) / period < cpus)
-            cpus = (unsigned)((quota + period - 1) / period);
+/* ---- CPU quotas, as cgroups(7) describes them ---- */
+
+typedef enum { CGROUP_V1, CGROUP_V2 } CgroupVersion;
+
+/* A hierarchy of groups, as the file system shows it. A container may see only a part of one. */
+typedef struct {
+    CgroupVersion version;
+    const char *top;    /* the highest group that it shows */
+    const char *folder; /* of that group */
+} CgroupMount;
+
+/* Whether "cpu" is in a list such as "rw,cpu,cpuacct". It cuts the list up. */
+static bool lists_cpu(char *list) {
+    while (list) {
+        if (strcmp(strsep(&list, ","), "cpu") == 0)
+            return true;
     }
+    return false;
+}
+
+/* In a mount's paths, a space or a backslash is written as a backslash and three octal digits. */
+static char *unescape(char *path) {
+    for (char *at = path; (at = strchr(at, '\\')) && strspn(at + 1, "01234567") >= 3; at++) {
+        *at = (char)strtol((char[]){at[1], at[2], at[3], '\0'}, NULL, 8);
+        memmove(at + 1, at + 4, strlen(at + 4) + 1);
+    }
+    return path;
+}
+
+/* False unless the mount can hold CPU quotas. The result points into the line, which has the form
+ * "ID PARENT DEVICE TOP FOLDER ... - TYPE SOURCE OPTIONS". */
+static bool parse_mount(char *line, CgroupMount *mount) {
+    char *kind = strstr(line, " - cgroup");
+    char *fields[5];
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+        fields[i] = strsep(&line, " ");
+    if (!kind || !line)
+        return false;
+    const bool is_v2 = kind[strlen(" - cgroup")] == '2';
+    *mount = (CgroupMount){is_v2 ? CGROUP_V2 : CGROUP_V1, unescape(fields[3]), unescape(fields[4])};
+    return is_v2 || lists_cpu(strrchr(kind, ' ') + 1);
+}
+
+/* The folder of this process's group, or NULL if the mount does not show it. The caller frees it.
+ * Each line of `membership` is "ID:CONTROLLERS:GROUP", and v2's line names no controller. */
+static char *group_folder(const char *membership, const CgroupMount *mount) {
+    FILE *file = fopen(membership, "re");
+    if (!file)
+        return NULL;
+    const size_t hidden = strcmp(mount->top, "/") == 0 ? 0 : strlen(mount->top);
+    char *folder = NULL;
+    char line[PATH_MAX];
+    while (!folder && fgets(line, sizeof line, file)) {
+        line[strcspn(line, "\n")] = '\0';
+        char *group = line;
+        strsep(&group, ":");
+        char *controllers = strsep(&group, ":");
+        if (!group || !(mount->version == CGROUP_V2 ? !*controllers : lists_cpu(controllers)))
+            continue;
+        const bool is_shown =
+            strncmp(group, mount->top, hidden) == 0 && (!group[hidden] || group[hidden] == '/');
+        if (is_shown && asprintf(&folder, "%s%s", mount->folder, group + hidden) < 0)
+            folder = NULL;
+    }
+    fclose(file);
+    return folder;
+}
+
+/* The first two numbers in one of a group's files. One that is missing or is "max" reads as 0. */
+typedef struct {
+    long long first, second;
+} Numbers;
+
+static Numbers read_numbers(const char *folder, const char *file) {
+    char path[PATH_MAX];
+    char line[64];
+    if (snprintf(path, sizeof path, "%s/%s", folder, file) >= PATH_MAX ||
+        !read_line(path, "", line, sizeof line))
+        return (Numbers){0};
+    char *rest = NULL;
+    const long long first = strtoll(line, &rest, 10);
+    return (Numbers){first, strtoll(rest, NULL, 10)};
+}
+
+/* A group may run for `quota` microseconds in each `period`. In v1, no limit is written as -1. */
+static unsigned within_group(unsigned cpus, const char *folder, CgroupVersion version) {
+    const Numbers limit =
+        read_numbers(folder, version == CGROUP_V2 ? "cpu.max" : "cpu.cfs_quota_us");
+    const long long quota = limit.first;
+    const long long period =
+        version == CGROUP_V2 ? limit.second : read_numbers(folder, "cpu.cfs_period_us").first;
+    const long long allowed = quota > 0 && period > 0 ? (quota - 1) / period + 1 : cpus;
+    return allowed < cpus ? (unsigned)allowed : cpus;
+}
+
+/* The quota of each group above this process's own binds it too. */
+static unsigned within_mount(unsigned cpus, const char *membership, const CgroupMount *mount) {
+    char *folder = group_folder(membership, mount);
+    if (!folder)
+        return cpus;
+    char *const below_top = folder + strlen(mount->folder);
+    for (char *end = strchr(below_top, '\0'); end; end = strrchr(below_top, '/')) {
+        *end = '\0';
+        cpus = within_group(cpus, folder, mount->version);
+    }
+    free(folder);
     return cpus;
 }
+
+unsigned platform_within_quota(unsigned cpus, const char *membership, const char *mounts) {
+    FILE *file = fopen(mounts, "re");
+    if (!file)
+        return cpus;
+    char *line = NULL;
+    for (size_t size = 0; getline(&line, &size, file) > 0;) {
+        line[strcspn(line, "\n")] = '\0';
+        CgroupMount mount;
+        if (parse_mount(line, &mount))
+            cpus = within_mount(cpus, membership, &mount);
+    }
+    free(line);
+    fclose(file);
+    return cpus;
+}
+
+/* ---- Linux's calls, and what stands in for them elsewhere ---- */
 
 #if defined(__linux__) && !defined(WS_PORTABLE)
 
@@ -61,7 +168,7 @@ unsigned platform_cpus(void) {
     cpu_set_t allowed;
     const bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
     const long cpus = known ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
-    return platform_within_quota((unsigned)cpus, "/proc/self/cgroup", "/sys/fs/cgroup");
+    return platform_within_quota((unsigned)cpus, "/proc/self/cgroup", "/proc/self/mountinfo");
 }
 
 void platform_take_turns(void) {

@@ -40,8 +40,9 @@ static inline void platform_will_write(const void *line) {
 /* The CPUs that this process may use, given its affinity and its cgroup's quota. */
 unsigned platform_cpus(void);
 
-/* Lowers `cpus` to the tightest quota from the cgroup (v2) named in `membership` up to `root`. */
-unsigned platform_within_quota(unsigned cpus, const char *membership, const char *root);
+/* Lowers `cpus` to the tightest quota of a process's cgroups, v1 or v2, and of those above them.
+ * `membership` and `mounts` are the paths of its files "cgroup" and "mountinfo" in /proc. */
+unsigned platform_within_quota(unsigned cpus, const char *membership, const char *mounts);
 
 /* Keeps this thread, and those it starts, on one CPU, where they take turns most cheaply. */
 void platform_take_turns(void);

@@ -190,19 +190,71 @@ static void write_file(const char *path, const char *text) {
     ck_assert(file && fputs(text, file) >= 0 && fclose(file) == 0);
 }
 
+static unsigned within_quota(unsigned cpus, const char *membership, const char *mounts) {
+    write_file("cgroup", membership);
+    write_file("mountinfo", mounts);
+    const unsigned allowed = platform_within_quota(cpus, "cgroup", "mountinfo");
+    ck_assert(!remove("cgroup") && !remove("mountinfo"));
+    return allowed;
+}
+
 START_TEST(a_cgroup_quota_counts_at_any_level) {
+    static const struct {
+        const char *path, *text; /* a folder has no text */
+    } files[] = {
+        {"v2"},
+        {"v2/cpu.max", "650000 100000\n"},
+        {"v2/free"},
+        {"v2/free/cpu.max", "max 100000\n"},
+        {"v2/tight"},
+        {"v2/tight/cpu.max", "5000 100000\n"},
+        {"v 1"},
+        {"v 1/cpu.cfs_quota_us", "250000\n"},
+        {"v 1/cpu.cfs_period_us", "50000\n"},
+        {"v 1/free"},
+        {"v 1/free/cpu.cfs_quota_us", "-1\n"},
+        {"v 1/free/cpu.cfs_period_us", "100000\n"},
+        {"v 1/tight"},
+        {"v 1/tight/cpu.cfs_quota_us", "150000\n"},
+        {"v 1/tight/cpu.cfs_period_us", "100000\n"},
+    };
+#define V2(top) "30 20 0:26 " top " v2 rw shared:4 - cgroup2 cgroup2 rw\n"
+#define V1(top, controllers) "31 20 0:27 " top " v\\0401 rw - cgroup cgroup rw," controllers "\n"
+    static const struct {
+        const char *membership, *mounts;
+        unsigned cpus;
+    } cases[] = {
+        {"1:name=old:/tight\n0::/free\n", V2("/"), 7},
+        {"0::/tight\n", "20 1 8:1 / / rw - ext4 /dev/sda1 rw\n" V2("/"), 1},
+        {"1:cpu:/free\n", V1("/", "cpu"), 5},
+        {"3:cpuset:/free\n2:cpu,cpuacct:/tight/child\n", V1("/", "cpu,cpuacct"), 2},
+        {"2:cpuacct:/tight\n1:cpu:/\n", V1("/", "cpuacct"), 16},
+        /* Both versions at once. */
+        {"1:cpuacct,cpu:/tight\n0::/free\n", V2("/") V1("/", "cpuacct,cpu"), 2},
+        /* Containers, which see only their own group and those below it. */
+        {"1:cpu:/tight\n", V1("/tight", "cpu"), 5},
+        {"1:cpu:/a\\x2db/tight\n", V1("/a\\134x2db", "cpu"), 2},
+        {"0::/box/tight\n", V2("/box"), 1},
+        {"0::/boxes\n", V2("/box"), 16},
+        {"damaged\n", "damaged - cgroup2\n" V2("/"), 16},
+    };
     char root[] = "/tmp/wsviz-test-XXXXXX";
-    ck_assert(mkdtemp(root) && chdir(root) == 0 && mkdir("a", 0700) == 0);
-    write_file("cgroup", "1:name=old:/\n0::/a\n");
-    write_file("a/cpu.max", "max 100000\n");
-    ck_assert_uint_eq(platform_within_quota(16, "cgroup", root), 16);
-    write_file("cpu.max", "250000 100000\n");
-    ck_assert_uint_eq(platform_within_quota(16, "cgroup", root), 3);
-    ck_assert_uint_eq(platform_within_quota(2, "cgroup", root), 2);
-    write_file("a/cpu.max", "5000 100000\n");
-    ck_assert_uint_eq(platform_within_quota(16, "cgroup", root), 1);
-    ck_assert(!remove("a/cpu.max") && !remove("a") && !remove("cpu.max") && !remove("cgroup") &&
-              !remove(root));
+    ck_assert(mkdtemp(root) && chdir(root) == 0);
+    size_t made = 0;
+    for (; made < sizeof files / sizeof *files; made++) {
+        if (files[made].text)
+            write_file(files[made].path, files[made].text);
+        else
+            ck_assert_int_eq(mkdir(files[made].path, 0700), 0);
+    }
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const unsigned cpus = within_quota(16, cases[i].membership, cases[i].mounts);
+        ck_assert_msg(cpus == cases[i].cpus, "case %zu gives %u", i, cpus);
+    }
+    ck_assert_uint_eq(within_quota(2, "0::/\n", V2("/")), 2);
+    while (made)
+        ck_assert_int_eq(remove(files[--made].path), 0);
+    ck_assert_int_eq(remove(root), 0);
 }
 END_TEST
 
