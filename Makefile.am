@@ -9,7 +9,7 @@ noinst_LIBRARIES = libruntime.a libviewer.a
 libruntime_a_SOURCES = \
 	src/probe/attach.c src/probe/channel.h src/probe/event.h src/probe/gate.c \
 	src/probe/gate.h src/probe/heap.h src/probe/intern.c src/probe/link.c src/probe/link.h \
-	src/probe/platform.c src/probe/platform.h \
+	src/probe/path.h src/probe/platform.c src/probe/platform.h \
 	src/probe/probe.c src/probe/probe.h src/probe/random.h src/probe/record.h \
 	src/probe/steering.h \
 	src/runtime/cancel.c src/runtime/process.c src/runtime/spill.c src/runtime/waiting.c \
@@ -97,9 +97,10 @@ CLEANFILES = $(execlib_DATA) libwsviz.o
 
 # ---- Adapters: modules that a watched program loads ----
 
-module_flags = $(libruntime_a_CFLAGS) -ftls-model=initial-exec
+module_flags = $(libruntime_a_CFLAGS) $(MODULE_TLS)
 link_module = $(MKDIR_P) adapters && $(CC) $(link_shared) -Wl,--whole-archive $< \
-	-Wl,--no-whole-archive libadapter.a libruntime.a -Wl,--exclude-libs,libruntime.a -ldl
+	-Wl,--no-whole-archive libadapter.a libruntime.a -Wl,--exclude-libs,libruntime.a -ldl \
+	-static-libgcc
 execmoduledir = $(pkglibdir)
 execmodule_DATA = adapters/preload.so
 CLEANFILES += $(execmodule_DATA)

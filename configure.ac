@@ -31,6 +31,11 @@ AC_CHECK_LIB([unistring], [uc_width], [VIEWER_LIBS="$VIEWER_LIBS -lunistring -lm
 dnl _GNU_SOURCE covers what ncurses asks for.
 VIEWER_CFLAGS=`echo "$VIEWER_CFLAGS" | sed 's/-D_[[A-Z]]*_SOURCE[[=0-9]]*//g'`
 
+dnl The quickest thread-local storage needs room that is set aside when a program starts. glibc keeps
+dnl some spare for modules that are loaded later, and musl keeps none.
+AC_CHECK_DECL([__GLIBC__], [MODULE_TLS=-ftls-model=initial-exec], [], [[#include <limits.h>]])
+AC_SUBST([MODULE_TLS])
+
 dnl The adapters are built where their headers are. clang keeps OMPT's among its own.
 has_ompt() { grep -qs ompt_taskwait_complete "$1/omp-tools.h"; }
 AC_ARG_VAR([OMPT_HOME], [the folder that has omp-tools.h])

@@ -1,5 +1,7 @@
 #include "adapters/loaded.h"
 
+#include "probe/path.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +19,9 @@ static int consider(struct dl_phdr_info *info, size_t size, void *argument) {
     (void)size;
     Search *search = argument;
     Module *module = &search->module;
-    *module = (Module){info->dlpi_name, module->order + 1, .bias = info->dlpi_addr};
+    const bool is_program = module->order == 0; /* musl gives it a name, and glibc does not */
+    *module =
+        (Module){is_program ? "" : info->dlpi_name, module->order + 1, .bias = info->dlpi_addr};
     for (size_t i = 0; i < info->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
         const uintptr_t start = module->bias + segment->p_vaddr;
@@ -45,7 +49,7 @@ Module loaded_at(uintptr_t address) {
 }
 
 static bool is_named(const Module *module, void *file) {
-    return strcmp(basename(module->path), file) == 0;
+    return strcmp(path_name(module->path), file) == 0;
 }
 
 Module loaded_named(const char *file) {
@@ -63,7 +67,7 @@ Module loaded_with(const char *symbol) {
 bool adapter_is_built(const char *file) {
     const char *own = loaded_at((uintptr_t)adapter_is_built).path;
     char *path = NULL;
-    if (!own || asprintf(&path, "%.*s%s", (int)(basename(own) - own), own, file) < 0)
+    if (!own || asprintf(&path, "%.*s%s", (int)(path_name(own) - own), own, file) < 0)
         return false;
     const bool exists = access(path, F_OK) == 0;
     free(path);
@@ -139,7 +143,7 @@ bool module_needs(const Module *module, const Module *library) {
     const char *names = table_of(module, DT_STRTAB);
     for (const ElfW(Dyn) *entry = module->dynamic; names && entry->d_tag != DT_NULL; entry++) {
         if (entry->d_tag == DT_NEEDED &&
-            strcmp(basename(names + entry->d_un.d_val), basename(library->path)) == 0)
+            strcmp(path_name(names + entry->d_un.d_val), path_name(library->path)) == 0)
             return true;
     }
     return false;

@@ -1,6 +1,7 @@
 #include "cli/environment.h"
 
 #include "adapters/modules.h"
+#include "probe/path.h"
 #include "report/words.h"
 #include "trace/problem.h"
 
@@ -35,7 +36,7 @@ static void set(Environment *environment, const Setting *setting, const char *va
  * installation has moved. NULL if they are nowhere. The caller frees it. */
 static char *find_adapters(const char *wsviz) {
     static const char *const folders[] = {"adapters", "../lib/wsviz", ADAPTER_FOLDER};
-    const int home = (int)(basename(wsviz) - wsviz);
+    const int home = (int)(path_name(wsviz) - wsviz);
     char *found = NULL;
     for (size_t i = 0; !found && i < COUNT_OF(folders); i++) {
         char *path =
@@ -44,7 +45,7 @@ static char *find_adapters(const char *wsviz) {
         free(path);
     }
     if (found)
-        basename(found)[-1] = '\0';
+        *strrchr(found, '/') = '\0';
     return found;
 }
 

@@ -1,5 +1,6 @@
 #include "cli/executable.h"
 
+#include "probe/path.h"
 #include "trace/problem.h"
 
 #include <fcntl.h>
@@ -39,7 +40,7 @@ static void read_loader(Elf *elf, Executable *executable) {
                 : NULL;
         char *whole = path ? checked(strndup(path->d_buf, path->d_size)) : NULL;
         if (whole)
-            snprintf(executable->loader, sizeof executable->loader, "%s", basename(whole));
+            snprintf(executable->loader, sizeof executable->loader, "%s", path_name(whole));
         free(whole);
     }
 }

@@ -1,5 +1,7 @@
 #include "trace/names.h"
 
+#include "probe/path.h"
+
 #include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
@@ -30,7 +32,7 @@ static int consider(Dwarf_Die *function, void *argument) {
     int line = 0;
     if (name && !strchr(name, '.') && !is_local(function) &&
         !dwarf_hasattr_integrate(function, DW_AT_artificial) &&
-        (!file || strcmp(basename(file), basename(enclosure->file)) == 0) &&
+        (!file || strcmp(path_name(file), path_name(enclosure->file)) == 0) &&
         dwarf_decl_line(function, &line) == 0 && line <= enclosure->line &&
         line > enclosure->best_line) {
         enclosure->best_line = line;
@@ -104,7 +106,7 @@ bool names_look_up(Names *names, const char *path, Site site, char text[TEXT_SIZ
     name_symbol(symbol, text);
     if (enclosure.file && enclosure.line)
         snprintf(text + strlen(text), TEXT_SIZE - strlen(text), " (%s:%d)",
-                 basename(enclosure.file), enclosure.line);
+                 path_name(enclosure.file), enclosure.line);
     return strncmp(text, "omp_", 4) != 0;
 }
 

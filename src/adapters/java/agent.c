@@ -8,6 +8,7 @@
 #include "adapters/java/reasons.h"
 #include "adapters/java/reflect.h"
 #include "adapters/observer.h"
+#include "probe/path.h"
 
 #include <stdio.h>
 
@@ -84,7 +85,7 @@ static void note_early_loading(JNIEnv *jni, const char *name) {
         link_note_untraced("Java",
                            "%s was loaded before wsviz could wrap it, perhaps by another agent or "
                            "a system class loader",
-                           basename(name));
+                           path_name(name));
 }
 
 /* It is not initialised: the common pool must still read the properties that the program sets. */
@@ -104,7 +105,7 @@ static bool load(JNIEnv *jni, const char *name) {
         note_early_loading(jni, name);
     else if (agent.lacking)
         link_note_untraced("Java", "%s is not supported, since %s lacks %s", agent.runtime,
-                           basename(name), agent.lacking);
+                           path_name(name), agent.lacking);
     return !agent.wanted && !agent.lacking;
 }
 
@@ -155,7 +156,7 @@ static void name_process(jvmtiEnv *jvmti) {
         main_name = strtok_r(NULL, " ", &rest);
     if (main_name) {
         snprintf(agent.process_name, sizeof agent.process_name, "%s (%s)", link_process_name(),
-                 basename(main_name));
+                 path_name(main_name));
         link_name_process(agent.process_name);
     }
     (*jvmti)->Deallocate(jvmti, (unsigned char *)command);

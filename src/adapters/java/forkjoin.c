@@ -8,6 +8,7 @@
 #include "adapters/java/reasons.h"
 #include "adapters/java/reflect.h"
 #include "adapters/observer.h"
+#include "probe/path.h"
 
 #include <stdio.h>
 
@@ -83,7 +84,7 @@ bool hooks_saw_task(void) {
 /* ---- Classes ---- */
 
 static const char *without_package(const Name *class_name) {
-    return *class_name->text ? basename(class_name->text) : "task";
+    return *class_name->text ? path_name(class_name->text) : "task";
 }
 
 /* A class's tag is its label, and whether its tasks follow one another by means other than joins.

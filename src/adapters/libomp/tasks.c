@@ -12,8 +12,6 @@
  */
 #include "adapters/libomp/tool.h"
 
-#include <execinfo.h>
-
 enum { DEQUE_CAPACITY = 256 };
 
 /* A task's data is 0 if it is not shown, an Entry's address, or its id shifted and tagged. */
@@ -82,11 +80,11 @@ static TextId label_for(Thread *thread, const void *address) {
 
 /* For when the runtime gives a place in itself. */
 static TextId label_from_stack(Thread *thread) {
-    enum { DEPTH = 8 };
-    void *callers[DEPTH];
-    const int found = backtrace(callers, DEPTH);
+    enum { DEPTH = 9 };
+    const void *callers[DEPTH];
+    const size_t found = list_callers(callers, DEPTH);
     TextId label = team.in_runtime;
-    for (int i = 0; i < found && label == team.in_runtime; i++)
+    for (size_t i = 0; i < found && label == team.in_runtime; i++)
         label = label_for(thread, callers[i]);
     return label;
 }

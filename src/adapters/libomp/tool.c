@@ -2,7 +2,7 @@
 
 #include "adapters/loaded.h"
 
-#include <execinfo.h>
+#include <unwind.h>
 
 Tool tool;
 _Thread_local Thread current;
@@ -63,12 +63,31 @@ static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *da
     return true;
 }
 
+typedef struct {
+    const void **addresses;
+    size_t count, most;
+} Callers;
+
+static _Unwind_Reason_Code add_caller(struct _Unwind_Context *frame, void *argument) {
+    Callers *callers = argument;
+    const uintptr_t address = _Unwind_GetIP(frame);
+    if (address)
+        callers->addresses[callers->count++] = (const void *)address;
+    return address && callers->count < callers->most ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+size_t list_callers(const void **addresses, size_t most) {
+    Callers callers = {addresses, 0, most};
+    _Unwind_Backtrace(add_caller, &callers);
+    return callers.count;
+}
+
 /* Whether the runtime was called by the program, and not by the C library or the loader. */
 static bool is_called_by_program(void) {
     enum { DEPTH = 16 };
-    void *callers[DEPTH];
-    const int found = backtrace(callers, DEPTH);
-    for (int i = 0; i < found; i++) {
+    const void *callers[DEPTH];
+    const size_t found = list_callers(callers, DEPTH);
+    for (size_t i = 0; i < found; i++) {
         const Module module = loaded_at((uintptr_t)callers[i]);
         if (!module_holds(&module, (uintptr_t)tool.runtime) &&
             !module_holds(&module, (uintptr_t)initialize))

@@ -38,6 +38,12 @@ typedef struct {
 extern Tool tool;
 extern _Thread_local Thread current;
 
+/* ---- tool.c ---- */
+
+/* The return addresses on this thread's stack, from one in this function outwards. Returns how many
+ * it wrote. */
+size_t list_callers(const void **addresses, size_t most);
+
 /* ---- tasks.c ---- */
 
 /* The calling thread, with what has happened in silence told, or NULL if it writes no events.

@@ -2,6 +2,7 @@
 
 #include "adapters/loaded.h"
 #include "adapters/modules.h"
+#include "probe/path.h"
 
 #include <errno.h>
 #include <search.h>
@@ -27,12 +28,12 @@ static TextId look_up(Probe *probe, uintptr_t address, uintptr_t in_runtime) {
     if (!module.path)
         return probe_intern(probe, "task");
     if (module_holds(&module, in_runtime) || module_holds(&module, (uintptr_t)look_up) ||
-        strcmp(basename(module.path), PRELOAD_MODULE) == 0)
+        strcmp(path_name(module.path), PRELOAD_MODULE) == 0)
         return probe_intern(probe, IN_RUNTIME);
     char *path = realpath(file_of(&module), NULL);
     const size_t offset = address - module.start;
     char text[TEXT_SIZE];
-    snprintf(text, sizeof text, "%.200s+%#zx", basename(path ? path : file_of(&module)), offset);
+    snprintf(text, sizeof text, "%.200s+%#zx", path_name(path ? path : file_of(&module)), offset);
     const TextId label =
         path ? probe_intern_site(probe, text, path, offset) : probe_intern(probe, text);
     free(path);

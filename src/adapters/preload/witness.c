@@ -5,6 +5,7 @@
 #include "adapters/loaded.h"
 #include "adapters/modules.h"
 #include "adapters/openmp/team.h"
+#include "probe/path.h"
 
 #include <strings.h>
 
@@ -27,7 +28,7 @@ static void explain_libomp(void) {
         link_note_untraced("OpenMP", "OMP_TOOL=disabled turns off the interface that wsviz uses");
     else if (tool.path)
         link_note_untraced("OpenMP", "only one OMPT tool can run, and %.80s has its own",
-                           *tool.path ? basename(tool.path) : "the program");
+                           *tool.path ? path_name(tool.path) : "the program");
     else if (!adapter_is_built(OPENMP_MODULE))
         link_note_untraced("OpenMP", "this wsviz was built without its adapter for LLVM's runtime. "
                                      "Install libomp-dev, and build wsviz again");
