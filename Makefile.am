@@ -23,6 +23,10 @@ libruntime_a_SOURCES = \
 
 libruntime_a_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-semantic-interposition
 
+# objcopy can hide symbols, and the tests can wrap them, only in machine code. So these objects are
+# never left to link-time optimisation, even where CFLAGS asks for it.
+$(libruntime_a_OBJECTS): override CFLAGS += -fno-lto
+
 libviewer_a_SOURCES = \
 	src/adapters/modules.h \
 	src/workloads/batch.c src/workloads/catalogue.c src/workloads/fib.c \
