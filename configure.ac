@@ -28,8 +28,8 @@ AC_SUBST([WARNINGS])
 PKG_CHECK_MODULES([VIEWER], [ncursesw libzstd jansson nettle libxxhash libdw libelf])
 AC_CHECK_LIB([unistring], [uc_width], [VIEWER_LIBS="$VIEWER_LIBS -lunistring -lm -ldl"],
              [AC_MSG_ERROR([libunistring is needed])])
-dnl _GNU_SOURCE covers what ncurses asks for.
-VIEWER_CFLAGS=`echo "$VIEWER_CFLAGS" | sed 's/-D_[[A-Z]]*_SOURCE[[=0-9]]*//g'`
+dnl These macros would clash with _GNU_SOURCE. ncurses wants them only to declare its wide characters.
+VIEWER_CFLAGS=`echo "$VIEWER_CFLAGS -DNCURSES_WIDECHAR=1" | sed 's/-D_[[A-Z]]*_SOURCE[[=0-9]]*//g'`
 
 dnl The quickest thread-local storage needs room that is set aside when a program starts. glibc keeps
 dnl some spare for modules that are loaded later, and musl keeps none.
