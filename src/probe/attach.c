@@ -38,8 +38,10 @@ static Channels *map_channels(const char *runtime) {
     Channels *memory =
         fits ? platform_map_shared((SharedMemory){fd, offer.segment}, sizeof(Channels)) : NULL;
     if (!memory)
-        link_note_untraced(runtime, "%s",
-                           fits ? strerror(errno) : "it is of another version of wsviz");
+        link_note_untraced(
+            runtime, "%s",
+            fits ? strerror(errno)
+                 : "it is of another version of wsviz, or built for another C library");
     close(fd);
     return memory;
 }

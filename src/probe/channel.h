@@ -18,6 +18,7 @@
 #ifndef PROBE_CHANNEL_H
 #define PROBE_CHANNEL_H
 
+#include "probe/platform.h"
 #include "probe/record.h"
 #include "probe/steering.h"
 
@@ -27,7 +28,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-#define CHANNEL_MAGIC UINT64_C(0x03007a69767377)
+#define CHANNEL_MAGIC (UINT64_C(0x03007a69767377) | PLATFORM_LIBC << 56)
 
 enum {
     CACHE_LINE = 64,

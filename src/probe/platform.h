@@ -15,6 +15,14 @@
 #define NS_PER_SECOND UINT64_C(1000000000)
 #define NS_PER_MS UINT64_C(1000000)
 
+/* Each C library lays out a mutex and a semaphore in its own way, so only processes that have the
+ * same one can share them. */
+#ifdef __GLIBC__
+#define PLATFORM_LIBC UINT64_C(0)
+#else
+#define PLATFORM_LIBC UINT64_C(1)
+#endif
+
 /* Monotonic. */
 uint64_t platform_nanoseconds(void);
 
