@@ -207,7 +207,7 @@ check_PROGRAMS = $(test_programs) tests/no-membarrier
 TESTS = $(test_programs) $(test_scripts) $(adapter_scripts)
 else
 check-local:
-	@echo "The tests need Check: install it, and run configure again." >&2; false
+	@echo "The tests need Check 0.11 or later: install it, and run configure again." >&2; false
 endif
 
 tests_library_SOURCES = \

@@ -25,7 +25,21 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as er
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
-PKG_CHECK_MODULES([VIEWER], [ncursesw libzstd jansson nettle libxxhash libdw libelf])
+AC_MSG_CHECKING([for C11 atomics])
+CFLAGS="-std=c11 $saved_CFLAGS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <stdatomic.h>
+                                  atomic_ullong count;]],
+                                [[return (int)atomic_fetch_add(&count, 1);]])],
+               [AC_MSG_RESULT([yes])],
+               [AC_MSG_FAILURE([wsviz needs a C11 compiler with <stdatomic.h> and 64-bit atomics])])
+CFLAGS=$saved_CFLAGS
+
+dnl Each version is the first that has what is named here.
+dnl   ncursesw   the mouse wheel             libzstd    ZSTD_compress2
+dnl   jansson    keys kept in order          nettle     sha1.h
+dnl   libxxhash  XXH3's final values         libdw      files for pkg-config
+PKG_CHECK_MODULES([VIEWER], [ncursesw >= 6.0 libzstd >= 1.4.0 jansson >= 2.8 nettle >= 2.6 \
+libxxhash >= 0.8.0 libdw >= 0.165 libelf >= 0.165])
 AC_CHECK_LIB([unistring], [uc_width], [VIEWER_LIBS="$VIEWER_LIBS -lunistring -lm -ldl"],
              [AC_MSG_ERROR([libunistring is needed])])
 dnl These macros would clash with _GNU_SOURCE. ncurses wants them only to declare its wide characters.
@@ -53,7 +67,7 @@ AS_IF([test ! -f "$JAVA_HOME/include/jvmti.h" && test -n "$JAVAC"],
 AS_IF([test -f "$JAVA_HOME/include/jvmti.h"], [java=yes], [java="no: it needs a JDK's jvmti.h"])
 AM_CONDITIONAL([HAVE_JAVA], [test "$java" = yes])
 
-PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+PKG_CHECK_MODULES([CHECK], [check >= 0.11.0], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
 AC_PROG_CXX

@@ -218,7 +218,9 @@ static json_t *workers_json(const Tape *tape) {
         worker_times(&tape->latest, w, &rows);
         if (tape->latest.workers[w].facts.stuck.is_stuck)
             rows_add_words(&rows, "deadlock", stuck_text(tape, &tape->latest, w).text);
-        json_object_update_new(worker, rows_json(&rows));
+        json_t *times = rows_json(&rows);
+        json_object_update(worker, times);
+        json_decref(times);
         json_array_append_new(workers, worker);
     }
     return workers;
