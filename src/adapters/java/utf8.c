@@ -22,7 +22,7 @@ static bool is_surrogate(uint32_t unit, uint32_t kind) {
 /* Reads one UTF-16 unit, whose first byte is 0xxxxxxx, 110xxxxx or 1110xxxx. */
 static uint32_t read_unit(const unsigned char **at) {
     const unsigned char first = *(*at)++;
-    uint32_t unit = first & (first < 0x80 ? 0x7F : first < 0xE0 ? 0x1F : 0x0F);
+    uint32_t unit = first & (first < 0x80 ? 0x7FU : first < 0xE0 ? 0x1FU : 0x0FU);
     while ((**at & ~FOLLOWER_VALUE) == FOLLOWER)
         unit = unit << FOLLOWER_BITS | (*(*at)++ & FOLLOWER_VALUE);
     return unit;
