@@ -291,7 +291,9 @@ soak: fuzz
 	for script in $(soak_scripts); do $(TESTS_ENVIRONMENT) $(srcdir)/$$script || exit; done
 
 soak_scripts = tests/soak/jdks.sh tests/soak/compilers.sh \
-	tests/soak/install.sh tests/soak/aarch64.sh tests/soak/debian.sh
+	tests/soak/install.sh tests/soak/aarch64.sh tests/soak/debian.sh \
+	tests/soak/toolchains.sh tests/soak/libcs.sh
+EXTRA_DIST += tests/support/builds.sh tests/soak/glibc-names.c
 EXTRA_DIST += $(soak_scripts) tests/recordings man/figures
 
 # The README's pictures, from the real dashboard.

@@ -41,6 +41,16 @@ test_only_the_api_is_exported() {
     done
 }
 
+test_the_adapters_export_only_their_entry_points() {
+    local module
+    for module in "$lib"/wsviz/*.so; do
+        nm -D --defined-only "$module" | awk '{ print $3 }' >symbols
+        grep -qE '^(GOMP_task|ompt_start_tool|Agent_OnLoad)$' symbols || fail "$module has no entry point"
+        ! grep -vE '^(GOMP_|ompt_start_tool$|Agent_On|Java_|JLI_Launch$|__asan_default_options$)' symbols ||
+            fail "$module exports those"
+    done
+}
+
 test_it_needs_only_libc() {
     readelf -d "$lib/libwsviz.so" | grep NEEDED >needs
     ! grep -vE 'libc\.so|libpthread\.so|ld-linux' needs || fail "it needs more"
