@@ -123,7 +123,7 @@ libpreload_a_SOURCES = \
 	src/adapters/libgomp/runtime.h src/adapters/libgomp/tasks.c \
 	src/adapters/preload/jvm.c src/adapters/preload/witness.c
 
-libopenmp_a_CPPFLAGS = $(AM_CPPFLAGS) -idirafter $(OMPT_HOME)
+libopenmp_a_CPPFLAGS = $(AM_CPPFLAGS) -isystem ompt
 libopenmp_a_CFLAGS = $(module_flags)
 libopenmp_a_SOURCES = \
 	src/adapters/libomp/ledger.c src/adapters/libomp/ledger.h src/adapters/libomp/tasks.c \

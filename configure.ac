@@ -59,6 +59,8 @@ for folder in /usr/include /usr/local/include /usr/lib/llvm-*/lib/clang/*/includ
     AS_IF([test -z "$OMPT_HOME" && has_ompt "$folder"], [OMPT_HOME=$folder])
 done
 AS_IF([has_ompt "$OMPT_HOME"], [openmp=yes], [openmp="no: it needs OpenMP 5.1's omp-tools.h"])
+dnl The build sees only that one header, since those beside it may be another compiler's.
+AS_IF([test "$openmp" = yes], [AC_CONFIG_LINKS([ompt/omp-tools.h:$OMPT_HOME/omp-tools.h])])
 AM_CONDITIONAL([HAVE_OPENMP], [test "$openmp" = yes])
 
 AC_PATH_PROG([JAVAC], [javac])

@@ -125,7 +125,7 @@ static bool is_helper(const Frame *top, const ompt_data_t *parent) {
            running != parent;
 }
 
-NEVER_INLINE void create(ompt_data_t *parent, ompt_data_t *task, int flags, bool dependent,
+NEVER_INLINE void create(ompt_data_t *parent, ompt_data_t *task, unsigned flags, bool dependent,
                          const void *site) {
     task->value = 0;
     if (flags & ompt_task_taskwait) /* it stands for its parent's wait for dependences */
@@ -163,10 +163,11 @@ NEVER_INLINE void create(ompt_data_t *parent, ompt_data_t *task, int flags, bool
     observe_new(thread, pushed, bond, label);
 }
 
-void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task, int flags,
+void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task, int signed_flags,
                int has_dependences, const void *site) {
     (void)frame;
     Thread *thread = &current;
+    const unsigned flags = (unsigned)signed_flags; /* OMPT uses the top bit too */
     const bool deferred = !(flags & ompt_task_undeferred);
     if (UNLIKELY(!is_up_to_date(thread) || has_dependences ||
                  may_be_helper(thread->member.observer.top, parent) ||

@@ -50,7 +50,7 @@ size_t list_callers(const void **addresses, size_t most);
  * Either task may be NULL. */
 Thread *catch_up(const ompt_data_t *running, ompt_data_t *next);
 
-void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task, int flags,
+void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task, int signed_flags,
                int has_dependences, const void *site);
 void on_cancel(ompt_data_t *task, int flags, const void *site);
 void on_dependence(ompt_data_t *source, ompt_data_t *sink);
