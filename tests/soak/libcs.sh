@@ -41,7 +41,7 @@ all_works() {
     openmp_works gcc libgomp.so.1
     openmp_works clang "$1"
     passes adapters/own.sh paced_repeats a_crash_is_told a_deadlock many_pools
-    passes ui/terminal.sh
+    passes ui/terminal.sh it_plays_by_itself the_mouse every_way_out
     the_library_passes
 }
 
