@@ -27,7 +27,7 @@ newest() {
 test_the_flags_of_distributions() {
     works CC=gcc CPPFLAGS="-Wdate-time -D_FORTIFY_SOURCE=3" LDFLAGS="-Wl,-z,relro,-z,now,--as-needed" \
         CFLAGS="-O2 -g -flto=auto -ffat-lto-objects -fexceptions -fstack-protector-strong \
--fstack-clash-protection -Werror=format-security"
+-fstack-clash-protection -Wformat -Werror=format-security"
     the_library_passes
 }
 
