@@ -52,8 +52,8 @@ static bool is_met(const Tape *tape, const State *state, Goal goal) {
         return state->facts.time >= goal.value;
     if (goal.kind == GOAL_SHARE)
         return (!goal.value || state->facts.total_size) &&
-               (double)state_advance(state) >=
-                   (double)tape->latest.facts.total_size * ((double)goal.value / WHOLE_SHARE);
+               (double)state_advance(state) >= (double)tape->latest.facts.total_size *
+                                                   ((double)goal.value / (double)WHOLE_SHARE);
     const Task *task = tasks_find(&state->tasks, goal.value);
     if (!task)
         return state->facts.position > goal.seen; /* it is long gone, or else yet to come */
@@ -95,7 +95,8 @@ uint64_t find_goal(const Tape *tape, Goal goal) {
         return goal.value <= tape_end(tape) ? goal.value : NOT_YET;
     if (goal.kind == GOAL_SHARE && (unsized || goal.value == WHOLE_SHARE))
         return tape->run ? NOT_YET
-                         : (uint64_t)((double)tape_end(tape) * ((double)goal.value / WHOLE_SHARE));
+                         : (uint64_t)((double)tape_end(tape) *
+                                      ((double)goal.value / (double)WHOLE_SHARE));
     if (!is_met(tape, &tape->latest, goal))
         return NOT_YET;
     State *state = allocate(1, sizeof *state);

@@ -14,7 +14,7 @@ static void scrub(Controls *controls, int x) {
                        (!tape->heading.is_program && !state_counts(&tape->latest).tasks);
     controls->playback.step_count = 0; /* only where the pointer is now matters */
     playback_step(&controls->playback,
-                  step_to(sized ? (Goal){GOAL_SHARE, (uint64_t)(share * WHOLE_SHARE)}
+                  step_to(sized ? (Goal){GOAL_SHARE, (uint64_t)(share * (double)WHOLE_SHARE)}
                                 : (Goal){GOAL_EVENT, (uint64_t)(share * (double)tape_end(tape))}));
 }
 

@@ -14,7 +14,7 @@ static void draw_thief(Pane row, const Scene *scene, unsigned thief, const uint3
     const double tries = (double)counts->steals + (double)counts->misses;
     if (tries > 0) {
         put_run(row, 21, 0, BAR_WIDTH, plain(COLOUR_BORDER), L'╌');
-        put_run(row, 21, 0, (int)ceil(BAR_WIDTH * (double)counts->steals / tries),
+        put_run(row, 21, 0, (int)ceil((double)BAR_WIDTH * (double)counts->steals / tries),
                 plain(COLOUR_STEAL), L'━');
         put_right(row, MATRIX_LEFT, 0, plain(COLOUR_MUTED),
                   phrase("%.0f%%", 100 * (double)counts->steals / tries).text);

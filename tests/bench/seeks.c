@@ -25,7 +25,7 @@ static uint64_t target_of(Move move, const Cursor *cursor, double share) {
     case BACK:
         return here - 1;
     case TO_SHARE:
-        return find_goal(tape, (Goal){GOAL_SHARE, (uint64_t)(share * WHOLE_SHARE)});
+        return find_goal(tape, (Goal){GOAL_SHARE, (uint64_t)(share * (double)WHOLE_SHARE)});
     case TO_TIME:
         return find_goal(tape,
                          (Goal){GOAL_TIME, (uint64_t)(share * (double)tape->latest.facts.time)});

@@ -58,7 +58,7 @@ START_TEST(names_forgive_case_and_suggest_for_slips) {
     ck_assert_str_eq(nearest_name("pomagranite", fruit), "pomegranate");
     ck_assert_str_eq(nearest_name("pom", fruit), "pomegranate");
     ck_assert_ptr_null(nearest_name("banana", fruit));
-    ck_assert_str_eq(list_names(fruit).text, "apple, fig or pomegranate");
+    assert_text(list_names(fruit).text, "apple, fig or pomegranate");
 }
 END_TEST
 

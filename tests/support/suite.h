@@ -26,4 +26,9 @@ typedef struct {
 
 int run_areas(const Area *areas, size_t count);
 
+/* For text inside a returned struct, which ck_assert_str_eq would read after it has gone. */
+static inline void assert_text(const char *text, const char *wanted) {
+    ck_assert_str_eq(text, wanted);
+}
+
 #endif
