@@ -10,7 +10,7 @@
 #include <xxhash.h>
 
 /* As PNG's does, it shows up a transfer that changed line ends or dropped the top bit. */
-static const char magic[8] = "\x89WST\r\n\x1a\n";
+static const char magic[8] = {'\x89', 'W', 'S', 'T', '\r', '\n', '\x1a', '\n'};
 
 /* These three are as on disk: little-endian, with no padding. */
 typedef struct {

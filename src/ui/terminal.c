@@ -61,7 +61,7 @@ static short pair_of(Colour colour, Look look, bool pale) {
 static void start_colours(void) {
     const char *no_colour = getenv("NO_COLOR");
     terminal.coloured = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
-                        use_default_colors() == OK && COLOR_PAIRS > COLOUR_COUNT * LOOK_COUNT;
+                        use_default_colors() == OK && COLOR_PAIRS > (int)COLOUR_COUNT * LOOK_COUNT;
     const int black = theme_black(COLORS);
     for (Colour colour = 0; terminal.coloured && colour < COLOUR_COUNT; colour++) {
         for (int pale = false; pale <= true; pale++) {
