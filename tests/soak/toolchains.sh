@@ -28,7 +28,7 @@ test_the_flags_of_distributions() {
     works CC=gcc CPPFLAGS="-Wdate-time -D_FORTIFY_SOURCE=3" LDFLAGS="-Wl,-z,relro,-z,now,--as-needed" \
         CFLAGS="-O2 -g -flto=auto -ffat-lto-objects -fexceptions -fstack-protector-strong \
 -fstack-clash-protection -Wformat -Werror=format-security"
-    the_library_passes
+    CK_RUN_SUITE=pitfalls the_library_passes # these tests wrap some of its functions
 }
 
 test_gcc_with_lto() {
