@@ -35,10 +35,10 @@ AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <stdatomic.h>
 CFLAGS=$saved_CFLAGS
 
 dnl Each version is the first that has what is named here.
-dnl   ncursesw   the mouse wheel             libzstd    ZSTD_compress2
+dnl   ncursesw   init_extended_pair          libzstd    ZSTD_compress2
 dnl   jansson    keys kept in order          nettle     sha1.h
 dnl   libxxhash  XXH3's final values         libdw      files for pkg-config
-PKG_CHECK_MODULES([VIEWER], [ncursesw >= 6.0 libzstd >= 1.4.0 jansson >= 2.8 nettle >= 2.6 \
+PKG_CHECK_MODULES([VIEWER], [ncursesw >= 6.1 libzstd >= 1.4.0 jansson >= 2.8 nettle >= 2.6 \
 libxxhash >= 0.8.0 libdw >= 0.165 libelf >= 0.165])
 AC_CHECK_LIB([unistring], [uc_width], [VIEWER_LIBS="$VIEWER_LIBS -lunistring -lm -ldl"],
              [AC_MSG_ERROR([libunistring is needed])])

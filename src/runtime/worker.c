@@ -203,7 +203,7 @@ static void trace_attempt(Worker *worker, const Worker *victim, Miss miss, const
         return;
     const int16_t whose = victim->thread.tracer->worker;
     tracer_tick(tracer);
-    if (taken && taken->owner) {
+    if (taken && !taken->slot->is_job) {
         tracer_after_tail(tracer, taken->slot->id, taken->slot->order);
     } else if (taken) {
         const ws_job *job = (const ws_job *)taken->slot;
@@ -230,7 +230,7 @@ static bool steal(Worker *worker, const Slot *awaited, unsigned misses) {
     Miss miss = judge(sight, &seen, victim, awaited, &ticket);
     const bool taken =
         miss == MISS_COUNT && (stepped ? stepped_claim : deque_claim)(&victim->deque, &seen);
-    const bool too_late = taken && !ticket.owner && !claim(worker, (ws_job *)ticket.slot);
+    const bool too_late = taken && job_in(seen.state) && !claim(worker, (ws_job *)ticket.slot);
     if (miss == MISS_COUNT && (!taken || too_late))
         miss = MISS_LOST;
     trace_attempt(worker, victim, miss, taken ? &ticket : NULL);

@@ -71,10 +71,8 @@ static int spawn(Child *child, const Recipe *recipe, char *variable) {
     posix_spawnattr_init(&attributes);
     sigemptyset(&signals);
     posix_spawnattr_setsigmask(&attributes, &signals);
-    sigaddset(&signals, SIGXFSZ); /* which the viewer ignores */
-    posix_spawnattr_setsigdefault(&attributes, &signals);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                                              (recipe->detached ? POSIX_SPAWN_SETSID : 0));
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSIGMASK | (recipe->detached ? POSIX_SPAWN_SETSID : 0));
     char **environment = environment_with(recipe->variables, variable);
     if (!cause)
         cause = posix_spawnp(&child->pid, recipe->arguments[0], &files.actions, &attributes,

@@ -134,13 +134,15 @@ test_address_sanitizer_starts() {
     is_unchanged setarch -R env ASAN_OPTIONS=detect_leaks=0 ./sum
 }
 
-# Without Archer, it would take the runtime's own ordering for races.
+# Without Archer, it would take the runtime's own ordering for races. With tasks, Archer 14 itself
+# does now and then.
 test_thread_sanitizer_keeps_archer() {
-    build clang sum -fsanitize=thread
+    sed '/omp task/d' "$scratch/sum.c" | clang -fopenmp -fsanitize=thread -x c - -o sum || fail "it does not compile"
     local archer
     archer=$(dirname "$(readlink -f "$(ldd sum | awk '/libomp/ { print $3 }')")")
-    LD_LIBRARY_PATH=$archer TSAN_OPTIONS=ignore_noninstrumented_modules=1 is_unchanged setarch -R ./sum
-    json '.tasks == 0'
+    export ARCHER_OPTIONS=verbose=1 TSAN_OPTIONS=ignore_noninstrumented_modules=1
+    LD_LIBRARY_PATH=$archer is_unchanged setarch -R ./sum
+    has err "Archer detected"
     has_note ThreadSanitizer
 }
 

@@ -58,6 +58,7 @@ test_it_needs_only_libc() {
 
 test_the_manual_names_all_of_the_api() {
     grep -ohE '\b(ws|WS)_[A-Za-z_]*[A-Za-z]\(' "$SOURCE/src/runtime/wsviz.h" | tr -d '(' >names
+    has names ws_fork
     while read -r name; do has "$SOURCE/man/wsviz.3" "$name"; done <names
 }
 

@@ -24,10 +24,10 @@ export PATH=$prefix/bin:$PATH PKG_CONFIG_PATH=$prefix/lib/pkgconfig
 wsviz | grep 5000000050000000
 wsviz lesson race | grep "W1 STEALS the task"
 gcc own.c $(pkg-config --cflags --libs wsviz) -Wl,-rpath,"$prefix/lib" -o own
-wsviz run --json -- ./own | jq -e '.tasks == 987'
+wsviz run --json -- ./own | jq '.tasks == 987' | grep true
 gcc -fopenmp tasks.c -o tasks
-wsviz run --json -- ./tasks flat 500 | jq -e '.tasks == 500'
-wsviz run --json -- java Pools.java action 8 | jq -e '.tasks == 511'
+wsviz run --json -- ./tasks flat 500 | jq '.tasks == 500' | grep true
+wsviz run --json -- java Pools.java action 8 | jq '.tasks == 511' | grep true
 test -s "$prefix/share/man/man1/wsviz.1"
 mv hidden source
 make -C source uninstall
