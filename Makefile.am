@@ -185,7 +185,7 @@ test_scripts = tests/runtime/installed.sh tests/runtime/plugins.sh \
 	tests/cli/explain.sh tests/ui/terminal.sh tests/ui/teaching.sh \
 	tests/adapters/own.sh tests/adapters/launchers.sh tests/adapters/signals.sh \
 	tests/ui/storm.sh tests/cli/inputs.sh tests/cli/manual.sh \
-	tests/layers.sh
+	tests/golden/screens.sh tests/layers.sh
 openmp_scripts = tests/adapters/openmp.sh tests/adapters/differential.sh tests/adapters/world.sh
 adapter_scripts =
 if HAVE_OPENMP
@@ -294,7 +294,7 @@ soak_scripts = tests/soak/jdks.sh tests/soak/compilers.sh \
 	tests/soak/install.sh tests/soak/aarch64.sh tests/soak/debian.sh \
 	tests/soak/toolchains.sh tests/soak/libcs.sh
 EXTRA_DIST += tests/support/builds.sh tests/soak/glibc-names.c
-EXTRA_DIST += $(soak_scripts) tests/recordings man/figures
+EXTRA_DIST += $(soak_scripts) tests/recordings tests/golden man/figures
 
 # The README's pictures, from the real dashboard.
 figures: all
