@@ -6,20 +6,84 @@ AM_LDFLAGS = -pthread
 bin_PROGRAMS = wsviz
 noinst_LIBRARIES = libruntime.a libviewer.a
 
-libruntime_a_SOURCES = \
+probe_sources = \
 	src/probe/attach.c src/probe/channel.h src/probe/event.h src/probe/gate.c \
-	src/probe/gate.h src/probe/heap.h src/probe/intern.c src/probe/link.c src/probe/link.h \
-	src/probe/path.h src/probe/platform.c src/probe/platform.h \
-	src/probe/probe.c src/probe/probe.h src/probe/random.h src/probe/record.h \
-	src/probe/steering.h \
-	src/runtime/cancel.c src/runtime/process.c src/runtime/spill.c src/runtime/waiting.c \
-	src/runtime/deadlock.c src/runtime/deque.c src/runtime/deque.h src/runtime/error.c \
-	src/runtime/error.h src/runtime/inbox.c src/runtime/job.c src/runtime/overflow.c \
-	src/runtime/plain.c src/runtime/pool.c src/runtime/pool.h src/runtime/queue.c \
-	src/runtime/queue.h src/runtime/scope.c src/runtime/sleep.c src/runtime/steer.c \
-	src/runtime/steer.h src/runtime/stepped.c src/runtime/store.c src/runtime/task.c \
-	src/runtime/thread.c src/runtime/thread.h src/runtime/traced.c src/runtime/worker.c \
+	src/probe/gate.h src/probe/intern.c src/probe/link.c src/probe/link.h src/probe/probe.c \
+	src/probe/probe.h src/probe/record.h src/probe/steering.h
+
+runtime_sources = \
+	src/runtime/cancel.c src/runtime/deadlock.c src/runtime/deque.c src/runtime/deque.h \
+	src/runtime/error.c src/runtime/error.h src/runtime/inbox.c src/runtime/job.c \
+	src/runtime/overflow.c src/runtime/plain.c src/runtime/pool.c src/runtime/pool.h \
+	src/runtime/process.c src/runtime/queue.c src/runtime/queue.h src/runtime/scope.c \
+	src/runtime/sleep.c src/runtime/spill.c src/runtime/steer.c src/runtime/steer.h \
+	src/runtime/stepped.c src/runtime/store.c src/runtime/task.c src/runtime/thread.c \
+	src/runtime/thread.h src/runtime/traced.c src/runtime/waiting.c src/runtime/worker.c \
 	src/runtime/wsviz-inline.h src/runtime/wsviz.h
+
+workloads_sources = \
+	src/workloads/batch.c src/workloads/catalogue.c src/workloads/fib.c \
+	src/workloads/queens.c src/workloads/search.c src/workloads/sort.c src/workloads/sum.c \
+	src/workloads/uts.c src/workloads/workload.h
+
+trace_sources = \
+	src/trace/child.c src/trace/child.h src/trace/chunk.c src/trace/chunk.h src/trace/door.c \
+	src/trace/door.h src/trace/draft.c src/trace/draft.h src/trace/history.c \
+	src/trace/history.h src/trace/lines.c src/trace/lines.h src/trace/mail.c \
+	src/trace/mail.h src/trace/merge.c src/trace/merge.h src/trace/names.c src/trace/names.h \
+	src/trace/output.c src/trace/output.h src/trace/run.c src/trace/run.h src/trace/texts.c \
+	src/trace/texts.h src/trace/wst.c src/trace/wst.h
+
+model_sources = \
+	src/model/accounts.c src/model/accounts.h src/model/cursor.c src/model/cursor.h \
+	src/model/fold.c src/model/lanes.c src/model/lanes.h src/model/recording.c \
+	src/model/recording.h src/model/search.c src/model/search.h src/model/snapshot.c \
+	src/model/snapshot.h src/model/state.c src/model/state.h src/model/steering.c \
+	src/model/steering.h src/model/tape.c src/model/tape.h src/model/tasks.c \
+	src/model/tasks.h src/model/tree.c src/model/tree.h
+
+report_sources = \
+	src/report/access.c src/report/access.h src/report/choices.c src/report/choices.h \
+	src/report/comparison.c src/report/comparison.h src/report/csv.c src/report/export.h \
+	src/report/findings.c src/report/findings.h src/report/format.c src/report/format.h \
+	src/report/perfetto.c src/report/report.c src/report/report.h src/report/rows.c \
+	src/report/rows.h src/report/sentence.c src/report/sentence.h src/report/words.c \
+	src/report/words.h
+
+ui_sources = \
+	src/ui/app/compare.c src/ui/app/compare.h src/ui/app/controls.c src/ui/app/controls.h \
+	src/ui/app/dashboard.c src/ui/app/dashboard.h src/ui/app/launcher.c \
+	src/ui/app/launcher.h src/ui/app/menu.c src/ui/app/menu.h src/ui/app/mouse.c \
+	src/ui/app/restarts.c src/ui/app/steer.c src/ui/playback/autospeed.c \
+	src/ui/playback/autospeed.h src/ui/playback/playback.c src/ui/playback/playback.h \
+	src/ui/playback/steps.c src/ui/playback/steps.h src/ui/terminal/canvas.c \
+	src/ui/terminal/canvas.h src/ui/terminal/keys.c src/ui/terminal/keys.h \
+	src/ui/terminal/terminal.c src/ui/terminal/terminal.h src/ui/terminal/theme.c \
+	src/ui/terminal/theme.h src/ui/views/chart.c src/ui/views/code.c src/ui/views/deques.c \
+	src/ui/views/help.c src/ui/views/inside.c src/ui/views/narration.c src/ui/views/output.c \
+	src/ui/views/pieces.c src/ui/views/pieces.h src/ui/views/queue.c src/ui/views/scene.h \
+	src/ui/views/screen.c src/ui/views/scrubber.c src/ui/views/steals.c src/ui/views/table.c \
+	src/ui/views/timeline.c src/ui/views/timeline.h src/ui/views/tree.c src/ui/views/view.h \
+	src/ui/views/views.c
+
+lessons_sources = \
+	src/lessons/catalogue.c src/lessons/course.c src/lessons/course.h src/lessons/deadlock.c \
+	src/lessons/failure.c src/lessons/figures.c src/lessons/figures.h src/lessons/forkjoin.c \
+	src/lessons/handout.c src/lessons/join.c src/lessons/lesson.h src/lessons/order.c \
+	src/lessons/panel.c src/lessons/race.c src/lessons/slides.c src/lessons/slides.h \
+	src/lessons/span.c src/lessons/steal.c src/lessons/threshold.c src/lessons/turning.c \
+	src/lessons/uneven.c
+
+cli_sources = \
+	src/cli/commands.c src/cli/commands.h src/cli/compare.c src/cli/completion.c \
+	src/cli/environment.c src/cli/environment.h src/cli/executable.c src/cli/executable.h \
+	src/cli/files.c src/cli/launch.c src/cli/launch.h src/cli/lesson.c src/cli/options.c \
+	src/cli/options.h src/cli/program.c src/cli/program.h src/cli/streams.c \
+	src/cli/streams.h src/cli/table.c src/cli/table.h src/cli/values.c src/cli/waiting.c \
+	src/cli/work.c
+
+libruntime_a_SOURCES = src/base/heap.h src/base/path.h src/base/platform.c src/base/platform.h \
+	src/base/random.h $(probe_sources) $(runtime_sources)
 
 libruntime_a_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-semantic-interposition
 
@@ -27,53 +91,9 @@ libruntime_a_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-semantic-inter
 # never left to link-time optimisation, even where CFLAGS asks for it.
 $(libruntime_a_OBJECTS): override CFLAGS += -fno-lto
 
-libviewer_a_SOURCES = \
-	src/adapters/modules.h \
-	src/workloads/batch.c src/workloads/catalogue.c src/workloads/fib.c \
-	src/workloads/queens.c src/workloads/search.c src/workloads/sort.c src/workloads/sum.c \
-	src/workloads/uts.c src/workloads/workload.h \
-	src/trace/bytes.c src/trace/bytes.h src/trace/child.c src/trace/child.h \
-	src/trace/draft.c src/trace/draft.h \
-	src/trace/door.c src/trace/door.h src/trace/lines.c src/trace/lines.h \
-	src/trace/mail.c src/trace/mail.h src/trace/names.c src/trace/names.h \
-	src/trace/chunk.c src/trace/chunk.h src/trace/history.c src/trace/history.h \
-	src/trace/merge.c src/trace/merge.h src/trace/output.c src/trace/output.h \
-	src/trace/problem.c src/trace/problem.h src/trace/run.c src/trace/run.h \
-	src/trace/texts.c src/trace/texts.h src/trace/wst.c src/trace/wst.h \
-	src/model/accounts.c src/model/accounts.h src/model/cursor.c src/model/cursor.h \
-	src/model/fold.c src/model/lanes.c src/model/lanes.h src/model/recording.c \
-	src/model/recording.h src/model/search.c src/model/search.h src/model/snapshot.c \
-	src/model/snapshot.h src/model/state.c src/model/state.h src/model/steering.c \
-	src/model/steering.h src/model/tape.c src/model/tape.h src/model/tasks.c \
-	src/model/tasks.h src/model/tree.c src/model/tree.h \
-	src/report/access.c src/report/access.h src/report/choices.c src/report/choices.h \
-	src/report/comparison.c src/report/comparison.h src/report/csv.c src/report/export.h \
-	src/report/findings.c src/report/findings.h src/report/format.c src/report/format.h \
-	src/report/perfetto.c src/report/report.c src/report/report.h src/report/rows.c \
-	src/report/rows.h src/report/sentence.c src/report/sentence.h src/report/words.c \
-	src/report/words.h \
-	src/ui/autospeed.c src/ui/autospeed.h src/ui/canvas.c src/ui/canvas.h src/ui/chart.c \
-	src/ui/code.c src/ui/compare.c src/ui/compare.h src/ui/controls.c src/ui/controls.h \
-	src/ui/dashboard.c src/ui/dashboard.h src/ui/deques.c src/ui/help.c src/ui/inside.c \
-	src/ui/keys.c src/ui/keys.h src/ui/launcher.c src/ui/launcher.h src/ui/menu.c \
-	src/ui/menu.h src/ui/mouse.c src/ui/narration.c src/ui/output.c src/ui/pieces.c \
-	src/ui/pieces.h src/ui/playback.c src/ui/playback.h src/ui/queue.c src/ui/restarts.c \
-	src/ui/scene.h src/ui/screen.c src/ui/scrubber.c src/ui/steals.c src/ui/steer.c \
-	src/ui/steps.c src/ui/steps.h src/ui/table.c src/ui/terminal.c src/ui/terminal.h \
-	src/ui/theme.c src/ui/theme.h src/ui/timeline.c src/ui/timeline.h src/ui/tree.c \
-	src/ui/view.h src/ui/views.c \
-	src/ui/lessons/catalogue.c src/ui/lessons/course.c src/ui/lessons/course.h \
-	src/ui/lessons/deadlock.c src/ui/lessons/failure.c src/ui/lessons/figures.c \
-	src/ui/lessons/figures.h src/ui/lessons/forkjoin.c src/ui/lessons/handout.c \
-	src/ui/lessons/join.c src/ui/lessons/lesson.h src/ui/lessons/order.c \
-	src/ui/lessons/panel.c src/ui/lessons/race.c src/ui/lessons/slides.c \
-	src/ui/lessons/slides.h src/ui/lessons/span.c src/ui/lessons/steal.c \
-	src/ui/lessons/threshold.c src/ui/lessons/turning.c src/ui/lessons/uneven.c \
-	src/cli/commands.c src/cli/commands.h src/cli/compare.c src/cli/completion.c \
-	src/cli/environment.c src/cli/environment.h src/cli/executable.c src/cli/executable.h \
-	src/cli/files.c src/cli/launch.c src/cli/launch.h src/cli/lesson.c src/cli/options.c \
-	src/cli/options.h src/cli/program.c src/cli/program.h src/cli/table.c src/cli/table.h \
-	src/cli/streams.c src/cli/streams.h src/cli/values.c src/cli/waiting.c src/cli/work.c
+libviewer_a_SOURCES = src/base/bytes.c src/base/bytes.h src/base/problem.c src/base/problem.h \
+	src/adapters/modules.h $(workloads_sources) $(trace_sources) $(model_sources) \
+	$(report_sources) $(ui_sources) $(lessons_sources) $(cli_sources)
 
 wsviz_SOURCES = src/cli/main.c
 wsviz_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS)
@@ -256,7 +276,7 @@ libhooked_a_SOURCES = \
 proof_sources = \
 	tests/proofs/cases.c tests/proofs/cases.h tests/proofs/deque.c tests/proofs/hooks.c \
 	tests/proofs/hooks.h tests/proofs/model.h tests/proofs/sleep.c tests/support/suite.c \
-	src/probe/attach.c src/probe/gate.c src/probe/link.c src/probe/platform.c src/probe/probe.c \
+	src/probe/attach.c src/probe/gate.c src/probe/link.c src/base/platform.c src/probe/probe.c \
 	src/probe/intern.c src/runtime/error.c src/runtime/process.c src/runtime/steer.c \
 	src/runtime/stepped.c
 

@@ -1,6 +1,6 @@
 #include "adapters/loaded.h"
 
-#include "probe/path.h"
+#include "base/path.h"
 
 #include <stdio.h>
 #include <stdlib.h>

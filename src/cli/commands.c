@@ -3,8 +3,8 @@
 #include "cli/launch.h"
 #include "cli/streams.h"
 #include "model/recording.h"
-#include "ui/dashboard.h"
-#include "ui/terminal.h"
+#include "ui/app/dashboard.h"
+#include "ui/terminal/terminal.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,9 +1,9 @@
 /* `wsviz compare`: runs each variant in turn, and shows them side by side. */
-#include "ui/compare.h"
+#include "ui/app/compare.h"
 
 #include "cli/commands.h"
 #include "cli/launch.h"
-#include "ui/terminal.h"
+#include "ui/terminal/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>

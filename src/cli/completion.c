@@ -1,6 +1,6 @@
 /* Writes bash's completion from the tables of commands and options. The build installs it. */
 #include "cli/table.h"
-#include "ui/lessons/lesson.h"
+#include "lessons/lesson.h"
 
 static void print_names(NameOf name_of, FILE *out) {
     for (size_t i = 0; name_of(i); i++) {

@@ -1,9 +1,9 @@
 #include "cli/environment.h"
 
 #include "adapters/modules.h"
-#include "probe/path.h"
+#include "base/path.h"
+#include "base/problem.h"
 #include "report/words.h"
-#include "trace/problem.h"
 
 #include <assert.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "cli/executable.h"
 
-#include "probe/path.h"
-#include "trace/problem.h"
+#include "base/path.h"
+#include "base/problem.h"
 
 #include <fcntl.h>
 #include <gelf.h>

@@ -3,7 +3,7 @@
 #include "cli/streams.h"
 #include "model/recording.h"
 #include "report/export.h"
-#include "ui/scene.h"
+#include "ui/views/scene.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "cli/launch.h"
 
+#include "base/platform.h"
 #include "cli/table.h"
-#include "probe/platform.h"
 
 #include <stdlib.h>
 #include <string.h>

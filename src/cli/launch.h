@@ -3,7 +3,7 @@
 #define CLI_LAUNCH_H
 
 #include "cli/options.h"
-#include "ui/launcher.h"
+#include "ui/app/launcher.h"
 
 /* In the viewer: starts `program`, which is wsviz, on the request's workload. */
 Tape *launch(const char *program, const Request *request, size_t history_cap, Problem *problem);

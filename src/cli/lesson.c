@@ -1,8 +1,8 @@
 /* `wsviz lesson`. */
 #include "cli/commands.h"
 #include "cli/launch.h"
-#include "ui/lessons/course.h"
-#include "ui/terminal.h"
+#include "lessons/course.h"
+#include "ui/terminal/terminal.h"
 
 ExitStatus command_lesson(const char *program, const Request *request) {
     const Launcher launcher = launcher_of(program);

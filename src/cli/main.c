@@ -1,7 +1,7 @@
+#include "base/platform.h"
 #include "cli/commands.h"
 #include "cli/launch.h"
 #include "cli/streams.h"
-#include "probe/platform.h"
 
 #include <errno.h>
 #include <locale.h>

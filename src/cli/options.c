@@ -1,9 +1,9 @@
 #include "cli/options.h"
 
+#include "base/platform.h"
 #include "cli/table.h"
-#include "probe/platform.h"
+#include "lessons/lesson.h"
 #include "report/choices.h"
-#include "ui/lessons/lesson.h"
 
 #include <string.h>
 #include <strings.h>

@@ -2,8 +2,8 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
+#include "base/problem.h"
 #include "report/words.h"
-#include "trace/problem.h"
 #include "workloads/workload.h"
 
 #include <stdio.h>

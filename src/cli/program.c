@@ -1,10 +1,10 @@
 #include "cli/program.h"
 
+#include "base/platform.h"
 #include "cli/environment.h"
 #include "cli/executable.h"
 #include "cli/launch.h"
 #include "cli/streams.h"
-#include "probe/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -4,7 +4,7 @@
 
 #include "cli/options.h"
 #include "trace/output.h"
-#include "ui/launcher.h"
+#include "ui/app/launcher.h"
 
 typedef struct {
     const char *wsviz; /* the path of wsviz itself, near which its adapters are */

@@ -1,7 +1,7 @@
 #include "cli/streams.h"
 
 #include "report/report.h"
-#include "ui/theme.h"
+#include "ui/terminal/theme.h"
 
 #include <errno.h>
 #include <fcntl.h>

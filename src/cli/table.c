@@ -1,7 +1,7 @@
 #include "cli/table.h"
 
-#include "ui/playback.h"
-#include "ui/scene.h"
+#include "ui/playback/playback.h"
+#include "ui/views/scene.h"
 
 static const char *order_name(size_t index) {
     static const char *const names[ORDER_COUNT + 1] = {

@@ -1,8 +1,8 @@
 /* Waiting for a run with no dashboard: its progress, and the signals that interrupt it. */
 #include "cli/commands.h"
 
-#include "probe/platform.h"
-#include "ui/terminal.h"
+#include "base/platform.h"
+#include "ui/terminal/terminal.h"
 
 #include <signal.h>
 #include <unistd.h>

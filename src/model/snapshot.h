@@ -2,8 +2,8 @@
 #ifndef MODEL_SNAPSHOT_H
 #define MODEL_SNAPSHOT_H
 
+#include "base/bytes.h"
 #include "model/state.h"
-#include "trace/bytes.h"
 
 /* Snapshots are a cache. Those of another version, or another kind of machine, are not read. */
 uint64_t snapshot_version(void);

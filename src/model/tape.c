@@ -1,8 +1,8 @@
 #include "model/tape.h"
 
+#include "base/platform.h"
 #include "model/recording.h"
 #include "model/snapshot.h"
-#include "probe/platform.h"
 
 #include <inttypes.h>
 #include <poll.h>

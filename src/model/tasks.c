@@ -1,7 +1,7 @@
 #include "model/tasks.h"
 
-#include "probe/platform.h"
-#include "trace/problem.h"
+#include "base/platform.h"
+#include "base/problem.h"
 
 #include <stdlib.h>
 

@@ -18,7 +18,7 @@
 #ifndef PROBE_CHANNEL_H
 #define PROBE_CHANNEL_H
 
-#include "probe/platform.h"
+#include "base/platform.h"
 #include "probe/record.h"
 #include "probe/steering.h"
 

@@ -1,6 +1,6 @@
 #include "probe/gate.h"
 
-#include "probe/platform.h"
+#include "base/platform.h"
 
 void gate_init(Gate *gate, uint64_t seed, const Steering *steering) {
     *gate = (Gate){.random = {seed},

@@ -9,9 +9,9 @@
 #ifndef PROBE_GATE_H
 #define PROBE_GATE_H
 
+#include "base/heap.h"
+#include "base/random.h"
 #include "probe/channel.h"
-#include "probe/heap.h"
-#include "probe/random.h"
 
 /* What the scheduler's own steps cost, in ticks. A summed number costs 1. */
 typedef enum {

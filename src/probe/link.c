@@ -1,7 +1,7 @@
 #include "probe/link.h"
 
+#include "base/platform.h"
 #include "probe/channel.h"
-#include "probe/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -5,9 +5,9 @@
 #ifndef PROBE_PROBE_H
 #define PROBE_PROBE_H
 
+#include "base/platform.h"
 #include "probe/gate.h"
 #include "probe/link.h"
-#include "probe/platform.h"
 
 #include <pthread.h>
 

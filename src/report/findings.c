@@ -1,6 +1,6 @@
 #include "report/findings.h"
 
-#include "probe/platform.h"
+#include "base/platform.h"
 #include "report/sentence.h"
 
 #include <stdlib.h>

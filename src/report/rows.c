@@ -1,6 +1,6 @@
 #include "report/rows.h"
 
-#include "trace/problem.h"
+#include "base/problem.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "runtime/deque.h"
 
-#include "probe/platform.h"
+#include "base/platform.h"
 
 #include <sys/mman.h>
 

@@ -1,6 +1,6 @@
 #include "runtime/queue.h"
 
-#include "probe/platform.h"
+#include "base/platform.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "trace/child.h"
 
-#include "probe/platform.h"
-#include "trace/problem.h"
+#include "base/platform.h"
+#include "base/problem.h"
 
 #include <errno.h>
 #include <fcntl.h>

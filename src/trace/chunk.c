@@ -1,6 +1,6 @@
 #include "trace/chunk.h"
 
-#include "trace/problem.h"
+#include "base/problem.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -8,8 +8,8 @@
 #ifndef TRACE_CHUNK_H
 #define TRACE_CHUNK_H
 
+#include "base/bytes.h"
 #include "probe/event.h"
-#include "trace/bytes.h"
 
 enum {
     CHUNK_EVENTS = 1 << 16,

@@ -3,7 +3,7 @@
 #ifndef TRACE_DOOR_H
 #define TRACE_DOOR_H
 
-#include "probe/platform.h"
+#include "base/platform.h"
 
 typedef struct {
     char name[SOCKET_NAME_SIZE]; /* empty if it is not open */

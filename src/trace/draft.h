@@ -13,7 +13,7 @@
 #ifndef TRACE_DRAFT_H
 #define TRACE_DRAFT_H
 
-#include "trace/problem.h"
+#include "base/problem.h"
 
 typedef struct {
     int fd;

@@ -1,8 +1,8 @@
 #include "trace/merge.h"
 
-#include "probe/heap.h"
-#include "probe/platform.h"
-#include "trace/problem.h"
+#include "base/heap.h"
+#include "base/platform.h"
+#include "base/problem.h"
 
 #include <stdlib.h>
 #include <string.h>

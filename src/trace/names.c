@@ -1,6 +1,6 @@
 #include "trace/names.h"
 
-#include "probe/path.h"
+#include "base/path.h"
 
 #include <dlfcn.h>
 #include <dwarf.h>

@@ -1,7 +1,7 @@
 #include "trace/output.h"
 
-#include "probe/platform.h"
-#include "trace/bytes.h"
+#include "base/bytes.h"
+#include "base/platform.h"
 #include "trace/draft.h"
 
 #include <errno.h>

@@ -10,8 +10,8 @@
 #ifndef TRACE_OUTPUT_H
 #define TRACE_OUTPUT_H
 
+#include "base/problem.h"
 #include "trace/lines.h"
-#include "trace/problem.h"
 
 typedef struct Output Output;
 

@@ -2,8 +2,8 @@
 #ifndef TRACE_RUN_H
 #define TRACE_RUN_H
 
+#include "base/problem.h"
 #include "trace/child.h"
-#include "trace/problem.h"
 #include "trace/texts.h"
 
 typedef struct Run Run;

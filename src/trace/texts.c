@@ -1,6 +1,6 @@
 #include "trace/texts.h"
 
-#include "trace/problem.h"
+#include "base/problem.h"
 
 #include <stdio.h>
 #include <stdlib.h>

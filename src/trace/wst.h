@@ -2,7 +2,7 @@
 #ifndef TRACE_WST_H
 #define TRACE_WST_H
 
-#include "trace/bytes.h"
+#include "base/bytes.h"
 #include "trace/draft.h"
 
 enum { WST_VERSION = 2, WST_FIRST_RECORD = 12 };

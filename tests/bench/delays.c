@@ -4,7 +4,7 @@
  *   delays first TEXT PROGRAM...   from its start until it has drawn TEXT: the median of 21
  *   delays keys KEYS PROGRAM...    after KEYS, from each view's key to that view: the worst of 20
  */
-#include "probe/platform.h"
+#include "base/platform.h"
 
 #include <poll.h>
 #include <pty.h>

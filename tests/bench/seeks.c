@@ -1,10 +1,10 @@
 /* Times opening a recording, and moving about in it: each move with the drawing of its screen. */
+#include "base/platform.h"
+#include "base/random.h"
 #include "model/recording.h"
 #include "model/search.h"
-#include "probe/platform.h"
-#include "probe/random.h"
-#include "ui/scene.h"
-#include "ui/timeline.h"
+#include "ui/views/scene.h"
+#include "ui/views/timeline.h"
 
 #include <math.h>
 #include <stdio.h>

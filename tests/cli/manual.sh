@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The manual and the README, against the program. ui/keys.c does the same for the keys.
+# The manual and the README, against the program. ui/terminal/keys.c does the same for the keys.
 # shellcheck source=tests/support/shell.sh
 . "$(dirname "$0")/../support/shell.sh"
 

@@ -3,12 +3,12 @@
  * an input is the *contents* of a file's records, each a type, a length and its bytes, and this
  * packs and seals them. `make fuzz` runs it; given a .wst file, UNWRAP prints it as such an input.
  */
+#include "base/platform.h"
 #include "model/recording.h"
 #include "model/search.h"
-#include "probe/platform.h"
 #include "report/export.h"
 #include "report/report.h"
-#include "ui/scene.h"
+#include "ui/views/scene.h"
 
 #include <stdlib.h>
 #include <unistd.h>

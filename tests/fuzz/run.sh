@@ -5,7 +5,7 @@ mkdir -p fuzz/corpus
 cd fuzz
 # shellcheck disable=SC2086
 clang -std=c11 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $FUZZ_FLAGS \
-    "$SOURCE"/tests/fuzz/reader.c "$SOURCE"/src/{probe,trace,model,report,ui,ui/lessons}/*.c $FUZZ_LIBS -o reader
+    "$SOURCE"/tests/fuzz/reader.c "$SOURCE"/src/{base,probe,trace,model,report,ui/*,lessons}/*.c $FUZZ_LIBS -o reader
 
 seed=0
 for run in "-n 8000" "-n 5M -w 2 --fail-at 7" "-n 8000 -w 3 --scheduler shared" "search -n 9000" \

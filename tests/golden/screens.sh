@@ -100,7 +100,7 @@ test_overlays() {
         start 100 30 "wsviz open run.wst --at 6"
         sees PAUSED
         shot selected "W1  .*rob" Down Down
-        shot victim "Rob|robs|whom" R
+        shot victim "is to rob" R
         start 100 30 "wsviz lesson"
         shot lessons forkjoin
     } >seen

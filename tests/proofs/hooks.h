@@ -6,9 +6,9 @@
 #define PROOFS_HOOKS_H
 
 /* These come first, so that the macros below leave their declarations alone. */
-#include "probe/platform.h"
+#include "base/platform.h"
+#include "base/random.h"
 #include "probe/probe.h"
-#include "probe/random.h"
 #include "proofs/model.h"
 
 #include <pthread.h>

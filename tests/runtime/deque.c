@@ -1,7 +1,7 @@
 #include "runtime/deque.h"
 
-#include "probe/platform.h"
-#include "probe/random.h"
+#include "base/platform.h"
+#include "base/random.h"
 #include "support/areas.h"
 
 #include <pthread.h>

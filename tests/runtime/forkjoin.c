@@ -1,4 +1,4 @@
-#include "probe/random.h"
+#include "base/random.h"
 #include "support/pools.h"
 
 #include <stdlib.h>

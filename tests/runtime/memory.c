@@ -1,5 +1,5 @@
 /* Memory follows what is live. */
-#include "probe/random.h"
+#include "base/random.h"
 #include "runtime/pool.h"
 #include "support/death.h"
 #include "support/pools.h"

@@ -1,6 +1,6 @@
 /* Ways in which other work-stealing pools have failed. */
-#include "probe/platform.h"
-#include "probe/random.h"
+#include "base/platform.h"
+#include "base/random.h"
 #include "support/death.h"
 #include "support/pools.h"
 

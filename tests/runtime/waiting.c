@@ -1,5 +1,5 @@
 /* Jobs that wait for jobs, and cancellations among deep ancestors. */
-#include "probe/random.h"
+#include "base/random.h"
 #include "support/death.h"
 #include "support/pools.h"
 

@@ -1,5 +1,5 @@
 /* Runs a command with membarrier(2) refused, as some containers do. */
-#include "probe/platform.h"
+#include "base/platform.h"
 
 #include <errno.h>
 #include <linux/filter.h>

@@ -3,7 +3,7 @@
 #define SUPPORT_PICTURE_H
 
 #include "support/suite.h"
-#include "ui/scene.h"
+#include "ui/views/scene.h"
 
 #include <stdlib.h>
 

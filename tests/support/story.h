@@ -2,8 +2,8 @@
 #ifndef SUPPORT_STORY_H
 #define SUPPORT_STORY_H
 
+#include "base/random.h"
 #include "model/tape.h"
-#include "probe/random.h"
 
 enum { STORY_WORKERS = 5, STORY_DEPTH = 24 };
 

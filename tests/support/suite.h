@@ -2,7 +2,7 @@
 #ifndef SUPPORT_SUITE_H
 #define SUPPORT_SUITE_H
 
-#include "trace/problem.h"
+#include "base/problem.h"
 
 #include <check.h>
 

@@ -1,5 +1,5 @@
 /* The table of keys, against itself and against the manual. */
-#include "ui/keys.h"
+#include "ui/terminal/keys.h"
 #include "report/format.h"
 #include "support/areas.h"
 

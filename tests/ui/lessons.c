@@ -1,9 +1,9 @@
 /* Every lesson, played to its end on real runs. terminal.sh turns the pages in a real terminal. */
 #include "cli/launch.h"
+#include "lessons/course.h"
+#include "lessons/figures.h"
 #include "support/areas.h"
 #include "support/picture.h"
-#include "ui/lessons/course.h"
-#include "ui/lessons/figures.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Time here is counted in frames, so these do not depend on the machine's speed. */
-#include "ui/playback.h"
+#include "ui/playback/playback.h"
 
 #include "support/areas.h"
 #include "support/story.h"

@@ -8,7 +8,7 @@
 #include "adapters/java/reasons.h"
 #include "adapters/java/reflect.h"
 #include "adapters/observer.h"
-#include "probe/path.h"
+#include "base/path.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 
 #include "adapters/loaded.h"
 #include "adapters/modules.h"
-#include "probe/path.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <search.h>

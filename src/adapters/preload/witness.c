@@ -5,7 +5,7 @@
 #include "adapters/loaded.h"
 #include "adapters/modules.h"
 #include "adapters/openmp/team.h"
-#include "probe/path.h"
+#include "base/path.h"
 
 #include <strings.h>
 

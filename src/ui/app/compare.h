@@ -1,0 +1,28 @@
+/* The screens of `wsviz compare`: a table with a chart, and a race. */
+#ifndef UI_APP_COMPARE_H
+#define UI_APP_COMPARE_H
+
+#include "report/comparison.h"
+#include "ui/terminal/canvas.h"
+
+enum { MAX_RACERS = 3 };
+
+typedef struct {
+    Tape *tapes[MAX_RACERS]; /* finished */
+    unsigned first, count;   /* of the comparison's variants */
+    double share;            /* of the slowest one's time that has passed */
+} Race;
+
+void draw_comparison(Pane pane, const Comparison *comparison, int chosen);
+void draw_race(Pane pane, const Comparison *comparison, const Race *race);
+
+typedef struct {
+    Tape *(*start)(void *context, unsigned variant, Problem *problem);
+    void (*show)(void *context, Tape *tape); /* in the dashboard; it frees the tape */
+    void *context;
+} Variants;
+
+/* On the open terminal, until the user quits. False if a variant could not be started. */
+bool comparison_show(const Comparison *comparison, const Variants *variants, Problem *problem);
+
+#endif

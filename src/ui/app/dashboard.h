@@ -1,0 +1,26 @@
+/* The dashboard: reads keys, takes in the run's events, moves the cursor and draws. */
+#ifndef UI_APP_DASHBOARD_H
+#define UI_APP_DASHBOARD_H
+
+#include "lessons/slides.h"
+#include "trace/output.h"
+
+typedef struct {
+    const Launcher *launcher;
+    Output *output; /* a program's, or NULL */
+    bool paused;
+    uint64_t start; /* a position */
+    double speed;   /* events a second, or 0 for auto */
+} DashboardOptions;
+
+/* Shows a tape on the open terminal, until the user quits or a signal comes. Restarts replace the
+ * tape; the caller frees the last one. False if a recording could not be written. */
+bool dashboard_show(Tape **tape, const DashboardOptions *options, Problem *problem);
+
+/* How the user left. */
+typedef enum { LEAVE_NOT, LEAVE_QUIT, LEAVE_BACK, LEAVE_FORWARD } Leaving;
+
+/* The same with a lesson's slides. */
+Leaving dashboard_teach(const Slides *slides, unsigned page, const Launcher *launcher);
+
+#endif

@@ -1,0 +1,168 @@
+/* The frame around a view: the heading above; the sentence, scrubber and hints below. */
+#include "report/sentence.h"
+#include "ui/views/scene.h"
+
+#include <string.h>
+
+Scene scene_at(const Cursor *cursor) {
+    return (Scene){.cursor = cursor,
+                   .badge = cursor_at_end(cursor) ? BADGE_DONE : BADGE_PAUSED,
+                   .settings.row = NOBODY,
+                   .phase = 1,
+                   .selection.worker = NOBODY,
+                   .followed = NOBODY};
+}
+
+const Moment *scene_moment(const Scene *scene) {
+    return scene->rate > 0 || cursor_at_end(scene->cursor) ? NULL : cursor_moment(scene->cursor, 0);
+}
+
+static Phrase speed_text(const Scene *scene) {
+    if (scene->followed != NOBODY)
+        return phrase("on W%d", scene->followed);
+    if (scene->speed == 0 && scene->rate == 0)
+        return phrase("auto");
+    const bool silent = scene->badge == BADGE_LIVE && tape_silence(scene->cursor->tape) > 0;
+    const double speed = scene->speed > 0 ? scene->speed : silent ? 0 : scene->rate;
+    return phrase("%s/s", in_short((uint64_t)speed).text);
+}
+
+static void draw_heading(Pane pane, const Scene *scene) {
+    enum { SPEED_WIDTH = 6, ROOMY = 60 };
+    static const struct {
+        const char *text;
+        Colour colour;
+    } badges[] = {
+        [BADGE_PAUSED] = {" PAUSED ", COLOUR_WARN}, [BADGE_LIVE] = {"  LIVE  ", COLOUR_GOOD},
+        [BADGE_REPLAY] = {" REPLAY ", COLOUR_KEY},  [BADGE_SEEKING] = {"  SEEK  ", COLOUR_WARN},
+        [BADGE_REWIND] = {" REWIND ", COLOUR_KEY},  [BADGE_DONE] = {"  DONE  ", COLOUR_MUTED},
+    };
+    const Heading *heading = &scene->cursor->tape->heading;
+    int end = pane.width;
+    if (!scene->talk.slides) {
+        put_right(pane, end, 0, plain(COLOUR_PLAIN), speed_text(scene).text);
+        end -= SPEED_WIDTH + 1;
+    }
+    end = put_right(pane, end, 0, filled(badges[scene->badge].colour), badges[scene->badge].text);
+    end = put_right(pane, end - 1, 0, plain(COLOUR_MUTED),
+                    steering_has_moved(&heading->steering, cursor_position(scene->cursor))
+                        ? "paced, steered"
+                        : clock_names[heading->clock]);
+
+    const Pane left = pane_part(pane, 0, 0, end - 1, 1);
+    const bool usual = heading->scheduler == SCHEDULER_STEAL;
+    const Phrase pool = phrase("%s%s%s%s%s", heading->is_program ? heading->runtime : "",
+                               heading->is_program && *heading->runtime ? ", " : "",
+                               count_of(scene->cursor->state.facts.workers, "worker").text,
+                               usual ? "" : ", ", usual ? "" : scheduler_names[heading->scheduler]);
+    const int needed = text_width(heading->title) + 2 + text_width(pool.text);
+    int x = needed + 7 <= left.width ? put_text(left, 0, 0, bold(COLOUR_KEY), "wsviz") + 2 : 0;
+    const int kept = pane.width >= ROOMY ? text_width(pool.text) + 2 : 0;
+    const Pane title = pane_part(left, 0, 0, left.width - kept, 1);
+    x = smaller(put_text(title, x, 0, bold(COLOUR_PLAIN), heading->title), title.width);
+    if (x + 2 + text_width(pool.text) <= left.width)
+        put_text(left, x + 2, 0, plain(COLOUR_MUTED), pool.text);
+}
+
+static Phrase whereabouts(const Scene *scene) {
+    const Task *task = tasks_find(&scene->cursor->state.tasks, scene->selection.task.id);
+    if (!task)
+        return phrase(cursor_position(scene->cursor) > scene->selection.seen ? "joined"
+                                                                             : "yet to come");
+    if (task->location == AT_DEQUE)
+        return phrase("in W%d's deque", task->worker);
+    if (task->location == AT_STACK)
+        return phrase("on W%d", task->worker);
+    return phrase(task->location == AT_FINISHED ? "done" : "queued");
+}
+
+static void draw_selected_task(Pane row, const Scene *scene) {
+    const Phrase label = label_of(scene->cursor->tape, &scene->selection.task.label, true);
+    int x = put_text(row, 0, 0, filled(COLOUR_KEY), phrase(" %s ", label.text).text);
+    x = put_text(row, x + 1, 0, plain(COLOUR_KEY), whereabouts(scene).text);
+    put_text(row, x + 2, 0, plain(COLOUR_MUTED), "p push  x steal  b begin  e end");
+}
+
+static void draw_tabs(Pane row, const Scene *scene) {
+    const uint32_t inbox = scene->cursor->state.lists[AT_INBOX].count;
+    if (inbox && row.width >= 70)
+        put_right(row, row.width, 0, plain(COLOUR_WARN),
+                  phrase("inbox %s", with_commas(inbox).text).text);
+    int x = 0;
+    for (ViewId view = 0; view < VIEW_COUNT; view++) {
+        const Phrase name = phrase(view == scene->settings.view ? "[%d %s]" : " %d %s ",
+                                   (int)view + 1, views[view].name);
+        pane_mark(pane_part(row, x, 0, text_width(name.text), 1), SPOT_KEY, '1' + (uint64_t)view);
+        x = put_text(row, x, 0,
+                     view == scene->settings.view ? bold(COLOUR_KEY) : plain(COLOUR_BORDER),
+                     name.text) +
+            1;
+    }
+}
+
+static void draw_selection(Pane row, const Scene *scene) {
+    const State *state = &scene->cursor->state;
+    if (scene->selection.task.id) {
+        draw_selected_task(row, scene);
+        return;
+    }
+    if (scene->selection.worker == NOBODY || scene->selection.worker >= (int)state->facts.workers) {
+        draw_tabs(row, scene);
+        return;
+    }
+    const WorkerFacts *facts = &state->workers[scene->selection.worker].facts;
+    const Task *task = state_running(state, (unsigned)scene->selection.worker);
+    const Phrase doing =
+        task ? label_of(scene->cursor->tape, &task->label, true) : phrase("no task");
+    if (scene->cursor->tape->heading.clock == CLOCK_PACED && row.width >= 60)
+        row.width = put_right(row, row.width, 0, plain(COLOUR_MUTED), "Enter move  R rob") - 1;
+    const int x =
+        put_text(row, 0, 0, filled(COLOUR_KEY), phrase(" W%d ", scene->selection.worker).text);
+    put_text(row, x + 1, 0, plain(COLOUR_KEY),
+             phrase("%s; robbed %s; %s; peak depth %u", doing.text,
+                    count_of(facts->robbed, "time").text,
+                    count_of(facts->counts.misses, "miss").text, facts->peak_depth)
+                 .text);
+}
+
+static void draw_question(Pane pane, Action asked) {
+    const char *question = asked == ACTION_QUIT ? "The program is still running. Stop it and quit?"
+                           : asked == ACTION_RESTART
+                               ? "Start the program again?"
+                               : "Each choice starts the program again. Go on?";
+    Pane inside = put_dialog(pane, text_width(question), 3, COLOUR_WARN, NULL);
+    draw_hints(take_bottom(&inside, 1), &confirm_keys, false);
+    put_wrapped(inside, bold(COLOUR_PLAIN), question);
+}
+
+static Pane inset(Pane pane) {
+    return pane_part(pane, 1, 0, pane.width - 2, pane.height);
+}
+
+/* A lesson's words take the place of all but the sentence, unless there is room for both. */
+void draw_screen(Pane pane, const Scene *scene) {
+    enum { ROOM_FOR_BOTH = 30 };
+    const Pane whole = pane;
+    const Settings *settings = &scene->settings;
+    const bool in_lesson = scene->talk.slides;
+    const bool terse = in_lesson && whole.height < ROOM_FOR_BOTH;
+    draw_heading(inset(take_top(&pane, 1)), scene);
+    draw_hints(inset(take_bottom(&pane, whole.height >= 10)),
+               in_lesson ? &lesson_keys : &dashboard_keys,
+               scene->badge == BADGE_PAUSED || scene->badge == BADGE_DONE);
+    if (in_lesson)
+        draw_panel(take_bottom(&pane, panel_height(pane, scene)), scene);
+    draw_scrubber(inset(take_bottom(&pane, !terse)), scene);
+    draw_sentence(inset(take_bottom(&pane, whole.height >= 8 && !terse ? 2 : 1)), scene);
+    draw_selection(inset(take_bottom(&pane, whole.height >= 16 && !terse)), scene);
+    draw_output(&pane, scene);
+    views[settings->view].draw(pane, scene);
+    if (in_lesson)
+        draw_pointer(pane, scene);
+    if (settings->overlay == OVERLAY_HELP)
+        draw_help(whole, settings->help_scroll, in_lesson);
+    if (settings->overlay == OVERLAY_CONFIRM)
+        draw_question(whole, settings->asked);
+    if (settings->overlay == OVERLAY_MENU)
+        draw_menu(whole, &settings->menu);
+}
