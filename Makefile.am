@@ -12,14 +12,20 @@ probe_sources = \
 	src/probe/probe.h src/probe/record.h src/probe/steering.h
 
 runtime_sources = \
-	src/runtime/cancel.c src/runtime/deadlock.c src/runtime/deque.c src/runtime/deque.h \
-	src/runtime/error.c src/runtime/error.h src/runtime/inbox.c src/runtime/job.c \
-	src/runtime/overflow.c src/runtime/plain.c src/runtime/pool.c src/runtime/pool.h \
-	src/runtime/process.c src/runtime/queue.c src/runtime/queue.h src/runtime/scope.c \
-	src/runtime/sleep.c src/runtime/spill.c src/runtime/steer.c src/runtime/steer.h \
-	src/runtime/stepped.c src/runtime/store.c src/runtime/task.c src/runtime/thread.c \
-	src/runtime/thread.h src/runtime/traced.c src/runtime/waiting.c src/runtime/worker.c \
-	src/runtime/wsviz-inline.h src/runtime/wsviz.h
+	src/runtime/cancel.c src/runtime/cancel.h src/runtime/deadlock.c src/runtime/deadlock.h \
+	src/runtime/deque.c src/runtime/deque.h src/runtime/error.c src/runtime/error.h \
+	src/runtime/jobs/inbox.c src/runtime/jobs/inbox.h src/runtime/jobs/job.c \
+	src/runtime/jobs/job.h src/runtime/jobs/plain.c src/runtime/jobs/pool.c \
+	src/runtime/jobs/pool.h src/runtime/jobs/share.c src/runtime/jobs/share.h \
+	src/runtime/jobs/signals.c src/runtime/jobs/store.c src/runtime/jobs/submit.c \
+	src/runtime/jobs/waiting.c src/runtime/join.c src/runtime/join.h src/runtime/queue.c \
+	src/runtime/queue.h src/runtime/schedulers.c src/runtime/schedulers.h \
+	src/runtime/sleep.c src/runtime/sleep.h src/runtime/slot.h src/runtime/spill.c \
+	src/runtime/spill.h src/runtime/steal.c src/runtime/steal.h src/runtime/task.c \
+	src/runtime/task.h src/runtime/watch/events.c src/runtime/watch/events.h \
+	src/runtime/watch/steer.c src/runtime/watch/steer.h src/runtime/watch/stepped.c \
+	src/runtime/watch/watch.c src/runtime/watch/watch.h src/runtime/worker.c \
+	src/runtime/worker.h src/runtime/wsviz-inline.h src/runtime/wsviz.h
 
 workloads_sources = \
 	src/workloads/batch.c src/workloads/catalogue.c src/workloads/fib.c \
@@ -238,7 +244,7 @@ tests_library_SOURCES = \
 	tests/runtime/jobs.c tests/runtime/memory.c tests/runtime/pitfalls.c \
 	tests/runtime/process.c tests/runtime/waiting.c
 tests_library_LDADD = libruntime.a $(CHECK_LIBS)
-tests_library_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=wake_joiner,--wrap=pool_count_finished
+tests_library_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=wake_joiner,--wrap=job_count_finished
 
 tests_no_membarrier_SOURCES = tests/support/no-membarrier.c
 tests_no_membarrier_LDADD = libruntime.a
@@ -268,17 +274,19 @@ EXTRA_DIST += tests/proofs/README.md
 
 libhooked_a_CPPFLAGS = $(AM_CPPFLAGS) -include $(srcdir)/tests/proofs/hooks.h
 libhooked_a_SOURCES = \
-	src/runtime/deadlock.c src/runtime/deque.c src/runtime/job.c src/runtime/pool.c \
-	src/runtime/queue.c src/runtime/scope.c src/runtime/sleep.c src/runtime/task.c \
-	src/runtime/thread.c src/runtime/traced.c src/runtime/worker.c src/runtime/inbox.c \
-	src/runtime/store.c src/runtime/cancel.c src/runtime/spill.c src/runtime/waiting.c
+	src/runtime/cancel.c src/runtime/deadlock.c src/runtime/deque.c src/runtime/join.c \
+	src/runtime/queue.c src/runtime/schedulers.c src/runtime/sleep.c src/runtime/spill.c \
+	src/runtime/steal.c src/runtime/task.c src/runtime/worker.c src/runtime/jobs/inbox.c \
+	src/runtime/jobs/job.c src/runtime/jobs/pool.c src/runtime/jobs/share.c \
+	src/runtime/jobs/store.c src/runtime/jobs/submit.c src/runtime/jobs/waiting.c \
+	src/runtime/watch/events.c src/runtime/watch/watch.c
 
 proof_sources = \
 	tests/proofs/cases.c tests/proofs/cases.h tests/proofs/deque.c tests/proofs/hooks.c \
 	tests/proofs/hooks.h tests/proofs/model.h tests/proofs/sleep.c tests/support/suite.c \
 	src/probe/attach.c src/probe/gate.c src/probe/link.c src/base/platform.c src/probe/probe.c \
-	src/probe/intern.c src/runtime/error.c src/runtime/process.c src/runtime/steer.c \
-	src/runtime/stepped.c
+	src/probe/intern.c src/runtime/error.c src/runtime/watch/steer.c \
+	src/runtime/watch/stepped.c
 
 tests_proofs_interleavings_SOURCES = \
 	tests/proofs/interleavings.c tests/proofs/gate.c $(proof_sources)

@@ -53,7 +53,7 @@ ALWAYS_INLINE void observe(Tracer *tracer, EventKind kind, TaskId task, unsigned
 
 /* Reads the clock for an event that follows at once, unless tasks are too tiny for that. */
 ALWAYS_INLINE void observe_time(Tracer *tracer, bool ends_leaf) {
-    tracer->at = tracer_put_glance(tracer, tracer->at, ends_leaf);
+    tracer->at = tracer_put_sample(tracer, tracer->at, ends_leaf);
 }
 
 ALWAYS_INLINE Mark observe_arrival(Tracer *tracer, Event event) {

@@ -185,7 +185,7 @@ ALWAYS_INLINE bool tracer_skips_reading(Tracer *tracer, bool ends_leaf) {
     return true;
 }
 
-ALWAYS_INLINE Word *tracer_put_glance(Tracer *tracer, Word *at, bool ends_leaf) {
+ALWAYS_INLINE Word *tracer_put_sample(Tracer *tracer, Word *at, bool ends_leaf) {
     return LIKELY(tracer_skips_reading(tracer, ends_leaf)) ? at : tracer_put_reading(tracer, at);
 }
 

@@ -1,12 +1,4 @@
-/*
- * Cancellation. To cancel a task is only to mark it. Its descendants find that out for themselves,
- * by looking up through their scopes, and they look only when the count of cancellations has moved.
- *
- * Three things keep those looks short. A scope passes on what it knows, to its children when they
- * begin and to its parent when it ends. The depths of the latest cancellations are kept, and no
- * look goes higher than those. And a job at the root is one step from every scope.
- */
-#include "runtime/pool.h"
+#include "runtime/cancel.h"
 
 /* A depth is kept in the low bits of a word, under its cancellation's number. */
 enum { REMEMBERED = 64, DEPTH_BITS = 24, DEEPEST = (1 << DEPTH_BITS) - 1 };
@@ -31,30 +23,42 @@ static uint64_t shallowest(uint64_t after, uint64_t last) {
 }
 
 static bool is_marked(const Scope *scope) {
-    return WS_LOAD_(scope->task->cancelled, SEQ_CST) || WS_LOAD_(scope->sound, RELAXED) == DOOMED;
+    return WS_LOAD_(scope->task->cancelled, SEQ_CST) ||
+           WS_LOAD_(scope->checked, RELAXED) == CANCELLED;
 }
 
-/* Raises `sound`, which other workers may be raising too. */
-void cancel_learn(Scope *scope, uint64_t sound) {
-    uint64_t known = WS_LOAD_(scope->sound, RELAXED);
-    while (known < sound && !WS_CAS_(scope->sound, known, sound))
+/* Raises `checked`, which other workers may be raising too. */
+static void learn(Scope *scope, uint64_t checked) {
+    uint64_t known = WS_LOAD_(scope->checked, RELAXED);
+    while (known < checked && !WS_CAS_(scope->checked, known, checked))
         continue;
+}
+
+void cancel_inherit(Scope *scope) {
+    const bool knows = scope->parent && WS_LOAD_(cancellations, RELAXED);
+    scope->checked = knows ? WS_LOAD_(scope->parent->checked, RELAXED) : 0;
+}
+
+/* What did not reach a task did not reach its parent. */
+void cancel_bequeath(const Scope *scope) {
+    if (scope->parent && scope->checked && scope->checked != CANCELLED)
+        learn(scope->parent, scope->checked);
 }
 
 bool cancel_check(Scope *scope) {
     const uint64_t count = WS_LOAD_(cancellations, SEQ_CST);
-    const uint64_t known = WS_LOAD_(scope->sound, RELAXED);
-    if (known == DOOMED)
+    const uint64_t known = WS_LOAD_(scope->checked, RELAXED);
+    if (known == CANCELLED)
         return true;
-    const bool is_root_doomed = WS_LOAD_(scope->pool->cancelled, SEQ_CST) ||
-                                (scope->root && WS_LOAD_(scope->root->cancelled, SEQ_CST));
+    const bool is_root_cancelled = WS_LOAD_(scope->pool->cancelled, SEQ_CST) ||
+                                   (scope->root && WS_LOAD_(scope->root->cancelled, SEQ_CST));
     const uint64_t highest = shallowest(known, count);
     Scope *marked = scope->task ? scope : NULL;
-    while (!is_root_doomed && marked && !is_marked(marked))
+    while (!is_root_cancelled && marked && !is_marked(marked))
         marked = marked->depth > highest ? marked->parent : NULL;
     for (Scope *at = scope; marked && at != marked; at = at->parent)
-        cancel_learn(at, DOOMED);
-    cancel_learn(marked ? marked : scope, marked ? DOOMED : count);
+        learn(at, CANCELLED);
+    learn(marked ? marked : scope, marked ? CANCELLED : count);
     return marked;
 }
 
@@ -62,11 +66,10 @@ void cancel_task(ws_pool *pool, Slot *task, uint64_t depth) {
     if (pool_is_inherited(pool) && !is_own_worker(pool))
         return;
     if (task) {
-        Thread *thread = this_thread();
+        Watch *watch = caller_watch();
         if (slot_finished(task) || WS_SHARED_(exchange_n, task->cancelled, true, __ATOMIC_SEQ_CST))
             return;
-        trace_after(thread, task->id);
-        trace(thread, EVENT_CANCEL, task->id, CANCEL_ASKED);
+        watch_cancel(watch, task);
     } else {
         WS_STORE_(pool->cancelled, true, SEQ_CST);
     }
@@ -82,11 +85,6 @@ void ws_cancel_slot_(Slot *slot) {
 }
 
 void ws_cancel_job(void) {
-    const Scope *scope = task_caller(__func__)->scope;
-    cancel_task(this_worker->pool, &scope->job->slot, scope->job_depth);
-}
-
-void ws_job_cancel(ws_job *job) {
-    if (job->pool)
-        cancel_task(job->pool, &job->slot, ROOT_DEPTH);
+    const Scope *job = worker_calling(__func__)->scope->job;
+    cancel_task(this_worker->pool, job->task, job->depth);
 }

@@ -1,14 +1,19 @@
-/*
- * When every worker sleeps and some are in a join, nothing will ever wake them. The joins at the
- * bottom of it, which wait for a job or for a task that nobody took, fail with an account of who
- * waits for what. The rest then end in their turn.
- */
-#include "runtime/pool.h"
+#include "runtime/deadlock.h"
+
+#include "runtime/cancel.h"
 
 #include <errno.h>
 #include <stdio.h>
 
 enum { NAMED_WORKERS = 4 };
+
+bool deadlock_exists_locked(const ws_pool *pool) {
+    for (unsigned i = 0; pool->asleep == pool->count && !pool->guests && i < pool->count; i++) {
+        if (pool->workers[i].awaited)
+            return true;
+    }
+    return false;
+}
 
 static bool is_joining(const Worker *worker) {
     return worker->rest == ASLEEP && worker->awaited && !slot_finished(worker->awaited);
@@ -35,11 +40,8 @@ static void describe(const ws_pool *pool, char *text, size_t size) {
         fclose(out);
 }
 
-void deadlock_break(Worker *finder) {
-    ws_pool *pool = finder->pool;
-    trace(&finder->thread, EVENT_DEADLOCK, 0, 0);
+void deadlock_explain_locked(ws_pool *pool) {
     char account[1024] = "";
-    pthread_mutex_lock(&pool->lock);
     describe(pool, account, sizeof account);
     for (unsigned i = 0; i < pool->count; i++) {
         Worker *worker = &pool->workers[i];
@@ -49,14 +51,9 @@ void deadlock_break(Worker *finder) {
             if (WS_LOAD_(worker->awaited->thief, RELAXED))
                 continue;
             /* Left to go on, the job would only fill the pool with waiting parents again. */
-            WS_STORE_(worker->scope->job->slot.cancelled, true, SEQ_CST);
-            cancel_count(worker->scope->job_depth);
+            WS_STORE_(worker->scope->job->task->cancelled, true, SEQ_CST);
+            cancel_count(worker->scope->job->depth);
         }
-        worker->verdict = ws_error_new(EDEADLK, "deadlock%s", account);
+        worker->deadlock = ws_error_new(EDEADLK, "deadlock%s", account);
     }
-    for (unsigned i = 0; i < pool->count; i++) {
-        if (pool->workers[i].rest == ASLEEP && pool->workers[i].verdict)
-            wake_locked(&pool->workers[i]);
-    }
-    pthread_mutex_unlock(&pool->lock);
 }

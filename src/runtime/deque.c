@@ -16,7 +16,8 @@
 #define FIRST_SLOTS 1024
 #endif
 
-enum { WATCHED = 0 };
+/* The limit that stops every push. */
+enum { SUBSCRIBED = 0 };
 
 static uint32_t index_of(uint64_t tail) {
     return (uint32_t)(tail % TAIL_ASKED);
@@ -30,9 +31,9 @@ bool deque_init(Deque *deque, uint32_t slots, bool closable) {
     void *space = mmap(NULL, slots * sizeof(Slot), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (space == MAP_FAILED)
         return false;
-    deque->slots = deque->lane.head = (Slot *)space;
-    deque->lane.limit = WATCHED;
-    deque->lane.floor = UINTPTR_MAX;
+    deque->slots = deque->end.head = (Slot *)space;
+    deque->end.limit = SUBSCRIBED;
+    deque->end.floor = UINTPTR_MAX;
     deque->closable = closable;
     deque->usable = deque->quiet_pops = deque->quiet_tail = 0;
     deque->reserved = slots;
@@ -79,8 +80,8 @@ void deque_trim(Deque *deque) {
     platform_give_back(deque->slots + deque->usable,
                        (deque->reserved - deque->usable) * sizeof(Slot));
     deque->trimmed_at = platform_nanoseconds();
-    uintptr_t limit = WS_LOAD_(deque->lane.limit, SEQ_CST);
-    while (limit > last_slot(deque) && !WS_CAS_(deque->lane.limit, limit, last_slot(deque)))
+    uintptr_t limit = WS_LOAD_(deque->end.limit, SEQ_CST);
+    while (limit > last_slot(deque) && !WS_CAS_(deque->end.limit, limit, last_slot(deque)))
         continue;
 }
 
@@ -93,15 +94,15 @@ void deque_forget_bursts(Deque *deque) {
 
 bool deque_push(Deque *deque, Slot *slot) {
     if (!deque->closable)
-        WS_STORE_(deque->lane.head, slot + 1, SEQ_CST); /* see sleep.c */
-    else if (ws_try_push_(&deque->lane, slot))          /* F */
+        WS_STORE_(deque->end.head, slot + 1, SEQ_CST); /* see sleep.h */
+    else if (ws_try_push_(&deque->end, slot))          /* F */
         return false;
-    uintptr_t limit = WS_LOAD_(deque->lane.limit, SEQ_CST);
+    uintptr_t limit = WS_LOAD_(deque->end.limit, SEQ_CST);
     if ((uintptr_t)slot < limit)
         return false;
-    while (!WS_CAS_(deque->lane.limit, limit, last_slot(deque)))
+    while (!WS_CAS_(deque->end.limit, limit, last_slot(deque)))
         continue;
-    return limit == WATCHED;
+    return limit == SUBSCRIBED;
 }
 
 static void close_when_quiet(Deque *deque, uint64_t tail) {
@@ -119,14 +120,14 @@ static void close_when_quiet(Deque *deque, uint64_t tail) {
 static bool retract(Deque *deque, Slot *head, bool force) {
     const uint32_t index = (uint32_t)(head - deque->slots);
     if (deque->closable) {
-        WS_STORE_(deque->lane.head, head, RELEASE); /* F */
-        __atomic_signal_fence(__ATOMIC_SEQ_CST);    /* D */
+        WS_STORE_(deque->end.head, head, RELEASE); /* F */
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);   /* D */
         const uint64_t seen = WS_LOAD_(deque->tail, RELAXED);
         if (!(seen & TAIL_ASKED) && index_of(seen) <= index)
             return true;
     }
 
-    WS_STORE_(deque->lane.head, head, SEQ_CST);     /* A */
+    WS_STORE_(deque->end.head, head, SEQ_CST);      /* A */
     uint64_t tail = WS_LOAD_(deque->tail, SEQ_CST); /* A */
     while (index_of(tail) >= index) {
         if (index_of(tail) > index && !force)
@@ -154,20 +155,20 @@ bool deque_lower_floor(Deque *deque) {
     const uint32_t mark = deque->usable > deque->kept ? deque->usable / SPARSE : 0;
     const uintptr_t floor =
         (uintptr_t)(deque->slots + (index_of(tail) > mark ? index_of(tail) : mark));
-    if (tail & TAIL_ASKED || WS_LOAD_(deque->lane.floor, RELAXED) == floor)
+    if (tail & TAIL_ASKED || WS_LOAD_(deque->end.floor, RELAXED) == floor)
         return false;
-    WS_STORE_(deque->lane.floor, floor, SEQ_CST);
+    WS_STORE_(deque->end.floor, floor, SEQ_CST);
     if (WS_LOAD_(deque->tail, SEQ_CST) & TAIL_ASKED) /* C: that thief's raise may be undone */
         deque_raise_floor(deque);
     return true;
 }
 
 void deque_raise_floor(Deque *deque) {
-    WS_STORE_(deque->lane.floor, UINTPTR_MAX, SEQ_CST);
+    WS_STORE_(deque->end.floor, UINTPTR_MAX, SEQ_CST);
 }
 
-void deque_watch(Deque *deque) {
-    WS_STORE_(deque->lane.limit, (uintptr_t)WATCHED, SEQ_CST);
+void deque_subscribe(Deque *deque) {
+    WS_STORE_(deque->end.limit, (uintptr_t)SUBSCRIBED, SEQ_CST);
 }
 
 /* Any thief can finish what another began, so none ever waits. */
@@ -180,26 +181,27 @@ static bool open_to_thieves(Deque *deque, uint64_t tail) {
     return WS_CAS_(deque->tail, tail, tail | TAIL_OPEN); /* E */
 }
 
-Sight deque_sight(Deque *deque, Sighting *sighting) {
+Peek deque_peek(Deque *deque) {
     for (;;) {
-        sighting->tail = WS_LOAD_(deque->tail, SEQ_CST); /* A */
-        sighting->slot = deque->slots + index_of(sighting->tail);
-        if (sighting->slot >= WS_LOAD_(deque->lane.head, SEQ_CST)) /* A, F */
-            return SIGHT_EMPTY;
-        if (!(sighting->tail & TAIL_OPEN)) {
-            if (!open_to_thieves(deque, sighting->tail))
-                return SIGHT_LOST;
+        Peek peek = {.tail = WS_LOAD_(deque->tail, SEQ_CST)}; /* A */
+        peek.slot = deque->slots + index_of(peek.tail);
+        if (peek.slot >= WS_LOAD_(deque->end.head, SEQ_CST)) /* A, F */
+            return (Peek){FOUND_NOTHING};
+        if (!(peek.tail & TAIL_OPEN)) {
+            if (!open_to_thieves(deque, peek.tail))
+                return (Peek){FOUND_RIVAL};
             continue;
         }
-        sighting->state = WS_LOAD_(sighting->slot->state, RELAXED);
-        if (state_is_task(sighting->state))
-            return SIGHT_TASK;
-        deque_claim(deque, sighting); /* a hole */
+        peek.state = WS_LOAD_(peek.slot->state, RELAXED);
+        peek.found = FOUND_TASK;
+        if (state_is_task(peek.state))
+            return peek;
+        deque_claim(deque, &peek); /* a hole is claimed only to get past it */
     }
 }
 
-bool deque_claim(Deque *deque, const Sighting *sighting) {
-    uint64_t tail = sighting->tail;
+bool deque_claim(Deque *deque, const Peek *peek) {
+    uint64_t tail = peek->tail;
     return WS_CAS_(deque->tail, tail, moved(tail, index_of(tail) + 1)); /* B */
 }
 

@@ -36,16 +36,14 @@
 #ifndef RUNTIME_DEQUE_H
 #define RUNTIME_DEQUE_H
 
-#include "runtime/wsviz.h"
+#include "runtime/slot.h"
 
 #include <stdalign.h>
-
-typedef ws_slot_ Slot;
 
 enum { DEQUE_MAX_SLOTS = 1 << 24, DEQUE_FEWEST_SLOTS = 1 << 14, SPARSE = 8, BURST_SECONDS = 1 };
 
 typedef struct {
-    ws_lane_ lane;
+    ws_end_ end;
     Slot *slots;
     bool closable; /* platform_fence_all works */
     /* The owner's alone. */
@@ -56,23 +54,24 @@ typedef struct {
     alignas(64) uint64_t tail;
 } Deque;
 
+typedef enum {
+    FOUND_NOTHING,
+    FOUND_TASK,
+    FOUND_RIVAL /* another thread changed the tail while this one was opening the deque */
+} Found;
+
 /* What a thief saw at the tail. It may be trusted only once deque_claim has succeeded. */
 typedef struct {
+    Found found;
     Slot *slot;
     uintptr_t state;
     uint64_t tail;
-} Sighting;
+} Peek;
 
 typedef struct {
     uint32_t head, tail; /* as indices */
     uint64_t stamp;
 } Ends;
-
-typedef enum { SIGHT_TASK, SIGHT_EMPTY, SIGHT_LOST } Sight;
-
-static inline bool state_is_task(uintptr_t state) {
-    return state > WS_BROKEN_;
-}
 
 /* Reserves addresses for `slots`, a power of two. Destroy it even if this fails. */
 bool deque_init(Deque *deque, uint32_t slots, bool closable);
@@ -80,7 +79,7 @@ void deque_destroy(Deque *deque);
 
 /* ---- For the owner ---- */
 
-/* Publishes the slot at the head. True if deque_watch was called since it last said so. */
+/* Publishes the slot at the head. True if deque_subscribe was called since it last said so. */
 bool deque_push(Deque *deque, Slot *slot);
 
 /* Makes sure that the slot at the head can be written. False if the deque cannot grow. */
@@ -94,7 +93,7 @@ void deque_release(Deque *deque, Slot *head);
 
 /* Whether deque_trim would do anything. */
 static inline bool deque_has_surplus(const Deque *deque) {
-    return deque->usable > deque->kept && deque->lane.head < deque->slots + deque->usable / SPARSE;
+    return deque->usable > deque->kept && deque->end.head < deque->slots + deque->usable / SPARSE;
 }
 
 /* Gives back memory from above the head, where slots are then blank. If that is needed again within
@@ -108,26 +107,28 @@ bool deque_lower_floor(Deque *deque);
 /* ---- For anyone ---- */
 
 static inline Slot *deque_head(Deque *deque) {
-    return WS_LOAD_(deque->lane.head, RELAXED);
+    return WS_LOAD_(deque->end.head, RELAXED);
 }
 
 /* Sends the next pop down the slow path. */
 void deque_raise_floor(Deque *deque);
 
-/* Sends the next push down the slow path. */
-void deque_watch(Deque *deque);
+/* Sends the next push down the slow path, where it wakes the sleeper that called this. */
+void deque_subscribe(Deque *deque);
 
-Sight deque_sight(Deque *deque, Sighting *sighting);
-bool deque_claim(Deque *deque, const Sighting *sighting);
+/* A steal is these two: a look at the tail, and a claim that fails if the tail has moved since. */
+Peek deque_peek(Deque *deque);
+bool deque_claim(Deque *deque, const Peek *peek);
 
 /* These two are estimates, unless the deque is at rest. */
 size_t deque_depth(Deque *deque);
 Ends deque_ends(Deque *deque);
 
-/* stepped.c: the same four again, but each access is a step that the user can see and steer. */
+/* watch/stepped.c: the same four again, but each access is a step that the user can see and steer.
+ */
 bool stepped_push(Deque *deque, Slot *slot);
 bool stepped_pop(Deque *deque, Slot *slot);
-Sight stepped_sight(Deque *deque, Sighting *sighting);
-bool stepped_claim(Deque *deque, const Sighting *sighting);
+Peek stepped_peek(Deque *deque);
+bool stepped_claim(Deque *deque, const Peek *peek);
 
 #endif

@@ -1,10 +1,11 @@
 #include "runtime/queue.h"
 
 #include "base/platform.h"
+#include "runtime/error.h"
 
 #include <stdlib.h>
 
-enum { FIRST_CAPACITY = 16, KEPT_CAPACITY = 1 << 15 };
+enum { FIRST_CAPACITY = 16, KEPT_CAPACITY = 1 << 15, SPARSE = 8 };
 
 static Ticket *ticket_at(const Queue *queue, uint32_t place) {
     return &queue->tickets[place & (queue->capacity - 1)];
@@ -67,6 +68,22 @@ bool queue_take(Queue *queue, Ticket *ticket) {
         return false;
     *ticket = remove_at(queue, queue->first);
     return true;
+}
+
+Queue queue_split(Queue *queue, size_t most) {
+    Queue taken = {0};
+    if (queue->count <= most) {
+        taken = *queue;
+        queue->tickets = NULL;
+        queue->capacity = 0;
+        queue->first = queue->end;
+        WS_STORE_(queue->count, 0, RELAXED);
+    }
+    for (Ticket ticket; taken.count < most && queue_take(queue, &ticket);) {
+        if (!queue_add(&taken, ticket))
+            fatal("out of memory: a share of jobs cannot be divided");
+    }
+    return taken;
 }
 
 bool queue_has(const Queue *queue, const Slot *slot) {

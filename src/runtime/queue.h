@@ -2,17 +2,7 @@
 #ifndef RUNTIME_QUEUE_H
 #define RUNTIME_QUEUE_H
 
-#include "runtime/deque.h"
-
-typedef struct Scope Scope;
-typedef struct Worker Worker;
-
-/* A task on its way to the worker that will run it. */
-typedef struct {
-    Slot *slot;
-    Scope *parent; /* what it descends from */
-    Worker *owner; /* who forked it; NULL for a job */
-} Ticket;
+#include "runtime/slot.h"
 
 typedef struct {
     Ticket *tickets;
@@ -26,6 +16,9 @@ bool queue_add(Queue *queue, Ticket ticket);
 
 /* False if the queue is empty. */
 bool queue_take(Queue *queue, Ticket *ticket);
+
+/* Takes all its tickets, or else the first `most`, as a queue of their own. */
+Queue queue_split(Queue *queue, size_t most);
 
 /* Gives back memory, if few tickets are left. */
 void queue_trim(Queue *queue);

@@ -1,21 +1,8 @@
-/*
- * Sleeping and waking. A worker is AWAKE, DROWSY or ASLEEP, and that changes under the pool's lock.
- *
- *     sleeper                                 whoever makes work for it
- *     1. become DROWSY                        1. publish: push, finish a task, or queue a job
- *     2. watch the deques it may rob          2. see whether anyone rests; a pusher
- *     3. fence                                   only asks whether its deque is watched
- *     4. look everywhere once more            3. if so, make it AWAKE, and
- *     5. if still DROWSY, become ASLEEP          unpark it if it was ASLEEP
- *
- * Each side stores, then loads what the other stores, in a sequentially consistent order. So
- * either the look in step 4 finds the work, or the waker finds the sleeper: a wake-up cannot be
- * lost. A push on the fast path has no fence, so step 3 fences every thread. Where that cannot be
- * done, every push takes the slow path and fences.
- *
- * An idle worker watches every deque. One in a join watches only the thief of its task.
- */
-#include "runtime/pool.h"
+#include "runtime/sleep.h"
+
+#include "runtime/deadlock.h"
+
+/* ---- Sleeping ---- */
 
 static void set_rest(Worker *worker, Rest rest) {
     ws_pool *pool = worker->pool;
@@ -24,35 +11,38 @@ static void set_rest(Worker *worker, Rest rest) {
     WS_STORE_(worker->rest, rest, SEQ_CST);
 }
 
-static void watch_deques(Worker *worker) {
+void sleep_subscribe(Worker *worker) {
     ws_pool *pool = worker->pool;
-    if (!pool->policy.steals || pool->count == 1)
-        return;
     for (unsigned i = 0; i < pool->count; i++) {
         Worker *other = &pool->workers[i];
-        if (other != worker && (!worker->watched || other == worker->watched))
-            deque_watch(&other->deque);
+        if (other != worker && (!worker->thief || other == worker->thief))
+            deque_subscribe(&other->deque); /* 2 */
     }
-    if (pool->can_fence_all)
-        platform_fence_all();
+    if (pool->can_fence_all && pool->count > 1)
+        platform_fence_all(); /* 3 */
 }
 
-static bool is_deadlocked_locked(const ws_pool *pool) {
-    for (unsigned i = 0; pool->asleep == pool->count && !pool->guests && i < pool->count; i++) {
-        if (pool->workers[i].awaited)
-            return true;
-    }
-    return false;
-}
-
-/* Memory that was kept for another burst of forks is given back if none comes. */
+/* Memory that the deque kept for another burst of forks is given back if none comes. */
 static void park(Worker *worker) {
     if (worker->deque.kept > DEQUE_FEWEST_SLOTS) {
-        if (thread_park_for(&worker->thread, BURST_SECONDS))
+        if (watch_park_for(&worker->watch, BURST_SECONDS))
             return;
         deque_forget_bursts(&worker->deque);
     }
-    thread_park(&worker->thread);
+    watch_park(&worker->watch);
+}
+
+/* Every worker is asleep, so nothing will ever wake those that are in a join. */
+static void break_deadlock(Worker *finder) {
+    ws_pool *pool = finder->pool;
+    watch_deadlock(&finder->watch);
+    pthread_mutex_lock(&pool->lock);
+    deadlock_explain_locked(pool);
+    for (unsigned i = 0; i < pool->count; i++) {
+        if (pool->workers[i].rest == ASLEEP && pool->workers[i].deadlock)
+            wake_locked(&pool->workers[i]);
+    }
+    pthread_mutex_unlock(&pool->lock);
 }
 
 void sleep_until_needed(Worker *worker, Slot *awaited) {
@@ -60,43 +50,33 @@ void sleep_until_needed(Worker *worker, Slot *awaited) {
     const unsigned thief = awaited ? WS_LOAD_(awaited->thief, RELAXED) : 0;
     pthread_mutex_lock(&pool->lock);
     worker->awaited = awaited;
-    worker->watched = thief ? &pool->workers[thief - 1] : NULL;
-    set_rest(worker, DROWSY);
+    worker->thief = thief ? &pool->workers[thief - 1] : NULL;
+    set_rest(worker, DROWSY); /* 1 */
     pthread_mutex_unlock(&pool->lock);
 
-    watch_deques(worker);
-    const bool needed = worker_sees_work(worker, awaited);
+    const bool needed = pool->scheduler->sees_work(worker, awaited); /* 2 to 4 */
 
     pthread_mutex_lock(&pool->lock);
     const bool woken = worker->rest == AWAKE;
     const bool sleeps = !needed && !woken;
-    set_rest(worker, sleeps ? ASLEEP : AWAKE);
+    set_rest(worker, sleeps ? ASLEEP : AWAKE); /* 5 */
     if (needed && woken && !awaited) /* it had work already, so the wake-up is for another */
         wake_idle_locked(pool);
     pool->asleep += sleeps;
     wake_guests_locked(pool);
-    const bool deadlocked = is_deadlocked_locked(pool);
+    const bool deadlocked = deadlock_exists_locked(pool);
     pthread_mutex_unlock(&pool->lock);
     if (!sleeps)
         return;
 
-    trace_tick(&worker->thread);
-    trace(&worker->thread, EVENT_SLEEP, 0, 0);
+    watch_sleep(&worker->watch, SLEEP_AGAIN);
     if (deadlocked)
-        deadlock_break(worker);
+        break_deadlock(worker);
     park(worker);
-    trace_waking(worker);
+    watch_wake(&worker->watch, &pool->stopping);
 }
 
-/* Waking only to stop is no event. */
-void trace_waking(Worker *worker) {
-    worker->thread.actor.held = 0; /* it only slept longer */
-    thread_offer_turn(&worker->thread);
-    if (!WS_LOAD_(worker->pool->stopping, ACQUIRE)) {
-        trace_tick(&worker->thread);
-        trace(&worker->thread, EVENT_WAKE, 0, 0);
-    }
-}
+/* ---- Waking workers ---- */
 
 void wake_locked(Worker *worker) {
     const Rest rest = worker->rest;
@@ -104,11 +84,16 @@ void wake_locked(Worker *worker) {
         set_rest(worker, AWAKE);
     if (rest == ASLEEP) {
         worker->pool->asleep--;
-        thread_unpark(&worker->thread);
+        watch_unpark(&worker->watch);
     }
 }
 
-/* Wakes one idle worker. True if another is left resting. */
+void wake(Worker *worker) {
+    pthread_mutex_lock(&worker->pool->lock);
+    wake_locked(worker);
+    pthread_mutex_unlock(&worker->pool->lock);
+}
+
 bool wake_idle_locked(ws_pool *pool) {
     bool woken = false;
     for (unsigned i = 0; i < pool->count; i++) {
@@ -123,22 +108,20 @@ bool wake_idle_locked(ws_pool *pool) {
     return false;
 }
 
+/* A push uses up the deque's subscription, so it is renewed for the idle workers that are left. */
 void wake_for_push(Worker *pusher) {
     ws_pool *pool = pusher->pool;
-    if (!pool->policy.steals)
-        return;
     pthread_mutex_lock(&pool->lock);
     for (unsigned i = 0; i < pool->count; i++) {
         Worker *worker = &pool->workers[i];
-        if (worker->awaited && (!worker->watched || worker->watched == pusher))
+        if (worker->awaited && (!worker->thief || worker->thief == pusher))
             wake_locked(worker);
     }
     if (wake_idle_locked(pool))
-        deque_watch(&pusher->deque);
+        deque_subscribe(&pusher->deque);
     pthread_mutex_unlock(&pool->lock);
 }
 
-/* It compares `slot` and never reads it, since the owner may be using it again. */
 void wake_joiner(Worker *owner, const Slot *slot) {
     if (WS_LOAD_(owner->rest, SEQ_CST) == AWAKE)
         return;
@@ -148,24 +131,36 @@ void wake_joiner(Worker *owner, const Slot *slot) {
     pthread_mutex_unlock(&owner->pool->lock);
 }
 
-void wake_joiners_locked(ws_pool *pool, const Slot *slot) {
+void wake_joiners_locked(ws_pool *pool, const Slot *job) {
     for (unsigned i = 0; i < pool->count; i++) {
-        if (pool->workers[i].awaited == slot)
+        if (pool->workers[i].awaited == job)
             wake_locked(&pool->workers[i]);
     }
 }
 
-/* Wakes every thread that waits for a job or, given NULL, for the workers to stop. */
-void wake_waiters_locked(ws_pool *pool, const ws_job *job) {
-    for (Waiter **link = &pool->waiters; *link;) {
-        Waiter *waiter = *link;
-        if (waiter->job == job) {
-            *link = waiter->next;
-            thread_unpark(waiter->thread);
+/* ---- Waking outsiders ---- */
+
+static void wake_some_locked(ws_pool *pool, const Slot *job, bool guests) {
+    for (Outsider **link = &pool->outsiders; *link;) {
+        Outsider *outsider = *link;
+        if (guests ? outsider->may_be_guest : outsider->awaited == job) {
+            *link = outsider->next;
+            watch_unpark(outsider->watch);
         } else {
-            link = &waiter->next;
+            link = &outsider->next;
         }
     }
-    if (job)
-        wake_joiners_locked(pool, &job->slot);
+}
+
+void wake_outsiders_locked(ws_pool *pool, const Slot *job) {
+    wake_some_locked(pool, job, false);
+}
+
+bool pool_is_stalled_locked(const ws_pool *pool) {
+    return (pool->away || pool->guests) && pool->asleep + pool->away == pool->count;
+}
+
+void wake_guests_locked(ws_pool *pool) {
+    if (pool_is_stalled_locked(pool))
+        wake_some_locked(pool, NULL, true);
 }

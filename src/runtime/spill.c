@@ -1,17 +1,7 @@
-/*
- * Forks for a task whose part of the deque has become mostly holes.
- *
- * A slot is used again only once all those above it are free. So a loop that always has a newer
- * fork open when it joins an older one would climb the deque for ever. Once the holes far outnumber
- * its open forks, the task *spills* the rest: each goes in a cell on the heap, and the deque holds
- * only a pointer to that.
- *
- *     [ hole ][ task ][ hole ][ stolen ][ stolen ][ pointer ][ pointer ][        ]
- *     ^ base                  ^ spill             ^ tail                ^ head
- *
- * Nobody needs a pointer's slot after taking it, so the pointers can be slid back down.
- */
-#include "runtime/pool.h"
+#include "runtime/spill.h"
+
+#include "runtime/join.h"
+#include "runtime/task.h"
 
 #include <stdlib.h>
 
@@ -52,14 +42,6 @@ void spill_destroy(Worker *worker) {
 
 /* ---- Forking ---- */
 
-static void set_pointer(Slot *slot, const Slot *cell) {
-    WS_STORE_(slot->state, (uintptr_t)cell + CELL_TAG, RELAXED);
-}
-
-static Slot *pointed_to(const Slot *slot) {
-    return (Slot *)(WS_LOAD_(slot->state, RELAXED) - CELL_TAG);
-}
-
 /* Pops the pointers that are still queued, and pushes them again from `spill`. Returns the head. */
 static Slot *slide_down(Worker *worker, Slot *spill, Slot *head) {
     Slot *oldest = head;
@@ -67,8 +49,9 @@ static Slot *slide_down(Worker *worker, Slot *spill, Slot *head) {
         oldest--;
     deque_release(&worker->deque, spill);
     for (; oldest < head; oldest++, spill++) {
-        set_pointer(spill, pointed_to(oldest));
-        task_push(worker, spill);
+        Slot *cell = slot_target(oldest);
+        slot_point(spill, cell, SPILL_TAG);
+        worker->pool->scheduler->push(worker, cell, spill);
     }
     return spill;
 }
@@ -77,15 +60,11 @@ static Slot *slide_down(Worker *worker, Slot *spill, Slot *head) {
 ws_spilled_ ws_fork_spilled_(const ws_type_ *type, Slot *spill, Slot *head) {
     Worker *worker = this_worker;
     Slot *cell = cell_new(worker, type, head->data);
-    if (worker->pool->policy.one_queue) {
-        task_fork(worker, cell, NULL);
-        return (ws_spilled_){cell, head};
-    }
     const Slot *tail = worker->deque.slots + deque_ends(&worker->deque).tail;
     if (tail - spill > WS_SPARE_HOLES_ && tail - spill >= head - tail)
         head = slide_down(worker, spill, head);
-    set_pointer(head, cell);
-    task_fork(worker, cell, head);
+    slot_point(head, cell, SPILL_TAG);
+    join_fork(worker, cell, head);
     return (ws_spilled_){cell, head + 1};
 }
 
@@ -93,11 +72,12 @@ ws_spilled_ ws_fork_spilled_(const ws_type_ *type, Slot *spill, Slot *head) {
 
 /* Pops the newest pointer and runs its task, unless thieves have them all. Returns the head. */
 static Slot *run_newest(Worker *worker, Slot *spill, Slot *head) {
-    Slot *cell = pointed_to(head - 1);
-    if (!task_pop(worker, head - 1, cell)) {
+    Slot *cell = slot_target(head - 1);
+    if (!watched_pop(&worker->watch, &worker->deque, head - 1)) {
         deque_release(&worker->deque, spill);
         return spill;
     }
+    watch_pop(&worker->watch, cell, PLACE_HEAD);
     WS_STORE_(cell->state, slot_outcome(cell, task_run(worker, cell, slot_type(cell))), RELAXED);
     return head - 1;
 }
@@ -108,12 +88,11 @@ ws_spilled_ ws_join_spilled_(Slot *slot, Slot *queued, Slot *spill, Slot *head, 
     Worker *worker = this_worker;
     const bool is_cell =
         (uintptr_t)slot < (uintptr_t)worker->deque.slots || (uintptr_t)slot > (uintptr_t)spill;
-    task_begin_join(worker, slot);
+    watch_join(&worker->watch, slot);
     while (head > spill && !slot_finished(slot))
         head = run_newest(worker, spill, head);
     Slot *const next = base ? base : head;
-    Slot *const left =
-        task_finish_join(worker, slot->id, slot, is_cell ? NULL : queued, head, next);
+    Slot *const left = join_finish(worker, slot, is_cell ? NULL : queued, head, next);
     if (is_cell)
         cell_retire(worker, slot);
     return (ws_spilled_){base ? base : is_cell ? queued : left, next};

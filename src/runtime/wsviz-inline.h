@@ -52,7 +52,7 @@
 #else
 #define WS_QUICK_TLS_
 #endif
-/* How many more holes than open forks a task may leave, before it spills: see runtime/spill.c. */
+/* How many more holes than open forks a task may leave, before it spills: see runtime/spill.h. */
 #ifndef WS_SPARE_HOLES_
 #define WS_SPARE_HOLES_ 1024
 #endif
@@ -116,16 +116,16 @@ typedef struct __attribute__((aligned(64))) ws_slot_ {
     bool is_job; /* it is the start of a ws_job */
 } ws_slot_;
 
-/* The owner's end of a deque. */
-typedef struct ws_lane_ {
+/* The owner's end of a deque, and its two guards. */
+typedef struct ws_end_ {
     ws_slot_ *head;
     uintptr_t limit; /* a push at or above it takes the slow path */
     uintptr_t floor; /* so does a pop below it */
-} ws_lane_;
+} ws_end_;
 
 /* One call of a task. It is all inlined, so the compiler works most of it out. */
 typedef struct ws_frame_t_ {
-    ws_lane_ *lane;
+    ws_end_ *end;
     ws_slot_ *base;   /* the head when it began */
     ws_slot_ *head;   /* where its next fork goes */
     ws_slot_ *queued; /* none of its slots from here up is still queued */
@@ -139,7 +139,7 @@ typedef struct ws_frame_t_ {
 typedef enum ws_number_ { WS_OPAQUE_, WS_SIGNED_, WS_UNSIGNED_, WS_REAL_ } ws_number_;
 
 typedef struct ws_type_ {
-    void (*run)(ws_lane_ *lane, ws_slot_ *head, void *data);
+    void (*run)(ws_end_ *end, ws_slot_ *head, void *data);
     ws_label (*label)(const void *data);
     const char *name;
     ws_number_ number;
@@ -163,7 +163,7 @@ WS_API_ extern bool ws_paced_;
 WS_API_ extern __thread uint64_t ws_declared_ WS_QUICK_TLS_;
 WS_API_ void ws_misused_(ws_misuse_ misuse, const char *task) __attribute__((noreturn, cold));
 WS_API_ void ws_push_slowly_(ws_slot_ *slot) WS_RARE_;
-WS_API_ ws_slot_ *ws_run_newer_(ws_lane_ *lane, ws_slot_ *slot, ws_slot_ *queued, ws_slot_ *head);
+WS_API_ ws_slot_ *ws_run_newer_(ws_end_ *end, ws_slot_ *slot, ws_slot_ *queued, ws_slot_ *head);
 WS_API_ ws_slot_ *ws_join_slowly_(ws_slot_ *slot, ws_slot_ *queued, ws_slot_ *head,
                                   ws_slot_ *next) WS_RARE_;
 WS_API_ ws_spilled_ ws_fork_spilled_(const ws_type_ *type, ws_slot_ *spill, ws_slot_ *head);
@@ -184,23 +184,23 @@ WS_API_ ws_error *ws_invoke_all_(ws_pool *pool, const ws_type_ *type, void *resu
 WS_API_ const ws_error *ws_job_result_(ws_job *job, const ws_type_ *type, void *result);
 
 /* Publishes a slot. False if the slow path must take over. */
-WS_INLINE_ bool ws_try_push_(ws_lane_ *lane, ws_slot_ *slot) {
-    WS_STORE_(lane->head, slot + 1, RELEASE);
+WS_INLINE_ bool ws_try_push_(ws_end_ *end, ws_slot_ *slot) {
+    WS_STORE_(end->head, slot + 1, RELEASE);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    return (uintptr_t)slot < WS_LOAD_(lane->limit, RELAXED);
+    return (uintptr_t)slot < WS_LOAD_(end->limit, RELAXED);
 }
 
 /* Takes back every slot from `head` up. False if the slow path must take over. */
-WS_INLINE_ bool ws_try_pop_(ws_lane_ *lane, ws_slot_ *head) {
-    WS_STORE_(lane->head, head, RELEASE);
+WS_INLINE_ bool ws_try_pop_(ws_end_ *end, ws_slot_ *head) {
+    WS_STORE_(end->head, head, RELEASE);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    return (uintptr_t)head >= WS_LOAD_(lane->floor, RELAXED);
+    return (uintptr_t)head >= WS_LOAD_(end->floor, RELAXED);
 }
 
 /* Keeps a slot, as a hole that thieves skip, while tasks are pushed above it from `head`. */
-WS_INLINE_ void ws_leave_hole_(ws_lane_ *lane, ws_slot_ *slot, ws_slot_ *head) {
+WS_INLINE_ void ws_leave_hole_(ws_end_ *end, ws_slot_ *slot, ws_slot_ *head) {
     WS_STORE_(slot->state, (uintptr_t)WS_TAKEN_, RELAXED);
-    WS_STORE_(lane->head, head, RELEASE);
+    WS_STORE_(end->head, head, RELEASE);
 }
 
 /* In most tasks the compiler can tell that nothing spills. If the rare call were inside the `else`,
@@ -220,7 +220,7 @@ WS_INLINE_ ws_slot_ *ws_push_(ws_frame_t_ *frame, const ws_type_ *type) {
         frame->queued = frame->head = slot + 1;
         WS_STORE_(slot->state, (uintptr_t)type, RELAXED);
     }
-    if (WS_UNLIKELY_(!spills && !ws_try_push_(frame->lane, slot)))
+    if (WS_UNLIKELY_(!spills && !ws_try_push_(frame->end, slot)))
         ws_push_slowly_(slot);
     return slot;
 }
@@ -240,16 +240,16 @@ WS_INLINE_ bool ws_pop_newest_(ws_frame_t_ *frame, ws_slot_ *slot, const ws_type
     if (frame->careful || frame->spill || frame->queued != newest + 1 ||
         WS_LOAD_(newest->state, RELAXED) != (uintptr_t)type ||
         WS_LOAD_(slot->state, RELAXED) != (uintptr_t)type ||
-        WS_UNLIKELY_(!ws_try_pop_(frame->lane, newest)))
+        WS_UNLIKELY_(!ws_try_pop_(frame->end, newest)))
         return false;
-    ws_leave_hole_(frame->lane, newest, frame->head);
+    ws_leave_hole_(frame->end, newest, frame->head);
     frame->queued = newest;
     return true;
 }
 
 /* A task that fails raises the floor. */
 WS_INLINE_ void ws_ran_newest_(const ws_frame_t_ *frame, ws_slot_ *newest) {
-    if (WS_LIKELY_((uintptr_t)newest >= WS_LOAD_(frame->lane->floor, RELAXED)))
+    if (WS_LIKELY_((uintptr_t)newest >= WS_LOAD_(frame->end->floor, RELAXED)))
         WS_STORE_(newest->state, (uintptr_t)WS_DONE_, RELAXED);
     else
         ws_keep_outcome_(newest);
@@ -272,7 +272,7 @@ WS_INLINE_ bool ws_pop_(ws_frame_t_ *frame, ws_slot_ *slot, const ws_type_ *type
         ws_pop_spilled_(frame, slot);
         return false;
     }
-    ws_lane_ *const lane = frame->lane;
+    ws_end_ *const end = frame->end;
     ws_slot_ *const head = frame->head;
     ws_slot_ *const next = --frame->unjoined == 0 ? frame->base : slot + 1 == head ? slot : head;
     ws_slot_ *queued = frame->queued;
@@ -281,16 +281,16 @@ WS_INLINE_ bool ws_pop_(ws_frame_t_ *frame, ws_slot_ *slot, const ws_type_ *type
 
     if (WS_LIKELY_(!frame->careful)) {
         if (queued > slot + 1)
-            queued = ws_run_newer_(lane, slot, queued, head);
+            queued = ws_run_newer_(end, slot, queued, head);
         const uintptr_t state = WS_LOAD_(slot->state, ACQUIRE);
         if (queued == slot + 1 && WS_LIKELY_(state == (uintptr_t)type)) {
-            if (WS_LIKELY_(ws_try_pop_(lane, next == head ? slot : next))) {
+            if (WS_LIKELY_(ws_try_pop_(end, next == head ? slot : next))) {
                 if (next == head)
-                    ws_leave_hole_(lane, slot, head);
+                    ws_leave_hole_(end, slot, head);
                 frame->queued = next == head ? slot : next;
                 return true;
             }
-        } else if (WS_LIKELY_(state == WS_DONE_) && WS_LIKELY_(ws_try_pop_(lane, next))) {
+        } else if (WS_LIKELY_(state == WS_DONE_) && WS_LIKELY_(ws_try_pop_(end, next))) {
             WS_STORE_(slot->state, (uintptr_t)WS_TAKEN_, RELAXED);
             frame->queued = queued < next ? queued : next;
             return false;
@@ -334,10 +334,10 @@ WS_C_END_
     typedef struct {                                                                               \
         ws_slot_ *slot;                                                                            \
     } task##_future_;                                                                              \
-    static inline Result task##_call_(ws_lane_ *, ws_slot_ *WS_EACH_(WS_PARAMETER_, __VA_ARGS__)); \
-    static inline void task##_run_(ws_lane_ *ws_lane, ws_slot_ *ws_head, void *ws_data) {          \
+    static inline Result task##_call_(ws_end_ *, ws_slot_ *WS_EACH_(WS_PARAMETER_, __VA_ARGS__));  \
+    static inline void task##_run_(ws_end_ *ws_end, ws_slot_ *ws_head, void *ws_data) {            \
         const task##_arguments_ ws_in_ = *(const task##_arguments_ *)ws_data;                      \
-        Result const ws_out_ = task##_call_(ws_lane, ws_head WS_EACH_(WS_MEMBER_, __VA_ARGS__));   \
+        Result const ws_out_ = task##_call_(ws_end, ws_head WS_EACH_(WS_MEMBER_, __VA_ARGS__));    \
         memcpy(ws_data, &ws_out_, sizeof ws_out_);                                                 \
     }                                                                                              \
     WS_INLINE_ void task##_copy_(task##_arguments_ *ws_to, const task##_arguments_ *ws_from) {     \
@@ -357,12 +357,12 @@ WS_C_END_
         ws_slot_ *const ws_slot = ws_checked_(ws_frame, ws_joined->slot);                          \
         ws_joined->slot = NULL;                                                                    \
         if (ws_pop_newest_(ws_frame, ws_slot, &task##_type_)) {                                    \
-            task##_run_(ws_frame->lane, ws_frame->head, ws_slot[1].data);                          \
+            task##_run_(ws_frame->end, ws_frame->head, ws_slot[1].data);                           \
             ws_ran_newest_(ws_frame, ws_slot + 1);                                                 \
         }                                                                                          \
         if (ws_pop_(ws_frame, ws_slot, &task##_type_)) {                                           \
             const task##_arguments_ ws_in_ = *(const task##_arguments_ *)(void *)ws_slot->data;    \
-            return task##_call_(ws_frame->lane, ws_frame->head WS_EACH_(WS_MEMBER_, __VA_ARGS__)); \
+            return task##_call_(ws_frame->end, ws_frame->head WS_EACH_(WS_MEMBER_, __VA_ARGS__));  \
         }                                                                                          \
         Result ws_out_;                                                                            \
         memcpy(&ws_out_, ws_slot->data, sizeof ws_out_);                                           \
@@ -400,8 +400,8 @@ WS_C_END_
 #define WS_DEFINE_(Returned, task, keep, ...)                                                      \
     WS_INLINE_ Returned task##_body_(ws_frame_t_ *WS_EACH_(WS_PARAMETER_, __VA_ARGS__));           \
     static inline task##_result_ task##_call_(                                                     \
-        ws_lane_ *ws_lane, ws_slot_ *ws_head WS_EACH_(WS_PARAMETER_, __VA_ARGS__)) {               \
-        ws_frame_t_ ws_frame = {ws_lane, ws_head, ws_head, ws_head, NULL, 0, false, false, #task}; \
+        ws_end_ *ws_end, ws_slot_ *ws_head WS_EACH_(WS_PARAMETER_, __VA_ARGS__)) {                 \
+        ws_frame_t_ ws_frame = {ws_end, ws_head, ws_head, ws_head, NULL, 0, false, false, #task};  \
         task##_result_ ws_result_;                                                                 \
         memset(&ws_result_, 0, sizeof ws_result_);                                                 \
         keep task##_body_(&ws_frame WS_EACH_(WS_ARGUMENT_, __VA_ARGS__));                          \

@@ -57,7 +57,7 @@ WS_C_BEGIN_
 #define ws_join(task, future) task##_join_(ws_frame_, &(future))
 
 /* Runs the task's body now, as part of the caller. */
-#define ws_call(task, ...) task##_call_(ws_frame_->lane, ws_frame_->head, __VA_ARGS__)
+#define ws_call(task, ...) task##_call_(ws_frame_->end, ws_frame_->head, __VA_ARGS__)
 
 /* Cancels a forked task and its descendants. It must still be joined. */
 #define ws_cancel(future) ws_cancel_(ws_frame_, (future).slot)

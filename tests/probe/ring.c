@@ -56,7 +56,7 @@ END_TEST
 /* Returns whether it read the clock. */
 static bool write_timed(Tracer *tracer) {
     const Word *before = tracer->at;
-    tracer->at = tracer_put_glance(tracer, tracer->at, false);
+    tracer->at = tracer_put_sample(tracer, tracer->at, false);
     const bool timed = tracer->at != before;
     tracer_emit(tracer, EVENT_WAKE, 0, 0);
     return timed;

@@ -50,8 +50,8 @@ static void run(Contest *contest, Slot *slot, unsigned task) {
 static void *steal(void *argument) {
     Contest *contest = argument;
     Deque *deque = &contest->deque;
-    Sighting seen;
-    if (deque_sight(deque, &seen) != SIGHT_TASK)
+    const Peek seen = deque_peek(deque);
+    if (seen.found != FOUND_TASK)
         return NULL;
     const bool was_small = deque->usable == FIRST_SLOTS;
     if (!deque_claim(deque, &seen)) {
@@ -74,14 +74,14 @@ static void *steal_twice(void *contest) {
     return steal(contest);
 }
 
-/* ---- The owner tries the fast path if the deque is closable, and then does as task.c does ---- */
+/* ---- The owner tries the fast path if the deque is closable, and then does as join.c does ---- */
 
 static void push(Contest *contest, unsigned at, unsigned task) {
     Deque *deque = &contest->deque;
     Slot *slot = deque->slots + at;
     WRITE(slot->data[0], state_of(task));
     WS_STORE_(slot->state, state_of(task), RELAXED);
-    if (deque->closable && ws_try_push_(&deque->lane, slot))
+    if (deque->closable && ws_try_push_(&deque->end, slot))
         return;
     deque_push(deque, slot);
     if (at + 1 == deque->usable)
@@ -90,7 +90,7 @@ static void push(Contest *contest, unsigned at, unsigned task) {
 
 static bool pop(Contest *contest, Slot *slot) {
     Deque *deque = &contest->deque;
-    if (deque->closable && ws_try_pop_(&deque->lane, slot)) {
+    if (deque->closable && ws_try_pop_(&deque->end, slot)) {
         contest->closed_again = contest->steals > 0;
         reach(contest->closed_again ? CLOSED_AGAIN : FAST_POP);
         return true;
@@ -103,7 +103,7 @@ static bool pop(Contest *contest, Slot *slot) {
 }
 
 static void await(Contest *contest, Slot *slot, unsigned task) {
-    WS_STORE_(contest->deque.lane.head, slot + 1, RELEASE);
+    WS_STORE_(contest->deque.end.head, slot + 1, RELEASE);
     model_take(&contest->done[task]);
     WS_STORE_(slot->state, (uintptr_t)WS_TAKEN_, RELAXED);
 }
@@ -141,8 +141,7 @@ static void end(Contest *contest, unsigned tasks) {
         pthread_join(contest->thieves[i], NULL);
     for (unsigned task = 0; task < tasks; task++)
         PROVE(contest->taken[task]);
-    Sighting seen;
-    PROVE(deque_sight(&contest->deque, &seen) == SIGHT_EMPTY && seen.slot == contest->deque.slots);
+    PROVE(deque_peek(&contest->deque).found == FOUND_NOTHING && !deque_ends(&contest->deque).tail);
 }
 
 /* ---- The cases ---- */
@@ -207,7 +206,7 @@ static void holes_program(void) {
     push(contest, 0, 0);
     push(contest, 1, 1);
     if (pop(contest, hole)) {
-        ws_leave_hole_(&deque->lane, hole, hole + 1);
+        ws_leave_hole_(&deque->end, hole, hole + 1);
         contest->has_hole = true;
         run(contest, hole, 1);
     } else {
@@ -215,7 +214,7 @@ static void holes_program(void) {
     }
     push(contest, 2, 2);
     join(contest, 2, 2);
-    if (!deque->closable || !ws_try_pop_(&deque->lane, hole))
+    if (!deque->closable || !ws_try_pop_(&deque->end, hole))
         release(contest, hole);
     join(contest, 0, 0);
     end(contest, 3);

@@ -9,7 +9,7 @@
 #undef _FORTIFY_SOURCE /* NOLINT: it forbids a jump to another stack */
 
 #include "proofs/model.h"
-#include "runtime/pool.h"
+#include "runtime/worker.h"
 
 #include <setjmp.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The system, as the runtime sees it in a proof. All of its state is in `world`. */
 #include "proofs/hooks.h"
 
-#include "runtime/pool.h"
+#include "runtime/jobs/pool.h"
 
 enum { RESERVED_LINES = 8 }; /* all that a deque really gets, whatever it asks for */
 
@@ -150,8 +150,11 @@ void world_run_thread(unsigned index) {
     model_give(&world.threads[index].finished);
 }
 
-/* In place of overflow.c, whose signal stack would be most of every state. */
-void overflow_watch(size_t stack_bytes, void (*body)(Worker *), Worker *worker) {
-    (void)stack_bytes;
+/* In place of jobs/signals.c, whose signal stack would be most of every state. */
+int signals_start_worker(Worker *worker, void *(*start)(void *)) {
+    return pthread_create(&worker->handle, NULL, start, worker);
+}
+
+void signals_guard_stack(Worker *worker, void (*body)(Worker *)) {
     body(worker);
 }

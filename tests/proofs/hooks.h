@@ -8,7 +8,6 @@
 /* These come first, so that the macros below leave their declarations alone. */
 #include "base/platform.h"
 #include "base/random.h"
-#include "probe/probe.h"
 #include "proofs/model.h"
 
 #include <pthread.h>
@@ -48,13 +47,6 @@ bool hook_swap(void *place, size_t size, void *expected, uint64_t value, int ord
 #define platform_fence_all() ((void)hook_access(ACCESS_FENCE_ALL, NULL, 0, 0, 0, __func__))
 #define random_below(random, bound) ((bound) > 1 ? model_choose(bound) : 0)
 #define sched_yield() ((void)0)
-
-/* traced.c has a fast path of its own. Its events go nowhere, and it reads no clock. */
-#define tracer_put_glance(tracer, at, ends_leaf) ((void)(ends_leaf), at)
-#define tracer_put_reading(tracer, at) (at)
-#define tracer_publish(tracer, end, events) ((void)(tracer), (void)(end))
-#define record_put(at, ...) ((void)(__VA_ARGS__), at)
-#define probe_intern_constant(probe, text, owner) ((void)(probe), (void)(owner), (TextId)0)
 
 /* The one lock is the pool's. */
 #define pthread_mutex_lock(lock) ((void)(lock), model_take(&world.unlocked))

@@ -1,6 +1,6 @@
 /* Every interleaving of each case, through gate.c, and the planted bugs that this must catch. */
 #include "proofs/cases.h"
-#include "runtime/pool.h"
+#include "runtime/worker.h"
 
 static bool thief_claims_without_comparing(Access *access) {
     if (is_access(access, ACCESS_SWAP, "deque_claim"))
@@ -24,12 +24,12 @@ static bool thief_leaves_the_floor_down(Access *access) {
 }
 
 static bool sleeper_watches_no_deque(Access *access) {
-    return !is_access(access, ACCESS_STORE, "deque_watch");
+    return !is_access(access, ACCESS_STORE, "deque_subscribe");
 }
 
 static bool last_look_sees_no_work(Access *access) {
     const bool drowsy = this_worker && this_worker->rest == DROWSY;
-    return !drowsy || !(is_access(access, ACCESS_LOAD, "deque_sight") ||
+    return !drowsy || !(is_access(access, ACCESS_LOAD, "deque_peek") ||
                         is_access(access, ACCESS_LOAD, "inbox_has_work"));
 }
 

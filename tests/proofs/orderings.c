@@ -24,7 +24,7 @@ static bool owner_only_acquires(Access *access) { /* A */
 
 static bool thief_only_acquires(Access *access) { /* A */
     return access->order != __ATOMIC_SEQ_CST ||
-           weaken(access, ACCESS_LOAD, "deque_sight", __ATOMIC_ACQUIRE);
+           weaken(access, ACCESS_LOAD, "deque_peek", __ATOMIC_ACQUIRE);
 }
 
 static bool thief_opens_with_no_fence(Access *access) { /* D */
@@ -32,7 +32,7 @@ static bool thief_opens_with_no_fence(Access *access) { /* D */
 }
 
 static bool sleeper_does_not_fence(Access *access) {
-    return !is_access(access, ACCESS_FENCE_ALL, "watch_deques");
+    return !is_access(access, ACCESS_FENCE_ALL, "sleep_subscribe");
 }
 
 static bool pusher_does_not_fence(Access *access) {
@@ -44,7 +44,7 @@ static bool rest_is_only_released(Access *access) {
 }
 
 static bool result_is_not_released(Access *access) {
-    return weaken(access, ACCESS_STORE, "scope_run", __ATOMIC_RELAXED);
+    return weaken(access, ACCESS_STORE, "task_run_taken", __ATOMIC_RELAXED);
 }
 
 static const Plant plants[] = {

@@ -6,7 +6,7 @@
 #include "proofs/hooks.h"
 
 #include "proofs/cases.h"
-#include "runtime/pool.h"
+#include "runtime/worker.h"
 
 /* How the worker that had to be woken was resting, just before the work was made. */
 enum {
@@ -23,7 +23,6 @@ enum {
     BY_W0 = 1 << 5,
     BY_W1 = BY_W0 << 1,
     BY_W2 = BY_W0 << 2,
-    BY_TRACED_POP = BY_W0 << 3,
 };
 
 static void note_rest(const Worker *worker) {
@@ -62,14 +61,12 @@ WS_ACTION(leaf, (Child *, child)) {
     begin(child);
 }
 
-/* Under a viewer, a pool that can fence all its threads forks and joins through traced.c. */
+/* Under a viewer, every fork and join leaves the inline code for join.c. */
 static ws_pool *new_pool(unsigned workers, bool is_traced) {
     ws_pool *pool = NULL;
     PROVE(!ws_pool_create(&pool, &(ws_options){.workers = workers}));
-    for (unsigned i = 0; is_traced && pool->can_fence_all && i < workers; i++) {
-        pool->workers[i].quick_tracer = calloc(1, sizeof(Tracer));
-        pool->workers[i].lane = &pool->workers[i].decoy;
-    }
+    for (unsigned i = 0; is_traced && i < workers; i++)
+        pool->workers[i].end = &pool->workers[i].slow_end;
     return pool;
 }
 
@@ -210,19 +207,12 @@ WS_ACTION(contested, (Child *, child), (Worker *, parent)) {
     reach(this_worker == parent ? BY_PARENT : BY_THIEF);
 }
 
-/* Only traced.c lowers this count, since the model's threads have no other tracer. */
-static uint32_t unpopped(void) {
-    return this_worker->quick_tracer ? this_worker->quick_tracer->unpopped : 0;
-}
-
 WS_ACTION(join_in_order, (Child *, first)) {
     Child *second = new_child();
     ws_future(contested) older = ws_fork(contested, first, this_worker);
     ws_future(contested) newer = ws_fork(contested, second, this_worker);
-    const uint32_t pushed = unpopped();
     ws_join(contested, older);
     ws_join(contested, newer);
-    reach(unpopped() != pushed ? BY_TRACED_POP : 0);
     check_ended(second);
     check_ended(first);
 }
@@ -235,10 +225,8 @@ WS_ACTION(join_in_reverse, (Child *, first)) {
     Child *second = new_child();
     ws_future(contested) older = ws_fork(contested, first, this_worker);
     ws_future(contested) newer = ws_fork(contested, second, this_worker);
-    const uint32_t pushed = unpopped();
     ws_join(contested, newer);
     ws_join(contested, older);
-    reach(unpopped() != pushed ? BY_TRACED_POP : 0);
     check_ended(second);
     check_ended(first);
     model_may_stop();
@@ -294,9 +282,8 @@ const Case joiner_and_push = {"joiner, push", help_program, EVERY_REST, 0};
 const Case two_submits = {"two submits", two_submits_program, BY_W0 | BY_W1, 0};
 const Case two_pushes = {"two pushes", two_pushes_program, BY_W1 | BY_W2, 0};
 const Case oldest_join_first = {"oldest join first", in_order_program, BY_PARENT | BY_THIEF, 0};
-const Case traced_in_order = {"traced, in order", traced_in_order_program, BY_PARENT | BY_THIEF,
-                              BY_TRACED_POP};
+const Case traced_in_order = {"traced, in order", traced_in_order_program, BY_PARENT | BY_THIEF, 0};
 const Case traced_in_reverse = {"traced, in reverse", traced_in_reverse_program,
-                                BY_PARENT | BY_THIEF, BY_TRACED_POP};
+                                BY_PARENT | BY_THIEF, 0};
 const Case spilled_fork = {"a spilled fork", spill_program, BY_PARENT | BY_THIEF, 0};
 const Case awaited_job = {"an awaited job", awaited_program, BY_PARENT | BY_THIEF, 0};

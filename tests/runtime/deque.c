@@ -27,8 +27,8 @@ static Slot *push(Deque *deque, uint32_t task) {
 }
 
 static uintptr_t steal(Deque *deque) {
-    Sighting seen;
-    return deque_sight(deque, &seen) == SIGHT_TASK && deque_claim(deque, &seen) ? seen.state : 0;
+    const Peek seen = deque_peek(deque);
+    return seen.found == FOUND_TASK && deque_claim(deque, &seen) ? seen.state : 0;
 }
 
 START_TEST(a_fresh_deque_has_nothing_to_take) {
@@ -74,7 +74,7 @@ START_TEST(it_acts_as_a_plain_array_would) {
             REQUIRE(deque_pop(&deque, top));
             fates[--head] = HOLE;
             if (roll % 3 == 0)
-                ws_leave_hole_(&deque.lane, top, deque.slots + ++head);
+                ws_leave_hole_(&deque.end, top, deque.slots + ++head);
         } else if (head) {
             REQUIRE(fates[--head] == HOLE || !deque_pop(&deque, top));
             deque_release(&deque, top);

@@ -1,6 +1,6 @@
 /* Memory follows what is live. */
 #include "base/random.h"
-#include "runtime/pool.h"
+#include "runtime/worker.h"
 #include "support/death.h"
 #include "support/pools.h"
 
@@ -214,7 +214,7 @@ START_TEST(more_can_be_submitted_than_a_deque_holds) {
     static ws_arguments(count_one) arguments[3 * DEQUE_FEWEST_SLOTS];
     ws_pool *pool = new_pool(1, _i ? WS_FIFO : WS_STEAL);
     deque_destroy(&pool->workers->deque);
-    REQUIRE(deque_init(&pool->workers->deque, DEQUE_FEWEST_SLOTS, pool->can_fence_all));
+    REQUIRE(deque_init(&pool->workers->deque, DEQUE_FEWEST_SLOTS, pool->workers->has_fast_path));
     ws_submit_all(pool, count_one, NULL, arguments, COUNT_OF(arguments));
     ws_pool_destroy(pool);
     ck_assert_int_eq(counted, COUNT_OF(arguments));

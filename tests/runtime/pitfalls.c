@@ -109,17 +109,17 @@ static void dawdle(void) {
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
 void __real_wake_joiner(void *owner, const void *slot);
 void __wrap_wake_joiner(void *owner, const void *slot);
-void __real_pool_count_finished(ws_pool *pool, size_t jobs);
-void __wrap_pool_count_finished(ws_pool *pool, size_t jobs);
+void __real_job_count_finished(ws_pool *pool, size_t jobs);
+void __wrap_job_count_finished(ws_pool *pool, size_t jobs);
 
 void __wrap_wake_joiner(void *owner, const void *slot) {
     dawdle();
     __real_wake_joiner(owner, slot);
 }
 
-void __wrap_pool_count_finished(ws_pool *pool, size_t jobs) {
+void __wrap_job_count_finished(ws_pool *pool, size_t jobs) {
     dawdle();
-    __real_pool_count_finished(pool, jobs);
+    __real_job_count_finished(pool, jobs);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 

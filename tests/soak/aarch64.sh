@@ -18,8 +18,8 @@ test_the_library() {
     fetch_check
     aarch64-linux-gnu-gcc -std=c11 -D_GNU_SOURCE -O2 -g -Wall -Werror -pthread -static -o library \
         -I"$SOURCE/src" -I"$SOURCE/src/runtime" -I"$SOURCE/tests" -Iroot/usr/include \
-        "$SOURCE"/src/{base/platform.c,probe/*.c,runtime/*.c} "$SOURCE"/tests/{library.c,support/suite.c,runtime/*.c} \
-        -Wl,--wrap=wake_joiner,--wrap=pool_count_finished \
+        "$SOURCE"/src/{base/platform.c,probe/*.c,runtime/*.c,runtime/*/*.c} "$SOURCE"/tests/{library.c,support/suite.c,runtime/*.c} \
+        -Wl,--wrap=wake_joiner,--wrap=job_count_finished \
         -Lroot/usr/lib/aarch64-linux-gnu -lcheck -lsubunit -lm || fail "it does not build"
     CK_TIMEOUT_MULTIPLIER=10 qemu-aarch64 ./library || fail "it does not pass"
 }

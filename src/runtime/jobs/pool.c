@@ -1,5 +1,13 @@
 /* Starting and stopping pools. */
-#include "runtime/pool.h"
+#include "runtime/jobs/pool.h"
+
+#include "runtime/cancel.h"
+#include "runtime/jobs/inbox.h"
+#include "runtime/schedulers.h"
+#include "runtime/sleep.h"
+#include "runtime/spill.h"
+#include "runtime/steal.h"
+#include "runtime/task.h"
 
 #include <errno.h>
 #include <math.h>
@@ -14,74 +22,52 @@ static_assert((int)WS_FIFO == (int)SCHEDULER_FIFO && (int)WS_SHARED == (int)SCHE
 
 enum { DEFAULT_STACK = 64 << 20, SMALLEST_STACK = 256 << 10 };
 
-static const Policy policies[] = {
-    [WS_STEAL] = {.steals = true},
-    [WS_FIFO] = {.steals = true, .oldest_first = true},
-    [WS_SHARED] = {.one_queue = true},
-    [WS_STATIC] = {0},
-};
-
 void report_lost_failure(const ws_error *error) {
     for (; error; error = error->next)
         fprintf(stderr, "libwsviz: a job failed and nobody waited for it: %s\n", error->message);
 }
 
-static void work(Worker *worker) {
-    worker_work(worker, NULL);
-}
+/* ---- Starting ---- */
 
-/* Tells the gate which actor the user means by this worker's number. */
-static void seat(const Worker *worker, Actor *actor) {
-    if (worker->thread.gate && worker->thread.tracer)
-        worker->thread.gate->workers[worker->thread.tracer->worker] = actor;
+static void work(Worker *worker) {
+    work_until(worker, NULL);
 }
 
 static void *worker_main(void *argument) {
     Worker *worker = this_worker = argument;
     ws_pool *pool = worker->pool;
-    platform_wait(&worker->thread.actor.go); /* it starts ASLEEP */
-    trace_waking(worker);
-    overflow_watch(pool->stack_bytes, work, worker);
+    platform_wait(&worker->watch.actor.go); /* it starts ASLEEP */
+    watch_wake(&worker->watch, &pool->stopping);
+    signals_guard_stack(worker, work);
 
     pthread_mutex_lock(&pool->lock);
     if (--pool->running == 0)
-        wake_waiters_locked(pool, NULL);
+        wake_outsiders_locked(pool, NULL);
     pthread_mutex_unlock(&pool->lock);
-    if (worker->thread.gate) {
-        seat(worker, NULL);
-        gate_leave(worker->thread.gate);
-    }
+    watch_exit(&worker->watch);
     return NULL;
 }
 
 static ws_error *start_worker(ws_pool *pool, unsigned workers, Random *seeds) {
     Worker *worker = &pool->workers[pool->count];
-    *worker = (Worker){.decoy = {.limit = 0, .floor = UINTPTR_MAX},
+    const bool uses_deque = pool->scheduler->place == PLACE_HEAD;
+    *worker = (Worker){.slow_end = {.limit = 0, .floor = UINTPTR_MAX},
+                       .has_fast_path = pool->can_fence_all && uses_deque,
+                       .index = (uint16_t)pool->count,
                        .pool = pool,
                        .scope = &worker->bottom,
                        .bottom.pool = pool,
                        .random = {random_next(seeds)},
-                       .index = (uint16_t)pool->count,
                        .rest = ASLEEP};
-    thread_init(&worker->thread, workers);
-    const bool fast = pool->can_fence_all && !pool->policy.one_queue;
-    worker->quick_tracer = fast ? worker->thread.tracer : NULL;
-    worker->lane = fast && !worker->thread.tracer ? &worker->deque.lane : &worker->decoy;
-
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, pool->stack_bytes);
-    pthread_attr_setguardsize(&attributes, STACK_GUARD);
-    const sigset_t usual = process_block_signals(); /* the new thread inherits that */
-    const int cause = pthread_create(&worker->handle, &attributes, worker_main, worker);
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
-    pthread_attr_destroy(&attributes);
+    watch_init(&worker->watch, workers, (Seat){worker, pool, wake, uses_deque});
+    worker->end =
+        worker->has_fast_path && !worker->watch.tracer ? &worker->deque.end : &worker->slow_end;
+    const int cause = signals_start_worker(worker, worker_main);
     if (cause) {
-        thread_destroy(&worker->thread);
+        watch_destroy(&worker->watch);
         return ws_error_new(cause, "cannot start the thread of worker %u of %u: %s",
                             pool->count + 1, workers, strerror(cause));
     }
-    seat(worker, &worker->thread.actor);
     pool->count++;
     pool->asleep++;
     pool->resting++;
@@ -94,7 +80,7 @@ static ws_error *reserve_deques(ws_pool *pool) {
     for (uint32_t slots = DEQUE_MAX_SLOTS; slots >= DEQUE_FEWEST_SLOTS; slots /= 4) {
         unsigned ready = 0;
         while (ready < pool->count &&
-               deque_init(&pool->workers[ready].deque, slots, pool->can_fence_all))
+               deque_init(&pool->workers[ready].deque, slots, pool->workers[ready].has_fast_path))
             ready++;
         if (ready == pool->count)
             return NULL;
@@ -108,7 +94,7 @@ static ws_error *check_options(ws_options *options, const Probe *probe) {
     if (options->workers > WS_MAX_WORKERS)
         return ws_error_new(EINVAL, "a pool can have at most %d workers, not %u", WS_MAX_WORKERS,
                             options->workers);
-    if ((unsigned)options->scheduler >= sizeof policies / sizeof *policies)
+    if ((unsigned)options->scheduler >= SCHEDULER_COUNT)
         return ws_error_new(EINVAL, "there is no scheduler %d", (int)options->scheduler);
     if (options->stack_bytes && options->stack_bytes < SMALLEST_STACK)
         return ws_error_new(EINVAL, "a worker's stack needs at least %d bytes", SMALLEST_STACK);
@@ -123,22 +109,6 @@ static ws_error *check_options(ws_options *options, const Probe *probe) {
     if (!options->on_lost_failure)
         options->on_lost_failure = report_lost_failure;
     return NULL;
-}
-
-/* The viewer cannot know a program's pools in advance. */
-static void announce(ws_pool *pool, Probe *probe, ws_scheduler scheduler) {
-    Thread *last = &pool->workers[pool->count - 1].thread;
-    if (last->gate)
-        this_thread();
-    pthread_mutex_lock(&probe->lock);
-    if (probe->pools++)
-        link_note("The program made several pools. Their workers are numbered as one, and a new "
-                  "pool takes over the numbers of one that is gone.");
-    else
-        probe->channel->scheduler = (Scheduler)scheduler;
-    pthread_mutex_unlock(&probe->lock);
-    trace_tick(last);
-    trace(last, EVENT_SLEEP, 0, SLEEP_AT_START);
 }
 
 ws_error *ws_pool_create(ws_pool **created, const ws_options *given) {
@@ -156,7 +126,7 @@ ws_error *ws_pool_create(ws_pool **created, const ws_options *given) {
         return error_no_memory();
     }
     *pool = (ws_pool){.workers = workers,
-                      .policy = policies[options.scheduler],
+                      .scheduler = &schedulers[options.scheduler],
                       .can_fence_all = !(probe && probe->gate) && platform_can_fence_all(),
                       .generation = process_generation,
                       .stack_bytes = options.stack_bytes,
@@ -169,8 +139,11 @@ ws_error *ws_pool_create(ws_pool **created, const ws_options *given) {
         error = start_worker(pool, options.workers, &seeds);
     if (!error)
         error = reserve_deques(pool);
-    if (!error && probe && probe->channel->is_program)
-        announce(pool, probe, options.scheduler);
+    if (!error && probe && probe->channel->is_program) {
+        if (probe->gate)
+            caller_watch(); /* it holds the turn */
+        watch_pool(&workers[pool->count - 1].watch, options.scheduler);
+    }
     if (error)
         ws_pool_destroy(pool);
     else
@@ -178,10 +151,38 @@ ws_error *ws_pool_create(ws_pool **created, const ws_options *given) {
     return error;
 }
 
-/* Replaces NULL with the pool that it stands for, and checks that the pool can be used. */
+/* ---- The default pool ---- */
+
+static pthread_mutex_t default_lock = PTHREAD_MUTEX_INITIALIZER;
+static ws_pool *default_pool;
+static atomic_bool is_exiting;
+
+static void note_exit(void) {
+    is_exiting = true;
+}
+
+static ws_error *find_default_pool(ws_pool **found) {
+    pthread_mutex_lock(&default_lock);
+    const bool is_first = !default_pool;
+    ws_error *error =
+        is_first || pool_is_inherited(default_pool) ? ws_pool_create(&default_pool, NULL) : NULL;
+    *found = default_pool;
+    pthread_mutex_unlock(&default_lock);
+    if (is_first && !error)
+        atexit(note_exit);
+    return error;
+}
+
+/* If the library is part of a plugin, its workers must not outlive their code. At exit they may,
+ * and then note_exit has run first. */
+__attribute__((destructor)) static void stop_default_pool(void) {
+    if (!is_exiting && !this_worker)
+        ws_pool_destroy(default_pool);
+}
+
 ws_error *pool_resolve(ws_pool **pool) {
     if (!*pool && !this_worker)
-        return process_default_pool(pool);
+        return find_default_pool(pool);
     if (!*pool)
         *pool = this_worker->scope->pool;
     return pool_is_inherited(*pool) ? error_inherited() : NULL;
@@ -193,30 +194,11 @@ static bool resolved(ws_pool **pool) {
     return !error && *pool;
 }
 
-/* False if the pool takes no more jobs. Its own tasks may submit until the last one ends. */
-bool pool_count_job(ws_pool *pool, bool from_inside) {
-    size_t unfinished = WS_LOAD_(pool->unfinished, RELAXED);
-    do {
-        if (!unfinished || (!from_inside && WS_LOAD_(pool->shut_down, SEQ_CST)))
-            return false;
-    } while (!WS_CAS_(pool->unfinished, unfinished, unfinished + 1));
-
-    return true;
-}
-
-void pool_count_finished(ws_pool *pool, size_t jobs) {
-    if (WS_SHARED_(sub_fetch, pool->unfinished, jobs, __ATOMIC_SEQ_CST) != 0)
-        return;
-    WS_STORE_(pool->stopping, true, SEQ_CST);
-    pthread_mutex_lock(&pool->lock);
-    for (unsigned i = 0; i < pool->count; i++)
-        wake_locked(&pool->workers[i]);
-    pthread_mutex_unlock(&pool->lock);
-}
+/* ---- Stopping ---- */
 
 void ws_pool_shutdown(ws_pool *pool) {
     if (resolved(&pool) && !WS_SHARED_(exchange_n, pool->shut_down, true, __ATOMIC_SEQ_CST))
-        pool_count_finished(pool, 1);
+        job_count_finished(pool, 1);
 }
 
 void ws_pool_cancel(ws_pool *pool) {
@@ -226,32 +208,35 @@ void ws_pool_cancel(ws_pool *pool) {
     ws_pool_shutdown(pool);
 }
 
+void pool_add_outsider_locked(ws_pool *pool, Outsider *outsider) {
+    outsider->next = pool->outsiders;
+    pool->outsiders = outsider;
+}
+
 bool ws_pool_wait(ws_pool *pool, double seconds) {
     if (!resolved(&pool))
         return true;
     if (is_own_worker(pool) || (this_worker && this_worker->scope->pool == pool))
         fatal("a task waited for its own pool to stop");
-    Waiter waiter = {this_thread()};
+    Outsider outsider = {caller_watch()};
     pthread_mutex_lock(&pool->lock);
     const bool waits = pool->running > 0;
-    if (waits) {
-        waiter.next = pool->waiters;
-        pool->waiters = &waiter;
-    }
+    if (waits)
+        pool_add_outsider_locked(pool, &outsider);
     pthread_mutex_unlock(&pool->lock);
-    if (!waits || thread_park_for(waiter.thread, seconds))
+    if (!waits || watch_park_for(outsider.watch, seconds))
         return true;
 
     pthread_mutex_lock(&pool->lock);
-    Waiter **link = &pool->waiters;
-    while (*link && *link != &waiter)
+    Outsider **link = &pool->outsiders;
+    while (*link && *link != &outsider)
         link = &(*link)->next;
     const bool timed_out = *link;
     if (timed_out)
-        *link = waiter.next;
+        *link = outsider.next;
     pthread_mutex_unlock(&pool->lock);
     if (!timed_out)
-        thread_park(waiter.thread); /* it was unparked just too late */
+        watch_park(outsider.watch); /* it was unparked just too late */
     return !timed_out;
 }
 
@@ -271,10 +256,10 @@ void ws_pool_destroy(ws_pool *pool) {
     for (unsigned i = 0; i < pool->count; i++) {
         Worker *worker = &pool->workers[i];
         pthread_join(worker->handle, NULL);
-        thread_destroy(&worker->thread);
+        watch_destroy(&worker->watch);
         deque_destroy(&worker->deque);
         queue_destroy(&worker->share);
-        scope_destroy(worker);
+        task_free_scopes(worker);
         spill_destroy(worker);
     }
     queue_destroy(&pool->inbox);
@@ -292,7 +277,40 @@ ws_counters ws_pool_counters(ws_pool *pool) {
     pthread_mutex_unlock(&pool->lock);
     for (unsigned i = 0; i < pool->count; i++) {
         counters.steals += WS_LOAD_(pool->workers[i].steals, RELAXED);
-        counters.queued += pool->policy.one_queue ? 0 : deque_depth(&pool->workers[i].deque);
+        counters.queued += deque_depth(&pool->workers[i].deque);
     }
     return counters;
+}
+
+/* ---- fork(2). Only the calling thread is copied, so no other may hold a lock that it needs ----
+ */
+
+static void lock_for_fork(void) {
+    pthread_mutex_lock(&default_lock);
+    if (this_worker)
+        pthread_mutex_lock(&this_worker->pool->lock);
+}
+
+static void unlock_after_fork(void) {
+    if (this_worker)
+        pthread_mutex_unlock(&this_worker->pool->lock);
+    pthread_mutex_unlock(&default_lock);
+}
+
+/* A worker that forks is the child's only thread. It takes signals, finishes the tasks that it is
+ * in, and starts no other job. */
+static void start_child(void) {
+    process_generation++;
+    if (this_worker) {
+        sigset_t none;
+        sigemptyset(&none);
+        pthread_sigmask(SIG_SETMASK, &none, NULL);
+        this_worker->pool->stopping = true;
+        this_worker->pool->outsiders = NULL;
+    }
+    unlock_after_fork();
+}
+
+__attribute__((constructor)) static void watch_for_forks(void) {
+    pthread_atfork(lock_for_fork, unlock_after_fork, start_child);
 }

@@ -1,5 +1,5 @@
 /* Plain functions, loops and lists, each run as a task. */
-#include "runtime/pool.h"
+#include "runtime/jobs/pool.h"
 
 typedef void (*Function)(void *context);
 
@@ -12,7 +12,7 @@ ws_job *ws_submit_function(ws_pool *pool, Function function, void *context) {
 }
 
 void ws_execute(ws_pool *pool, Function function, void *context) {
-    job_execute(pool, &job_type_, &(ws_arguments(job)){function, context});
+    submit_unheld(pool, &job_type_, &(ws_arguments(job)){function, context});
 }
 
 typedef struct {
@@ -70,7 +70,7 @@ WS_ACTION(all, (const ws_type_ *, type), (char *, results), (const char *, argum
     while (count--) {
         Slot *slot = ws_frame_->base + count;
         if (ws_pop_(ws_frame_, slot, type))
-            type->run(ws_frame_->lane, ws_frame_->head, slot->data);
+            type->run(ws_frame_->end, ws_frame_->head, slot->data);
         if (results)
             memcpy(results + count * type->result_bytes, slot->data, type->result_bytes);
     }

@@ -1,11 +1,14 @@
 /*
- * Says so when a worker runs out of stack. Checking in each fork would slow it, so this waits for
+ * A worker's signals. It leaves those that are sent to the process to the program's own threads.
+ *
+ * And it says so when it runs out of stack. Checking in each fork would slow that, so it waits for
  * the fault instead. It stands aside if the program handles that signal itself.
  */
-#include "runtime/pool.h"
+#include "runtime/jobs/pool.h"
 
-#include <signal.h>
 #include <unistd.h>
+
+#define STACK_GUARD ((size_t)1 << 20) /* wide, so that a large frame cannot step over it */
 
 enum { HANDLER_STACK = 64 << 10 };
 
@@ -36,14 +39,34 @@ __attribute__((destructor(LAST_TO_RUN))) static void remove_handler(void) {
         signal(SIGSEGV, SIG_DFL);
 }
 
-/* Runs `body`, from near the start of a stack of `stack_bytes`. */
-void overflow_watch(size_t stack_bytes, void (*body)(Worker *), Worker *worker) {
+/* It must be called near the start of the thread's stack. */
+void signals_guard_stack(Worker *worker, void (*body)(Worker *)) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install_handler);
     char handler_stack[HANDLER_STACK];
     stack_t before;
-    stack_end = (uintptr_t)__builtin_frame_address(0) - stack_bytes;
+    stack_end = (uintptr_t)__builtin_frame_address(0) - worker->pool->stack_bytes;
     sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, &before);
     body(worker);
     sigaltstack(&before, NULL);
+}
+
+/* Signals that a thread brings on itself stay as they are, and so do a profiler's. */
+int signals_start_worker(Worker *worker, void *(*start)(void *)) {
+    static const int own[] = {SIGSEGV, SIGBUS,  SIGFPE,  SIGILL,  SIGTRAP,  SIGSYS,
+                              SIGABRT, SIGPIPE, SIGXFSZ, SIGPROF, SIGVTALRM};
+    sigset_t blocked;
+    sigset_t usual;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof own / sizeof *own; i++)
+        sigdelset(&blocked, own[i]);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, worker->pool->stack_bytes);
+    pthread_attr_setguardsize(&attributes, STACK_GUARD);
+    pthread_sigmask(SIG_BLOCK, &blocked, &usual); /* the new thread inherits that */
+    const int cause = pthread_create(&worker->handle, &attributes, start, worker);
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    pthread_attr_destroy(&attributes);
+    return cause;
 }

@@ -1,6 +1,6 @@
 /* What stepped.c calls around each shared access of the deque that this worker is in. */
-#ifndef RUNTIME_STEER_H
-#define RUNTIME_STEER_H
+#ifndef RUNTIME_WATCH_STEER_H
+#define RUNTIME_WATCH_STEER_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* Memory for jobs. One thread makes a job and another frees it, which malloc does slowly, so they
  * are made in blocks. A block is freed with the last of its jobs, so it is small. */
-#include "runtime/pool.h"
+#include "runtime/jobs/job.h"
 
 #include <stdlib.h>
 

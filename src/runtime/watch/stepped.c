@@ -1,5 +1,5 @@
 /* A second build of deque.c, which stops before each shared access and then tells of it. */
-#include "runtime/steer.h"
+#include "runtime/watch/steer.h"
 
 #define WS_SHARED_(operation, place, ...)                                                          \
     (steer_before(&(place)), STEP_##operation(place, __VA_ARGS__))
@@ -18,8 +18,8 @@
 #define deque_release stepped_release
 #define deque_lower_floor stepped_lower_floor
 #define deque_raise_floor stepped_raise_floor
-#define deque_watch stepped_watch
-#define deque_sight stepped_sight
+#define deque_subscribe stepped_subscribe
+#define deque_peek stepped_peek
 #define deque_claim stepped_claim
 #define deque_depth stepped_depth
 #define deque_ends stepped_ends
