@@ -205,7 +205,7 @@ EXTRA_DIST = bootstrap README.md NEWS.md src/README.md tests/bench/README.md $(t
 
 # ---- Tests ----
 
-test_scripts = tests/runtime/installed.sh tests/runtime/plugins.sh \
+test_scripts = tests/runtime/installed.sh tests/runtime/plugins.sh tests/runtime/shape.sh \
 	tests/workloads/answers.sh tests/cli/commands.sh \
 	tests/cli/recordings.sh tests/cli/files.sh tests/cli/surroundings.sh tests/support/checks.sh \
 	tests/cli/explain.sh tests/ui/terminal.sh tests/ui/teaching.sh \

@@ -61,16 +61,8 @@ static void leave_after_fork(void) {
     if (!probe->forked)
         (void)!mmap(channels, sizeof(Channels), PROT_READ | PROT_WRITE,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
-    probe->channel->unheard = probe->forked = true;
+    probe->channel->abandoned = probe->forked = true;
     pthread_mutex_init(&probe->lock, NULL);
-}
-
-void probe_end(Probe *probe, int status, const char *why) {
-    probe->channel->outcome.status = STATUS_FAILED;
-    snprintf(probe->channel->outcome.text, TEXT_SIZE, "%s", why);
-    if (ftrylockfile(stdout) == 0)
-        fflush(stdout);
-    _exit(status);
 }
 
 static struct {

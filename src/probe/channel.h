@@ -106,7 +106,7 @@ typedef struct {
     _Atomic uint32_t texts_read; /* how many it has copied, and named the sites of */
 
     /* Set by either. From then on the run does not wait for room, and its rings mean nothing. */
-    atomic_bool unheard;
+    atomic_bool abandoned;
 
     /* Set by the run. Each count is released after what it counts. */
     pid_t writer;

@@ -73,7 +73,7 @@ TextId probe_intern_unknown(Probe *probe, const char *text, uint64_t key) {
 static void wait_until_read(Channel *channel, TextId id) {
     enum { LOOKS = 1000, BETWEEN_LOOKS_NS = 100000 };
     link_ring_bell();
-    for (int look = 0; look < LOOKS && channel->texts_read <= id && channel_is_heard(channel);
+    for (int look = 0; look < LOOKS && channel->texts_read <= id && channel_is_read(channel);
          look++)
         nanosleep(&(struct timespec){0, BETWEEN_LOOKS_NS}, NULL);
 }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+#include <unistd.h>
 
 enum {
     /* Small rings keep a paced run just ahead of the cursor. Large ones spare a real run stalls. */
@@ -21,6 +21,14 @@ void probe_init(Probe *probe, Channel *channel, Gate *gate) {
     pthread_mutex_init(&probe->lock, NULL);
     probe_intern(probe, "");
     probe_intern(probe, "(too many different texts)");
+}
+
+void probe_end(Probe *probe, int status, const char *why) {
+    probe->channel->outcome.status = STATUS_FAILED;
+    snprintf(probe->channel->outcome.text, TEXT_SIZE, "%s", why);
+    if (ftrylockfile(stdout) == 0)
+        fflush(stdout);
+    _exit(status);
 }
 
 /* Whatever comes first, there is room left for every other ring to be a small one. */
@@ -52,7 +60,7 @@ static Tracer *open_ring(Probe *probe, unsigned workers) {
                        .words = words,
                        .origin = (uintptr_t)words,
                        .capacity = capacity,
-                       .read = UNHURRIED,
+                       .read = NOT_SAMPLING,
                        .mark = mark_of(index, 0),
                        .ring = ring,
                        .probe = probe,
@@ -63,7 +71,7 @@ static Tracer *open_ring(Probe *probe, unsigned workers) {
 }
 
 /* The program must carry on, so this one writes where nobody reads. */
-static Tracer *open_unheard(Probe *probe) {
+static Tracer *open_unread(Probe *probe) {
     typedef struct {
         Tracer tracer;
         Ring ring;
@@ -72,7 +80,7 @@ static Tracer *open_unheard(Probe *probe) {
     Spare *spare = aligned_alloc(alignof(Spare), sizeof *spare);
     if (!spare)
         probe_end(probe, EXIT_FAILURE, "out of memory");
-    probe->channel->unheard = true;
+    probe->channel->abandoned = true;
     *spare = (Spare){{.at = spare->words,
                       .limit = spare->words,
                       .words = spare->words,
@@ -91,7 +99,7 @@ Tracer *probe_open(Probe *probe, unsigned workers) {
     while (tracer < end && !(tracer->vacant && (tracer->worker == OUTSIDE) == !workers))
         tracer++;
     tracer = tracer < end ? tracer : open_ring(probe, workers);
-    tracer = tracer ? tracer : open_unheard(probe);
+    tracer = tracer ? tracer : open_unread(probe);
     tracer->vacant = false;
     pthread_mutex_unlock(&probe->lock);
     return tracer;
@@ -101,39 +109,33 @@ void probe_close(Tracer *tracer) {
     Probe *probe = tracer->probe;
     pthread_mutex_lock(&probe->lock);
     tracer->vacant = true;
-    if (tracer->capacity < SMALL_RING && probe->last_speaker != tracer)
+    if (tracer->capacity < SMALL_RING && probe->last_writer != tracer)
         free(tracer);
     pthread_mutex_unlock(&probe->lock);
 }
 
-bool channel_is_heard(Channel *channel) {
-    if (!channel->unheard && channel->is_program &&
-        pthread_mutex_trylock(&channel->viewer_lives) != EBUSY)
-        channel->unheard = true;
-    return !channel->unheard;
-}
-
+/* Also decides whether to sample the clock from here on, and how often. */
 Word *tracer_put_reading(Tracer *tracer, Word *at) {
     enum {
-        EVENT_CYCLES = 1024,   /* events that come quicker than this add to the hurry */
-        HURRIED_EVENTS = 2048, /* which counts from here */
-        LONG_CYCLES = 65536,   /* one such gap ends it */
-        STRIDE_CYCLES = 8192,  /* wanted between a hurried thread's readings */
-        LONGEST_STRIDE = 15,
+        EVENT_CYCLES = 1024,  /* events that come quicker than this add to the density */
+        DENSE = 2048,         /* the density at which sampling starts */
+        LONG_CYCLES = 65536,  /* one such gap between readings stops it */
+        SAMPLE_CYCLES = 8192, /* wanted between readings while it goes on */
+        LONGEST_PERIOD = 15,
     };
     const uint64_t now = platform_cycles();
     const uint64_t passed = now - tracer->now;
-    const uint64_t gained = tracer->hurry + mark_count(tracer_mark(tracer) - tracer->timed);
+    const uint64_t gained = tracer->density + mark_count(tracer_mark(tracer) - tracer->timed);
     const uint64_t lost = (passed + EVENT_CYCLES / 2) / EVENT_CYCLES;
-    const uint64_t hurry = passed > LONG_CYCLES || lost > gained ? 0 : gained - lost;
-    tracer->hurry = hurry < 2 * HURRIED_EVENTS ? (uint32_t)hurry : 2 * HURRIED_EVENTS;
+    const uint64_t density = passed > LONG_CYCLES || lost > gained ? 0 : gained - lost;
+    tracer->density = density < 2 * DENSE ? (uint32_t)density : 2 * DENSE;
     tracer->timed = tracer_mark(tracer);
-    tracer->stride = hurry < HURRIED_EVENTS   ? 0
-                     : passed < STRIDE_CYCLES ? tracer->stride + (tracer->stride < LONGEST_STRIDE)
-                                              : tracer->stride - (tracer->stride + 3) / 4;
-    tracer->skips = tracer->stride;
-    tracer->read = hurry < HURRIED_EVENTS
-                       ? UNHURRIED
+    tracer->period = density < DENSE          ? 0
+                     : passed < SAMPLE_CYCLES ? tracer->period + (tracer->period < LONGEST_PERIOD)
+                                              : tracer->period - (tracer->period + 3) / 4;
+    tracer->skips = tracer->period;
+    tracer->read = density < DENSE
+                       ? NOT_SAMPLING
                        : atomic_load_explicit(&tracer->ring->read, memory_order_relaxed);
     return tracer_put_time(tracer, at, now);
 }
@@ -156,13 +158,13 @@ void tracer_after_tail(Tracer *tracer, Mark push, uint32_t order) {
 
 /* Each turn's first event follows the last of the turn before, which orders a paced run fully. */
 void tracer_take_turn(Tracer *tracer, EventKind kind) {
-    const Tracer *last = tracer->probe->last_speaker;
+    const Tracer *last = tracer->probe->last_writer;
     gate_count(tracer->gate, kind);
     if (tracer->now != tracer->gate->now)
         tracer->at = tracer_put_time(tracer, tracer->at, tracer->gate->now);
     if (last && last != tracer)
         write_after(tracer, tracer_mark(last), false, 0);
-    tracer->probe->last_speaker = tracer;
+    tracer->probe->last_writer = tracer;
 }
 
 /* A wrap may waste as much again as the headroom. */
@@ -196,7 +198,7 @@ void tracer_make_room(Tracer *tracer) {
         link_ring_bell();
     const bool full = free_words(tracer) <= RESERVE;
     const uint64_t since = full ? platform_cycles() : 0;
-    while (free_words(tracer) <= RESERVE && channel_is_heard(probe->channel)) {
+    while (free_words(tracer) <= RESERVE && channel_is_read(probe->channel)) {
         probe->stalled = true;
         wait_for_room(tracer);
         probe->stalled = false;
@@ -205,16 +207,16 @@ void tracer_make_room(Tracer *tracer) {
 
     Word *const last = tracer->words + tracer->capacity - HEADROOM - 1;
     const uint64_t spare =
-        probe->channel->unheard ? tracer->capacity : free_words(tracer) - RESERVE;
+        probe->channel->abandoned ? tracer->capacity : free_words(tracer) - RESERVE;
     if (tracer->at >= last) {
         *tracer->at = record_head(RECORD_WRAP, 0, 0);
         tracer->at = tracer->words;
         tracer->origin -= tracer->capacity * sizeof(Word);
     }
-    const uint64_t stride = spare < tracer->capacity / 4 ? spare : tracer->capacity / 4;
-    tracer->limit = stride < (uint64_t)(last - tracer->at) ? tracer->at + stride : last;
+    const uint64_t stretch = spare < tracer->capacity / 4 ? spare : tracer->capacity / 4;
+    tracer->limit = stretch < (uint64_t)(last - tracer->at) ? tracer->at + stretch : last;
 
     /* Waiting is free in model time. In real time it must not pass for work. */
-    if (full && !tracer->gate && !probe->channel->unheard)
+    if (full && !tracer->gate && !probe->channel->abandoned)
         tracer_stalled(tracer, since);
 }

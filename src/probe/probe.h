@@ -9,6 +9,7 @@
 #include "probe/gate.h"
 #include "probe/link.h"
 
+#include <errno.h>
 #include <pthread.h>
 
 typedef struct Probe Probe;
@@ -25,9 +26,9 @@ typedef struct {
     Word *words;
     uintptr_t origin; /* where the first word would be, had the ring never wrapped */
     uint32_t capacity;
-    uint32_t hurry;         /* rises with each event, and falls with time */
-    uint32_t stride, skips; /* leaves to go untimed after each reading; and still to go */
-    uint64_t read;          /* the ring's at the last reading, or else UNHURRIED */
+    uint32_t density;       /* of its events: this rises with each one, and falls with time */
+    uint32_t period, skips; /* leaves to go untimed after each reading of the clock; those left */
+    uint64_t read;          /* the ring's at the last reading, or else NOT_SAMPLING */
     Mark timed;             /* its mark at that reading */
     uint64_t now;           /* the clock as last read */
     _Atomic Mark mark;      /* of its latest event; any thread may read it */
@@ -48,7 +49,7 @@ struct Probe {
     Tracer tracers[MAX_RINGS];
     Channel *channel;
     Gate *gate;           /* NULL under the real clock */
-    Tracer *last_speaker; /* paced: who wrote the latest event */
+    Tracer *last_writer;  /* paced: who wrote the latest event */
     pthread_mutex_t lock; /* for opening rings and interning texts */
     atomic_bool stalled;  /* some thread waits for room */
     bool forked;          /* this process is a copy of the one that attached */
@@ -74,23 +75,28 @@ Probe *probe_attach_early(const char *runtime);
 /* Whether there is a viewer, and with which clock. */
 bool probe_is_offered(Clock *clock);
 
-/* Ends the process, and tells the viewer why. */
-_Noreturn void probe_end(Probe *probe, int status, const char *why);
-
 /* ---- probe.c ---- */
 
 /* Readies a zeroed probe for a channel at hand. `gate` is NULL or outlives the probe. */
 void probe_init(Probe *probe, Channel *channel, Gate *gate);
 
+/* Ends the process, and tells the viewer why. */
+_Noreturn void probe_end(Probe *probe, int status, const char *why);
+
 /* A tracer for one of about so many `workers`, or with 0 for a thread outside. Past a limit, the
- * whole run goes unheard. */
+ * whole run is abandoned. */
 Tracer *probe_open(Probe *probe, unsigned workers);
 
 /* Its worker must have no task left. */
 void probe_close(Tracer *tracer);
 
 /* Whether the viewer still reads the channel. */
-bool channel_is_heard(Channel *channel);
+static inline bool channel_is_read(Channel *channel) {
+    if (!channel->abandoned && channel->is_program &&
+        pthread_mutex_trylock(&channel->viewer_lives) != EBUSY)
+        channel->abandoned = true;
+    return !channel->abandoned;
+}
 
 /* ---- intern.c ---- */
 
@@ -165,14 +171,15 @@ ALWAYS_INLINE Word *tracer_put_time(Tracer *tracer, Word *at, uint64_t now) {
 }
 
 /*
- * A reading of the clock costs as much as a tiny task and all its events. So a thread whose last
- * two thousand events came within about a third of a microsecond of each other makes fewer: only
- * when a leaf ends, and if leaves are very short, only at every few. Events between share a time.
+ * Clock sampling. A reading of the clock costs as much as a tiny task and all its events. So a
+ * thread whose last two thousand events came within about a third of a microsecond of each other
+ * makes fewer: only when a leaf ends, and if leaves are very short, only at every few. Events
+ * between share a time.
  *
  * The reader takes what was written within milliseconds, so a stretch of work that is longer than
  * that finds `read` changed, and is timed wherever it is.
  */
-#define UNHURRIED UINT64_MAX
+#define NOT_SAMPLING UINT64_MAX
 
 Word *tracer_put_reading(Tracer *tracer, Word *at);
 

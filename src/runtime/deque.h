@@ -124,11 +124,4 @@ bool deque_claim(Deque *deque, const Peek *peek);
 size_t deque_depth(Deque *deque);
 Ends deque_ends(Deque *deque);
 
-/* watch/stepped.c: the same four again, but each access is a step that the user can see and steer.
- */
-bool stepped_push(Deque *deque, Slot *slot);
-bool stepped_pop(Deque *deque, Slot *slot);
-Peek stepped_peek(Deque *deque);
-bool stepped_claim(Deque *deque, const Peek *peek);
-
 #endif

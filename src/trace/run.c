@@ -92,7 +92,7 @@ static int spawn(Run *run, Recipe recipe) {
 }
 
 static void leave_channel(Channel *channel) {
-    channel->unheard = true;
+    channel->abandoned = true;
     pthread_mutex_unlock(&channel->viewer_lives);
 }
 
@@ -136,15 +136,15 @@ Run *run_start(const Launch *launch, Problem *problem) {
 /* ---- Listening ---- */
 
 void run_stop_listening(Run *run, const char *why) {
-    run->channel->unheard = true;
+    run->channel->abandoned = true;
     if (!*run->deafness)
         snprintf(run->deafness, sizeof run->deafness, "%s", why);
 }
 
-/* A run that goes unheard overwrites its rings, so what was just read may be anything. */
+/* An abandoned run overwrites its rings, so what was just read may be anything. */
 static size_t merge_some(Run *run, Event *events, size_t most) {
     const size_t count = *run->deafness ? 0 : merge_read(run->merge, events, most);
-    if (run->channel->unheard)
+    if (run->channel->abandoned)
         run_stop_listening(run, "it has more threads than wsviz can follow");
     else if (merge_damaged(run->merge))
         run_stop_listening(run, "the run overwrote its own events");
@@ -204,11 +204,11 @@ bool run_is_undecided(const Run *run) {
 
 bool run_is_displaced(const Run *run) {
     const Channel *second = &run->channels->second;
-    return run->channel != second && second->text_count && !second->unheard;
+    return run->channel != second && second->text_count && !second->abandoned;
 }
 
 void run_follow_other(Run *run) {
-    run->channel->unheard = true;
+    run->channel->abandoned = true;
     run->channel = &run->channels->second;
     *run->deafness = '\0';
     names_free(&run->names);
@@ -216,7 +216,7 @@ void run_follow_other(Run *run) {
 }
 
 void run_ignore_other(Run *run, const char *why) {
-    run->channels->second.unheard = true;
+    run->channels->second.abandoned = true;
     notes_add(&run->mail.notes, why);
     run->mail.explained = true;
 }

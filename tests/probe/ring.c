@@ -62,7 +62,7 @@ static bool write_timed(Tracer *tracer) {
     return timed;
 }
 
-START_TEST(the_clock_is_spared_only_in_a_long_hurry) {
+START_TEST(the_clock_is_spared_only_while_events_are_dense) {
     const Rig rig = new_rig(CLOCK_REAL);
     Tracer *tracer = probe_open(rig.probe, 1);
     Event events[64];
@@ -107,9 +107,9 @@ START_TEST(rings_stop_at_the_most_workers) {
     ck_assert_int_eq(probe_open(rig.probe, 0)->worker, OUTSIDE);
     probe_close(&rig.probe->tracers[7]);
     ck_assert_int_eq(probe_open(rig.probe, 1)->worker, 7);
-    ck_assert(!rig.channel->unheard);
+    ck_assert(!rig.channel->abandoned);
     Tracer *extra = probe_open(rig.probe, 1);
-    ck_assert(rig.channel->unheard);
+    ck_assert(rig.channel->abandoned);
     for (int i = 0; i < 100000; i++) /* and never waits */
         tracer_emit(extra, EVENT_WAKE, 0, 0);
     probe_close(extra);
@@ -119,7 +119,7 @@ END_TEST
 
 void ring_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_full_ring_waits_and_drops_nothing, 0, seeds(3));
-    tcase_add_test(tests, the_clock_is_spared_only_in_a_long_hurry);
+    tcase_add_test(tests, the_clock_is_spared_only_while_events_are_dense);
     tcase_add_test(tests, texts_are_interned_up_to_a_limit);
     tcase_add_test(tests, rings_stop_at_the_most_workers);
 }

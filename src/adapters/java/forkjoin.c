@@ -50,7 +50,7 @@ typedef struct {
     bool in_pool, asleep;
     jweak last_class;
     jlong last_tag;
-} Thread;
+} JavaThread;
 
 static struct {
     jvmtiEnv *jvmti;
@@ -61,10 +61,10 @@ static struct {
     atomic_bool has_task;
 } hooks;
 
-static _Thread_local Thread *current;
+static _Thread_local JavaThread *current;
 
 static void close_thread(void *argument) {
-    Thread *thread = argument;
+    JavaThread *thread = argument;
     observer_close(&thread->inside);
     observer_close(&thread->outside);
     free(thread);
@@ -89,7 +89,7 @@ static const char *without_package(const Name *class_name) {
 
 /* A class's tag is its label, and whether its tasks follow one another by means other than joins.
  */
-static jlong tag_of(JNIEnv *jni, Thread *thread, Probe *probe, jclass class) {
+static jlong tag_of(JNIEnv *jni, JavaThread *thread, Probe *probe, jclass class) {
     if ((*jni)->IsSameObject(jni, class, thread->last_class))
         return thread->last_tag;
     jlong tag = 0;
@@ -126,13 +126,13 @@ static TextId failure_of(JNIEnv *jni, Probe *probe, jobject task) {
 /* ---- Threads ---- */
 
 /* This claims the viewer, so the first call in a JVM must be for a task. */
-static Thread *open_thread(JNIEnv *jni) {
+static JavaThread *open_thread(JNIEnv *jni) {
     if (!hooks.jvmti)
         return NULL;
     if (!hooks.has_task)
         hooks.has_task = true;
     Probe *probe = probe_attach(hooks.runtime);
-    Thread *thread = current = probe ? calloc(1, sizeof *thread) : NULL;
+    JavaThread *thread = current = probe ? calloc(1, sizeof *thread) : NULL;
     if (!thread)
         return NULL;
     jthread self = NULL;
@@ -146,23 +146,23 @@ static Thread *open_thread(JNIEnv *jni) {
     return thread;
 }
 
-static inline Thread *this_thread(JNIEnv *jni) {
+static inline JavaThread *this_thread(JNIEnv *jni) {
     return current ? current : open_thread(jni);
 }
 
 /* For the hooks that can run before there is any task. */
-static inline Thread *this_thread_after_task(JNIEnv *jni) {
+static inline JavaThread *this_thread_after_task(JNIEnv *jni) {
     return hooks.has_task ? this_thread(jni) : NULL;
 }
 
-static void set_asleep(Thread *thread, bool asleep) {
+static void set_asleep(JavaThread *thread, bool asleep) {
     if (thread->asleep != asleep)
         observe(thread->inside.tracer, asleep ? EVENT_SLEEP : EVENT_WAKE, 0, 0);
     thread->asleep = asleep;
 }
 
 /* The observer for what a thread does now, with the clock read. */
-static inline Observer *observer_of(Thread *thread) {
+static inline Observer *observer_of(JavaThread *thread) {
     Observer *observer =
         thread->in_pool || observer_has_task(&thread->inside) ? &thread->inside : &thread->outside;
     tracer_tick(observer->tracer);
@@ -170,7 +170,7 @@ static inline Observer *observer_of(Thread *thread) {
 }
 
 /* The same for a thread that is about to take a task. */
-static inline Observer *worker_of(Thread *thread) {
+static inline Observer *worker_of(JavaThread *thread) {
     Observer *observer = &thread->inside;
     if (!observer->tracer) {
         observer_open(observer, probe_open(thread->outside.tracer->probe, platform_cpus()));
@@ -182,7 +182,7 @@ static inline Observer *worker_of(Thread *thread) {
     return observer;
 }
 
-static void rest_if_outside(Thread *thread) {
+static void rest_if_outside(JavaThread *thread) {
     if (!thread->in_pool && !observer_has_task(&thread->inside))
         set_asleep(thread, true);
 }
@@ -197,8 +197,8 @@ static inline bool is_queued(jlong field) {
     return (field & WHERE) != TAKEN;
 }
 
-static TaskId introduce(JNIEnv *jni, Thread *thread, Tracer *tracer, jclass class, EventKind kind,
-                        Bond bond) {
+static TaskId introduce(JNIEnv *jni, JavaThread *thread, Tracer *tracer, jclass class,
+                        EventKind kind, Bond bond) {
     const jlong tag = tag_of(jni, thread, tracer->probe, class);
     return observe_task(tracer, kind, 0, tag & TAG_UNSEEN ? BOND_UNSEEN : bond,
                         (TextId)(tag / TAG_LABEL));
@@ -233,7 +233,7 @@ static jfieldID id_field(JNIEnv *jni, jclass task_class) {
 /* The program has taken a task out of its queue. If it then runs it, that is a direct call. */
 static void take_back(JNIEnv *jni, jclass task_class, jobject task) {
     const jlong field = task ? (*jni)->GetLongField(jni, task, id_field(jni, task_class)) : 0;
-    Thread *thread = is_queued(field) ? this_thread(jni) : NULL;
+    JavaThread *thread = is_queued(field) ? this_thread(jni) : NULL;
     if (!thread)
         return;
     const Observer *observer = worker_of(thread);
@@ -268,7 +268,7 @@ static bool is_pool_discarding(JNIEnv *jni) {
 #define AFTER(name) HOOK(void, name, UNUSED jlong token, UNUSED jint status, UNUSED jint result)
 
 BEFORE(Push) {
-    Thread *thread = this_thread(jni);
+    JavaThread *thread = this_thread(jni);
     if (!thread)
         return 0;
     const Observer *observer = observer_of(thread);
@@ -281,7 +281,7 @@ BEFORE(Push) {
 /* A task that was never pushed is a direct call. One that is done by now was cancelled. */
 BEFORE(Begin) {
     const bool queued = is_queued(field);
-    Thread *thread = queued || status >= 0 ? this_thread(jni) : NULL;
+    JavaThread *thread = queued || status >= 0 ? this_thread(jni) : NULL;
     if (!thread)
         return field;
     Observer *observer = worker_of(thread);
@@ -300,7 +300,7 @@ BEFORE(Begin) {
 
 /* A StackOverflowError can pass the hooks of the tasks above this one. */
 AFTER(End) {
-    Thread *thread = this_thread_after_task(jni);
+    JavaThread *thread = this_thread_after_task(jni);
     if (!thread)
         return;
     Observer *observer = &thread->inside;
@@ -324,20 +324,20 @@ AFTER(End) {
 }
 
 BEFORE(Join) {
-    Thread *thread = field ? this_thread(jni) : NULL;
+    JavaThread *thread = field ? this_thread(jni) : NULL;
     if (thread)
         observe_join(observer_of(thread), id_in(field));
     return field;
 }
 
 AFTER(Joined) {
-    Thread *thread = token ? this_thread(jni) : NULL;
+    JavaThread *thread = token ? this_thread(jni) : NULL;
     if (thread)
         observe_joined(observer_of(thread), JOINED_TASK);
 }
 
 BEFORE(Collect) {
-    Thread *thread = field && status < 0 ? this_thread(jni) : NULL;
+    JavaThread *thread = field && status < 0 ? this_thread(jni) : NULL;
     if (thread)
         collect(observer_of(thread), id_in(field));
     return field;
@@ -346,7 +346,7 @@ BEFORE(Collect) {
 /* A task that was cancelled earlier stays in its queue, so it too can be discarded. */
 BEFORE(Cancel) {
     const bool discarded = is_queued(field) && is_pool_discarding(jni);
-    Thread *thread = discarded || (field && status >= 0) ? this_thread(jni) : NULL;
+    JavaThread *thread = discarded || (field && status >= 0) ? this_thread(jni) : NULL;
     if (!thread)
         return field;
     Tracer *tracer = observer_of(thread)->tracer;
@@ -375,14 +375,14 @@ AFTER(Scanned) {
 }
 
 BEFORE(Sleep) {
-    Thread *thread = this_thread_after_task(jni);
+    JavaThread *thread = this_thread_after_task(jni);
     if (thread && thread->in_pool && !observer_has_task(observer_of(thread)))
         set_asleep(thread, true);
     return 0;
 }
 
 AFTER(Wake) {
-    Thread *thread = this_thread_after_task(jni);
+    JavaThread *thread = this_thread_after_task(jni);
     if (thread && thread->in_pool)
         worker_of(thread);
 }

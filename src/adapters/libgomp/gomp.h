@@ -26,18 +26,18 @@ typedef struct {
 typedef struct {
     Member member;
     Scope scope;
-} Thread;
+} GompThread;
 
-extern _Thread_local Thread current;
+extern _Thread_local GompThread current;
 
 /* Returns the scope that the new one hides. */
-static inline Scope scope_enter(Thread *thread, const Runtime *runtime) {
+static inline Scope scope_enter(GompThread *thread, const Runtime *runtime) {
     const Scope outer = thread->scope;
     thread->scope = (Scope){runtime};
     return outer;
 }
 
-static inline void scope_leave(Thread *thread, Scope outer) {
+static inline void scope_leave(GompThread *thread, Scope outer) {
     if (thread->scope.family)
         family_leave(thread->scope.family);
     thread->scope = outer;

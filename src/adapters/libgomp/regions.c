@@ -2,7 +2,7 @@
 #include "adapters/libgomp/gomp.h"
 
 const Dialect dialect = {"OpenMP on libgomp", SCHEDULER_SHARED};
-_Thread_local Thread current;
+_Thread_local GompThread current;
 
 /* The serial code of the thread that calls exit ends here. */
 __attribute__((destructor)) static void end_own_code(void) {
@@ -17,13 +17,13 @@ typedef struct {
     Body *body;
     void *data;
     const Runtime *runtime;
-    const Thread *primary;
+    const GompThread *primary;
 } Region;
 
 /* Each thread of the team runs this, and then waits at the region's last barrier. */
 static void run_share(void *argument) {
     const Region *region = argument;
-    Thread *thread = &current;
+    GompThread *thread = &current;
     const Scope outer = scope_enter(thread, region->runtime);
     if (thread != region->primary)
         member_enter_region(&thread->member, false);

@@ -82,7 +82,7 @@ ALWAYS_INLINE TaskId take(Tracer *tracer, const Header *header) {
 static void run_task(void *copy) {
     const Header *header = copy;
     char *data = (char *)copy + header->offset;
-    Thread *thread = &current;
+    GompThread *thread = &current;
     Observer *observer = &thread->member.observer;
     member_is_followed(&thread->member);
     if (header->written)
@@ -108,7 +108,7 @@ static void run_task(void *copy) {
 /* ---- Making one ---- */
 
 /* A task that runs at once has just waited for its dependences, since the last event. */
-NEVER_INLINE void introduce_dependent(Thread *thread, Header *header, const Making *making) {
+NEVER_INLINE void introduce_dependent(GompThread *thread, Header *header, const Making *making) {
     Observer *observer = &thread->member.observer;
     if (!header->is_queued && thread->scope.family && observer_has_task(observer)) {
         observe_join(observer, observer->top->task);
@@ -127,7 +127,7 @@ static void copy_task(void *copy, void *argument) {
     Making *making = argument;
     Header *header = copy;
     char *data = (char *)copy + making->header.offset;
-    Thread *thread = &current;
+    GompThread *thread = &current;
     Observer *observer = &thread->member.observer;
     *header = making->header;
     if (making->is_detached && making->data) {

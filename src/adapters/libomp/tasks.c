@@ -32,7 +32,7 @@ static inline bool knows_places(void) {
 /* ---- What happens in silence ---- */
 
 /* A push must not share an old time with events from before a steal that made room for it. */
-static void notice_steals(Thread *thread) {
+static void notice_steals(LlvmThread *thread) {
     const uint32_t stolen = stolen_from(thread);
     if (stolen != thread->noticed)
         tracer_tick(thread->member.observer.tracer);
@@ -40,7 +40,7 @@ static void notice_steals(Thread *thread) {
 }
 
 /* Unless a new task runs at once, its creator's next callback shows that it was queued. */
-static void settle(Thread *thread, ompt_data_t *next) {
+static void settle(LlvmThread *thread, ompt_data_t *next) {
     Entry *entry = thread->unsettled;
     const bool runs_now = next && next->ptr == entry;
     thread->unsettled = NULL;
@@ -60,8 +60,8 @@ static bool is_under_top(const Observer *observer, const ompt_data_t *task) {
 }
 
 /* The last part of an untied task may end unseen, and the thread of an earlier part tell of it. */
-Thread *catch_up(const ompt_data_t *running, ompt_data_t *next) {
-    Thread *thread = &current;
+LlvmThread *catch_up(const ompt_data_t *running, ompt_data_t *next) {
+    LlvmThread *thread = &current;
     if (thread->is_hidden || !member_is_followed(&thread->member))
         return NULL;
     if (thread->unsettled)
@@ -74,12 +74,12 @@ Thread *catch_up(const ompt_data_t *running, ompt_data_t *next) {
 
 /* ---- Labels ---- */
 
-static TextId label_for(Thread *thread, const void *address) {
+static TextId label_for(LlvmThread *thread, const void *address) {
     return member_label(&thread->member, address, tool.runtime);
 }
 
 /* For when the runtime gives a place in itself. */
-static TextId label_from_stack(Thread *thread) {
+static TextId label_from_stack(LlvmThread *thread) {
     enum { DEPTH = 9 };
     const void *callers[DEPTH];
     const size_t found = list_callers(callers, DEPTH);
@@ -94,7 +94,7 @@ void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *regi
     (void)region, (void)count, (void)site;
     if (kind != ompt_work_taskloop)
         return;
-    Thread *thread = catch_up(task, NULL);
+    LlvmThread *thread = catch_up(task, NULL);
     if (thread)
         thread->member.observer.top->loop =
             endpoint == ompt_scope_begin ? label_from_stack(thread) : 0;
@@ -102,11 +102,11 @@ void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *regi
 
 /* ---- Making a task ---- */
 
-static inline bool has_room(const Thread *thread) {
+static inline bool has_room(const LlvmThread *thread) {
     return thread->queued - thread->noticed < DEQUE_CAPACITY && knows_places();
 }
 
-ALWAYS_INLINE void observe_new(Thread *thread, bool pushed, Bond bond, TextId label) {
+ALWAYS_INLINE void observe_new(LlvmThread *thread, bool pushed, Bond bond, TextId label) {
     thread->queued += pushed;
     if (pushed)
         observe_task(thread->member.observer.tracer, EVENT_PUSH, 0, bond, label);
@@ -133,7 +133,7 @@ NEVER_INLINE void create(ompt_data_t *parent, ompt_data_t *task, unsigned flags,
     if (!(flags & ompt_task_explicit) || current.is_hidden ||
         !member_is_followed_to_task(&current.member))
         return;
-    Thread *thread = catch_up(parent, NULL);
+    LlvmThread *thread = catch_up(parent, NULL);
     Tracer *tracer = thread->member.observer.tracer;
     const Frame *top = thread->member.observer.top;
     TextId label = label_for(thread, site);
@@ -166,7 +166,7 @@ NEVER_INLINE void create(ompt_data_t *parent, ompt_data_t *task, unsigned flags,
 void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task, int signed_flags,
                int has_dependences, const void *site) {
     (void)frame;
-    Thread *thread = &current;
+    LlvmThread *thread = &current;
     const unsigned flags = (unsigned)signed_flags; /* OMPT uses the top bit too */
     const bool deferred = !(flags & ompt_task_undeferred);
     if (UNLIKELY(!is_up_to_date(thread) || has_dependences ||
@@ -190,13 +190,13 @@ void on_dependence(ompt_data_t *source, ompt_data_t *sink) {
 
 /* ---- Running it ---- */
 
-ALWAYS_INLINE void pop_if(Thread *thread, TaskId id, bool pops) {
+ALWAYS_INLINE void pop_if(LlvmThread *thread, TaskId id, bool pops) {
     thread->queued -= pops;
     if (pops)
         observe_pop(thread->member.observer.tracer, id, PLACE_HEAD);
 }
 
-ALWAYS_INLINE void begin_frame(Thread *thread, Frame frame, bool pops) {
+ALWAYS_INLINE void begin_frame(LlvmThread *thread, Frame frame, bool pops) {
     frame.stolen = stolen_from(thread);
     pop_if(thread, frame.task, pops);
     observe_begin(&thread->member.observer, frame);
@@ -208,7 +208,7 @@ typedef struct {
     bool pops; /* that event is yet to be written */
 } Taken;
 
-static Taken take(Thread *thread, const ompt_data_t *task) {
+static Taken take(LlvmThread *thread, const ompt_data_t *task) {
     Tracer *tracer = thread->member.observer.tracer;
     Entry *entry = entry_in(task);
     const TaskId id = entry ? entry->id : task->value >> TAG_BITS;
@@ -229,7 +229,7 @@ static Taken take(Thread *thread, const ompt_data_t *task) {
     return (Taken){id, push && own};
 }
 
-static void begin(Thread *thread, const ompt_data_t *task) {
+static void begin(LlvmThread *thread, const ompt_data_t *task) {
     const Taken taken = take(thread, task);
     const bool untied = taken.id && entry_in(task) && entry_in(task)->untied;
     thread->all_tied &= !untied;
@@ -239,7 +239,7 @@ static void begin(Thread *thread, const ompt_data_t *task) {
 
 void on_cancel(ompt_data_t *task, int flags, const void *site) {
     (void)site;
-    Thread *thread = flags & ompt_cancel_discarded_task ? catch_up(NULL, NULL) : NULL;
+    LlvmThread *thread = flags & ompt_cancel_discarded_task ? catch_up(NULL, NULL) : NULL;
     if (!thread)
         return;
     const Taken taken = take(thread, task);
@@ -249,13 +249,13 @@ void on_cancel(ompt_data_t *task, int flags, const void *site) {
     task->value = entry_in(task) ? task->value : 0;
 }
 
-static void free_successors(Thread *thread, ompt_data_t *task) {
+static void free_successors(LlvmThread *thread, ompt_data_t *task) {
     if (entry_in(task))
         thread->queued +=
             entry_finish(thread->member.observer.tracer, (Handle *)&task->value, knows_places());
 }
 
-static void end(Thread *thread, ompt_data_t *task, ompt_task_status_t status) {
+static void end(LlvmThread *thread, ompt_data_t *task, ompt_task_status_t status) {
     Observer *observer = &thread->member.observer;
     if (observer->top->key != task) /* it is untied */
         begin(thread, task);
@@ -275,7 +275,7 @@ static bool is_pause(const Observer *observer, const ompt_data_t *prior, const o
            is_under_top(observer, next);
 }
 
-static void pause_top(Thread *thread, Entry *entry) {
+static void pause_top(LlvmThread *thread, Entry *entry) {
     observe_time(thread->member.observer.tracer, false);
     const bool pushes = knows_places();
     entry_pause(thread->member.observer.tracer, entry, pushes);
@@ -326,7 +326,7 @@ NEVER_INLINE void schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_d
         schedule_outside(prior, status, next);
         return;
     }
-    Thread *thread = catch_up(prior == next ? NULL : prior, next);
+    LlvmThread *thread = catch_up(prior == next ? NULL : prior, next);
     const Observer *observer = &thread->member.observer;
     if (status == ompt_task_complete || status == ompt_task_cancel || status == ompt_task_detach)
         end(thread, prior, status);
@@ -347,7 +347,7 @@ ALWAYS_INLINE bool begins_plainly(const Observer *observer, const ompt_data_t *t
 }
 
 void on_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next) {
-    Thread *thread = &current;
+    LlvmThread *thread = &current;
     const bool ready = is_up_to_date(thread);
     if (ready && status == ompt_task_complete && ends_plainly(&thread->member.observer, prior))
         observe_end(&thread->member.observer, END_PLAIN, 0);

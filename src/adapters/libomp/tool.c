@@ -5,7 +5,7 @@
 #include <unwind.h>
 
 Tool tool;
-_Thread_local Thread current;
+_Thread_local LlvmThread current;
 
 static void opened(Member *member) {
     current.all_tied = true;
@@ -14,7 +14,7 @@ static void opened(Member *member) {
 
 static void closing(Member *member) {
     *current.stolen = 0;
-    current = (Thread){*member};
+    current = (LlvmThread){*member};
     ledger_close();
 }
 

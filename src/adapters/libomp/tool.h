@@ -23,7 +23,7 @@ typedef struct {
     uint32_t noticed;         /* of those, by its last reading of the clock for a push */
     bool all_tied;            /* it is open, and has never run an untied task */
     bool is_hidden;           /* it is one of the runtime's helpers for target regions */
-} Thread;
+} LlvmThread;
 
 typedef struct {
     const void *runtime; /* an address in it */
@@ -36,7 +36,7 @@ typedef struct {
 } Tool;
 
 extern Tool tool;
-extern _Thread_local Thread current;
+extern _Thread_local LlvmThread current;
 
 /* ---- tool.c ---- */
 
@@ -48,7 +48,7 @@ size_t list_callers(const void **addresses, size_t most);
 
 /* The calling thread, with what has happened in silence told, or NULL if it writes no events.
  * Either task may be NULL. */
-Thread *catch_up(const ompt_data_t *running, ompt_data_t *next);
+LlvmThread *catch_up(const ompt_data_t *running, ompt_data_t *next);
 
 void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task, int signed_flags,
                int has_dependences, const void *site);
@@ -69,11 +69,11 @@ void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_data_
              ompt_data_t *task, const void *site);
 
 /* Whether catch_up would have nothing to do. */
-ALWAYS_INLINE bool is_up_to_date(const Thread *thread) {
+ALWAYS_INLINE bool is_up_to_date(const LlvmThread *thread) {
     return thread->all_tied && !thread->unsettled;
 }
 
-ALWAYS_INLINE uint32_t stolen_from(const Thread *thread) {
+ALWAYS_INLINE uint32_t stolen_from(const LlvmThread *thread) {
     return atomic_load_explicit(thread->stolen, memory_order_relaxed);
 }
 

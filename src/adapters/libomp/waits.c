@@ -15,7 +15,7 @@ static bool opens_hidden_region(const Member *member, const void *site) {
 void on_region_begin(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *region,
                      unsigned size, int flags, const void *site) {
     (void)task, (void)frame, (void)size, (void)flags;
-    Thread *thread = &current;
+    LlvmThread *thread = &current;
     region->ptr = thread;
     if (!thread->is_hidden && opens_hidden_region(&thread->member, site)) {
         region->ptr = &tool;
@@ -40,7 +40,7 @@ void on_region_end(ompt_data_t *region, ompt_data_t *task, int flags, const void
 void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *region, ompt_data_t *task,
                       unsigned size, unsigned index, int flags) {
     (void)task, (void)size, (void)index, (void)flags;
-    Thread *thread = &current;
+    LlvmThread *thread = &current;
     const void *primary = region && endpoint == ompt_scope_begin ? region->ptr : NULL;
     thread->is_hidden |= primary == &tool;
     if (thread->is_hidden)
@@ -57,7 +57,7 @@ void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *region, ompt_
 
 /* An explicit task that has not been robbed since it began has run all its children itself, so its
  * wait for them was short. Any other wait is always timed. */
-ALWAYS_INLINE bool is_short(const Thread *thread, ompt_sync_region_t kind, bool begins) {
+ALWAYS_INLINE bool is_short(const LlvmThread *thread, ompt_sync_region_t kind, bool begins) {
     const Frame *top = thread->member.observer.top;
     if (kind != ompt_sync_region_taskwait || !top->key)
         return false;
@@ -83,7 +83,7 @@ NEVER_INLINE void pass_wait(ompt_sync_region_t kind, bool begins, const ompt_dat
         pass_barrier(begins, region, task);
         return;
     }
-    Thread *thread = catch_up(task, NULL);
+    LlvmThread *thread = catch_up(task, NULL);
     if (!thread)
         return;
     Observer *observer = &thread->member.observer;
@@ -100,7 +100,7 @@ NEVER_INLINE void pass_wait(ompt_sync_region_t kind, bool begins, const ompt_dat
 void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *region,
              ompt_data_t *task, const void *site) {
     (void)site;
-    Thread *thread = &current;
+    LlvmThread *thread = &current;
     const bool begins = endpoint == ompt_scope_begin;
     if (UNLIKELY(!is_up_to_date(thread) || !is_short(thread, kind, begins) ||
                  !tracer_skips_reading(thread->member.observer.tracer, false)))

@@ -161,6 +161,19 @@ void watch_sleep(Watch *watch, Sleep why) {
     watch_note(timed(watch), EVENT_SLEEP, 0, why);
 }
 
+/* The viewer cannot know a program's pools in advance. */
+void watch_pool(Watch *last, ws_scheduler scheduler) {
+    Probe *probe = probe_attach(RUNTIME_NAME);
+    pthread_mutex_lock(&probe->lock);
+    if (probe->pools++)
+        link_note("The program made several pools. Their workers are numbered as one, and a new "
+                  "pool takes over the numbers of one that is gone.");
+    else
+        probe->channel->scheduler = (Scheduler)scheduler;
+    pthread_mutex_unlock(&probe->lock);
+    watch_sleep(last, SLEEP_AT_START);
+}
+
 /* Waking only to stop is no event. */
 void watch_wake(Watch *watch, const bool *is_stopping) {
     watch->actor.held = 0; /* it only slept longer */

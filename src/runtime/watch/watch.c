@@ -36,19 +36,6 @@ void watch_destroy(void *argument) {
     watch->tracer = NULL;
 }
 
-/* The viewer cannot know a program's pools in advance. */
-void watch_pool(Watch *last, ws_scheduler scheduler) {
-    Probe *probe = probe_attach(RUNTIME_NAME);
-    pthread_mutex_lock(&probe->lock);
-    if (probe->pools++)
-        link_note("The program made several pools. Their workers are numbered as one, and a new "
-                  "pool takes over the numbers of one that is gone.");
-    else
-        probe->channel->scheduler = (Scheduler)scheduler;
-    pthread_mutex_unlock(&probe->lock);
-    watch_sleep(last, SLEEP_AT_START);
-}
-
 /* ---- Threads outside the pools ---- */
 
 static pthread_key_t ending;

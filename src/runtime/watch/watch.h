@@ -123,6 +123,14 @@ static inline bool watch_may_sleep(Watch *watch) {
 
 /* ---- The deque, which the user may step through ---- */
 
+/* stepped.c: four of the deque's functions, where each access is a step that the user can see and
+ * steer.
+ */
+bool stepped_push(Deque *deque, Slot *slot);
+bool stepped_pop(Deque *deque, Slot *slot);
+Peek stepped_peek(Deque *deque);
+bool stepped_claim(Deque *deque, const Peek *peek);
+
 /* steer.c. Whether to use stepped.c's build of the deque that `owner` has. */
 bool steps_into(Watch *watch, const Watch *owner, Deque *deque);
 
