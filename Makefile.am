@@ -16,16 +16,16 @@ runtime_sources = \
 	src/runtime/deque.c src/runtime/deque.h src/runtime/error.c src/runtime/error.h \
 	src/runtime/jobs/inbox.c src/runtime/jobs/inbox.h src/runtime/jobs/job.c \
 	src/runtime/jobs/job.h src/runtime/jobs/plain.c src/runtime/jobs/pool.c \
-	src/runtime/jobs/pool.h src/runtime/jobs/share.c src/runtime/jobs/share.h \
-	src/runtime/jobs/signals.c src/runtime/jobs/store.c src/runtime/jobs/submit.c \
-	src/runtime/jobs/waiting.c src/runtime/join.c src/runtime/join.h src/runtime/queue.c \
-	src/runtime/queue.h src/runtime/schedulers.c src/runtime/schedulers.h \
-	src/runtime/sleep.c src/runtime/sleep.h src/runtime/slot.h src/runtime/spill.c \
-	src/runtime/spill.h src/runtime/steal.c src/runtime/steal.h src/runtime/task.c \
-	src/runtime/task.h src/runtime/watch/events.c src/runtime/watch/events.h \
-	src/runtime/watch/steer.c src/runtime/watch/steer.h src/runtime/watch/stepped.c \
-	src/runtime/watch/watch.c src/runtime/watch/watch.h src/runtime/worker.c \
-	src/runtime/worker.h src/runtime/wsviz-inline.h src/runtime/wsviz.h
+	src/runtime/jobs/pool.h src/runtime/jobs/process.c src/runtime/jobs/share.c \
+	src/runtime/jobs/share.h src/runtime/jobs/signals.c src/runtime/jobs/store.c \
+	src/runtime/jobs/submit.c src/runtime/jobs/waiting.c src/runtime/join.c \
+	src/runtime/join.h src/runtime/queue.c src/runtime/queue.h src/runtime/schedulers.c \
+	src/runtime/schedulers.h src/runtime/sleep.c src/runtime/sleep.h src/runtime/slot.h \
+	src/runtime/spill.c src/runtime/spill.h src/runtime/steal.c src/runtime/steal.h \
+	src/runtime/task.c src/runtime/task.h src/runtime/watch/events.c \
+	src/runtime/watch/events.h src/runtime/watch/steer.c src/runtime/watch/steer.h \
+	src/runtime/watch/stepped.c src/runtime/watch/watch.c src/runtime/watch/watch.h \
+	src/runtime/worker.c src/runtime/worker.h src/runtime/wsviz-inline.h src/runtime/wsviz.h
 
 workloads_sources = \
 	src/workloads/batch.c src/workloads/catalogue.c src/workloads/fib.c \
@@ -41,12 +41,13 @@ trace_sources = \
 	src/trace/texts.h src/trace/wst.c src/trace/wst.h
 
 model_sources = \
-	src/model/accounts.c src/model/accounts.h src/model/cursor.c src/model/cursor.h \
-	src/model/fold.c src/model/lanes.c src/model/lanes.h src/model/recording.c \
-	src/model/recording.h src/model/search.c src/model/search.h src/model/snapshot.c \
-	src/model/snapshot.h src/model/state.c src/model/state.h src/model/steering.c \
-	src/model/steering.h src/model/tape.c src/model/tape.h src/model/tasks.c \
-	src/model/tasks.h src/model/tree.c src/model/tree.h
+	src/model/cursor.c src/model/cursor.h src/model/fold.c src/model/lanes.c \
+	src/model/lanes.h src/model/places.h src/model/recording.c src/model/recording.h \
+	src/model/search.c src/model/search.h src/model/snapshot.c src/model/snapshot.h \
+	src/model/span.c src/model/span.h src/model/state.c src/model/state.h \
+	src/model/steering.c src/model/steering.h src/model/summaries.c src/model/summaries.h \
+	src/model/tape.c src/model/tape.h src/model/tasks.c src/model/tasks.h src/model/times.h \
+	src/model/tree.c src/model/tree.h
 
 report_sources = \
 	src/report/access.c src/report/access.h src/report/choices.c src/report/choices.h \
@@ -285,8 +286,8 @@ proof_sources = \
 	tests/proofs/cases.c tests/proofs/cases.h tests/proofs/deque.c tests/proofs/hooks.c \
 	tests/proofs/hooks.h tests/proofs/model.h tests/proofs/sleep.c tests/support/suite.c \
 	src/probe/attach.c src/probe/gate.c src/probe/link.c src/base/platform.c src/probe/probe.c \
-	src/probe/intern.c src/runtime/error.c src/runtime/watch/steer.c \
-	src/runtime/watch/stepped.c
+	src/probe/intern.c src/runtime/error.c src/runtime/jobs/process.c \
+	src/runtime/watch/steer.c src/runtime/watch/stepped.c
 
 tests_proofs_interleavings_SOURCES = \
 	tests/proofs/interleavings.c tests/proofs/gate.c $(proof_sources)

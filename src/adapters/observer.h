@@ -64,18 +64,21 @@ ALWAYS_INLINE Mark observe_arrival(Tracer *tracer, Event event) {
 }
 
 /* A submit or a push. Given no `task`, it introduces one. Returns the event's mark. */
-ALWAYS_INLINE Mark observe_task(Tracer *tracer, EventKind kind, TaskId task, Bond bond,
+ALWAYS_INLINE Mark observe_task(Tracer *tracer, EventKind kind, TaskId task, ForkKind fork_kind,
                                 TextId label) {
-    return observe_arrival(
-        tracer, (Event){.task = task, .kind = (uint8_t)kind, .bond = (int16_t)bond, .text = label});
+    return observe_arrival(tracer, (Event){.task = task,
+                                           .kind = (uint8_t)kind,
+                                           .fork_kind = (int16_t)fork_kind,
+                                           .text = label});
 }
 
 /* The same for a push onto the shared queue. */
-ALWAYS_INLINE Mark observe_shared_push(Tracer *tracer, TaskId task, Bond bond, TextId label) {
+ALWAYS_INLINE Mark observe_shared_push(Tracer *tracer, TaskId task, ForkKind fork_kind,
+                                       TextId label) {
     return observe_arrival(tracer, (Event){.task = task,
                                            .kind = EVENT_PUSH,
                                            .detail = PLACE_SHARED,
-                                           .bond = (int16_t)bond,
+                                           .fork_kind = (int16_t)fork_kind,
                                            .text = label});
 }
 

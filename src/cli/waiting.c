@@ -42,9 +42,9 @@ static void show_progress(const Tape *tape, uint64_t nanoseconds) {
     fprintf(stderr, "\r%s s", with_commas(nanoseconds / NS_PER_SECOND).text);
     if (tape->heading.traced)
         fprintf(stderr, ", %s", count_of(tape_end(tape), "event").text);
-    if (state->facts.total_size)
+    if (state->facts.summary.sizes.total)
         fprintf(stderr, ", %.0f%%",
-                100 * (double)state_advance(state) / (double)state->facts.total_size);
+                100 * (double)state_advance(state) / (double)state->facts.summary.sizes.total);
 }
 
 static void pump(Tape *tape) {

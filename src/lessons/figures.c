@@ -125,11 +125,12 @@ static Phrase finding(Subject of) {
 }
 
 static Phrase queued(Subject of) {
-    return with_commas(of.state->facts.queued);
+    return with_commas(of.state->places.queued);
 }
 
 static Phrase speedup(Subject of) {
-    return phrase("%.1f", (double)of.state->facts.work / (double)of.state->facts.elapsed);
+    return phrase("%.1f",
+                  (double)of.state->facts.times.work / (double)of.state->facts.times.elapsed);
 }
 
 static double spent_by_all(const State *state, Spent way) {
@@ -166,7 +167,7 @@ static Phrase leaves(Subject of) {
 /* The tasks that were queued and never began. */
 static Phrase dropped(Subject of) {
     const Counts counts = state_counts(of.state);
-    return with_commas(counts.pushes + 1 - counts.tasks - of.state->facts.queued);
+    return with_commas(counts.pushes + 1 - counts.tasks - of.state->places.queued);
 }
 
 #define FIGURE(name)                                                                               \

@@ -7,7 +7,7 @@
 
 enum { CURSOR_MOMENTS = 64 };
 
-/* An event, with what is needed to tell of it. */
+/* An event, with the tasks that a sentence about it needs. */
 typedef struct {
     Event event;
     uint64_t position; /* just after it */

@@ -1,44 +1,18 @@
-/* What each kind of event does to the state. */
+/* What each kind of event does to the state. A fold_ function checks that its event can have
+ * happened, returning false if not, and tells the parts: places, times, span and summaries. */
 #include "model/state.h"
 
-#include "model/accounts.h"
 #include "probe/gate.h"
 
 #include <string.h>
 
-enum { LARGE_SHARE = 10 }; /* stealing over a tenth of all the work starts a lineage */
+/* EVENT_TABLE calls every fold_ function with the same arguments, needed or not. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters) */
 
 static void meet_worker(State *state, int worker) {
     while ((int)state->facts.workers <= worker)
         memset(&state->workers[state->facts.workers++], 0, sizeof(WorkerState));
-}
-
-static TaskList *list_of(State *state, const Task *task) {
-    switch (task->location) {
-    case AT_DEQUE:
-        return &state->workers[task->worker].deque;
-    case AT_STACK:
-        return &state->workers[task->worker].stack;
-    default:
-        return &state->lists[task->location];
-    }
-}
-
-void state_place(State *state, Task *task) {
-    if (task->location != AT_FINISHED)
-        list_append(list_of(state, task), task);
-}
-
-static inline void place(TaskList *list, Task *task, Location location, const Event *event) {
-    list_append(list, task);
-    task->location = (uint8_t)location;
-    task->worker = event->worker;
-}
-
-/* ---- One function for each kind of event. False means that it cannot have happened ---- */
-
-static inline uint64_t later(uint64_t a, uint64_t b) {
-    return a > b ? a : b;
 }
 
 /* The task with this id, which is most often the `likely` one. */
@@ -46,199 +20,162 @@ static inline Task *find_near(const State *state, Task *likely, TaskId id) {
     return likely && likely->id == id ? likely : tasks_find(&state->tasks, id);
 }
 
+/* Past 255, a count keeps only whether it is odd. */
 static inline void count_up(uint8_t *count) {
     *count = (uint8_t)(*count == UINT8_MAX ? UINT8_MAX - 1 : *count + 1);
 }
 
-/* A helper is found out only when it makes a task, after it has been counted. */
-static void relay(State *state, Task *task, Task *helper) {
+/* ---- Making tasks ---- */
+
+/* libomp splits a taskloop with helper tasks of its own. A helper is found out only when it forks,
+ * so its count is taken back, and its fork becomes one of the task that has the loop. */
+static void bypass_helper(State *state, Task *helper, Task *task) {
     state->workers[helper->worker].facts.counts.tasks -= helper->begun && !helper->uncounted;
     helper->uncounted = true;
+    task->fork_kind = FORK_ASYNC;
     task->parent = helper->parent;
     task->label.format = helper->label.format;
 }
 
-static inline void tie(State *state, Task *task, Task *parent, Bond bond) {
-    task->bond = (uint8_t)bond;
-    task->detached = true;
-    task->uncounted = bond == BOND_IMPLICIT;
-    task->parent = parent && bond != BOND_IMPLICIT ? parent->id : 0;
-    task->path = bond == BOND_IMPLICIT ? state->facts.span : task->path;
+static inline void fork_foreign(State *state, Task *maker, Task *task, ForkKind kind) {
     state->facts.foreign = true;
-    state->facts.span_unknown |= bond == BOND_UNSEEN;
-    if (bond == BOND_RELAYED && parent)
-        relay(state, task, parent);
+    task->fork_kind = (uint8_t)kind;
+    task->detached = true;
+    task->uncounted = kind == FORK_IMPLICIT;
+    task->parent = maker && kind != FORK_IMPLICIT ? maker->id : 0;
+    span_foreign_fork(&state->facts.span, task);
+    if (kind == FORK_BY_HELPER && maker)
+        bypass_helper(state, maker, task);
 }
 
-/* A loose task is forgotten when it ends, so its path goes to its parent then. */
-static inline void untie(State *state, const WorkerState *worker, Task *task) {
-    Task *parent = find_near(state, worker->stack.newest, task->parent);
-    task->path = later(task->path, task->children_path);
-    if (parent && task->bond == BOND_CALL)
-        parent->path = later(parent->path, task->path);
-    else if (parent)
-        parent->children_path = later(parent->children_path, task->path);
-    else if (task->bond == BOND_CALL)
-        state->facts.outside_path = later(state->facts.outside_path, task->path);
-    state->facts.orphans |= task->parent && !parent;
-}
-
-ALWAYS_INLINE Task *introduce(State *state, Task *parent, const Event *event) {
+/* A new task, in no list yet. NULL if its id is in use. */
+ALWAYS_INLINE Task *make_task(State *state, Task *maker, const Event *event) {
     Task *task = tasks_add(&state->tasks, event->task);
     if (!task)
         return NULL;
-    const uint64_t size = event->value;
-    task->label.size = task->own_size = size;
+    task->number = ++state->facts.tasks_made;
+    task->label.size = event->value;
     task->label.format = event->text;
     memcpy(task->label.values, event->values, sizeof event->values);
-    state->facts.queued++;
-    if (size - 1 < state->facts.smallest_size - 1) /* 0, for unknown, wraps to the top */
-        state->facts.smallest_size = size;
-
-    if (parent) {
-        task->lineage = parent->lineage;
-        task->piece = parent->piece;
-        task->path = parent->path;
-        parent->own_size -= size < parent->own_size ? size : parent->own_size;
-        count_up(&parent->forks);
-    } else {
+    summary_fork(&state->facts.summary, maker, task);
+    span_fork(&state->facts.span, maker, task);
+    if (maker)
+        count_up(&maker->forks);
+    else
         task->detached = true;
-        task->path = state->facts.outside_path;
-        state->facts.total_size += size;
-    }
-    if (event->bond != BOND_JOINED)
-        tie(state, task, parent, (Bond)event->bond);
+    if (event->fork_kind != FORK_JOINED)
+        fork_foreign(state, maker, task, (ForkKind)event->fork_kind);
     return task;
 }
 
-/* A job on its way from the inbox, or a running task that pauses and may go on elsewhere. */
-static Task *requeue(State *state, const WorkerState *worker, const Event *event) {
+/* Takes a known task out of its list, to be queued again: a job on its way from the inbox to a
+ * deque, or a running task that pauses and may go on elsewhere. */
+static Task *requeue(State *state, WorkerState *worker, const Event *event) {
     Task *task = tasks_find(&state->tasks, event->task);
-    const bool pauses = task && task->bond != BOND_JOINED && task == worker->stack.newest;
-    if (!task || (task->location != AT_INBOX && !pauses))
+    if (task && task == worker->stack.newest && task->fork_kind != FORK_JOINED) {
+        list_remove(&worker->stack, task);
+        task->uncounted = true;
+        task->begun = false;
+        task->awaited = 0;
+        return task;
+    }
+    if (!task || task->location != AT_INBOX || event->kind != EVENT_PUSH)
         return NULL;
-    list_remove(list_of(state, task), task);
-    state->facts.queued += pauses;
-    task->uncounted |= pauses;
-    task->begun = false;
-    task->awaited = 0;
+    places_dequeue(&state->places, &state->places.lists[AT_INBOX], task);
+    return task;
+}
+
+ALWAYS_INLINE Task *enqueue(State *state, WorkerState *worker, const Event *event, TaskList *queue,
+                            Location location) {
+    Task *task = make_task(state, worker->stack.newest, event);
+    if (task || (task = requeue(state, worker, event)))
+        places_add(&state->places, queue, task, location, event->worker);
     return task;
 }
 
 ALWAYS_INLINE bool fold_submit(State *state, WorkerState *worker, const Event *event) {
-    Task *task = introduce(state, worker->stack.newest, event);
-    if (!task && worker->stack.newest && worker->stack.newest->id == event->task)
-        task = requeue(state, worker, event);
-    if (task)
-        place(&state->lists[AT_INBOX], task, AT_INBOX, event);
-    return task;
+    return enqueue(state, worker, event, &state->places.lists[AT_INBOX], AT_INBOX);
 }
 
-static void push_shared(State *state, Task *task, const Event *event) {
-    TaskList *queue = &state->lists[AT_SHARED_QUEUE];
-    place(queue, task, AT_SHARED_QUEUE, event);
-    state->facts.one_queue = true;
-    if (queue->count > state->facts.peak_shared)
-        state->facts.peak_shared = queue->count;
+ALWAYS_INLINE bool push_to(State *state, WorkerState *worker, const Event *event, TaskList *queue,
+                           Location location) {
+    const Task *task = enqueue(state, worker, event, queue, location);
+    if (!task)
+        return false;
+    summary_push(&state->facts.summary, &worker->facts.summary, task, queue->count, event->time);
+    worker->facts.counts.pushes++;
+    times_charge(&state->facts.times, &worker->facts.times, COST_PUSH);
+    return true;
 }
 
 ALWAYS_INLINE bool fold_push(State *state, WorkerState *worker, const Event *event) {
-    Task *task = introduce(state, worker->stack.newest, event);
-    if (!task && !(task = requeue(state, worker, event)))
-        return false;
     if (event->detail == PLACE_SHARED)
-        push_shared(state, task, event);
-    else
-        place(&worker->deque, task, AT_DEQUE, event);
-    if (task->label.size > state->facts.largest_pushed)
-        state->facts.largest_pushed = task->label.size;
-    if (worker->deque.count > worker->facts.peak_depth)
-        worker->facts.peak_depth = worker->deque.count;
-    worker->facts.counts.pushes++;
-    if (state->facts.paced)
-        worker->facts.owed += COST_PUSH;
-    return true;
+        return push_to(state, worker, event, &state->places.lists[AT_SHARED_QUEUE],
+                       AT_SHARED_QUEUE);
+    return push_to(state, worker, event, &worker->deque, AT_DEQUE);
 }
 
-/* The task that an event names, if it is anywhere in this queue. */
-static inline Task *find_in(State *state, const TaskList *queue, const Event *event) {
-    if (queue->newest && queue->newest->id == event->task)
-        return queue->newest;
-    Task *task = tasks_find(&state->tasks, event->task);
-    return task && task->location != AT_FINISHED && list_of(state, task) == queue ? task : NULL;
-}
+/* ---- Taking them ---- */
 
-/* Moves a task from a queue to the top of the worker's stack. */
-static inline void take(State *state, WorkerState *worker, TaskList *queue, Task *task,
-                        const Event *event) {
-    list_remove(queue, task);
-    place(&worker->stack, task, AT_STACK, event);
-    state->facts.queued--;
-}
-
-/* Moves the newest task of a deque to just after `task`, unless that is at an end. */
-static void fill_behind(TaskList *deque, Task *task) {
-    Task *moved = deque->newest;
-    if (!task->older || !task->newer || task->newer == moved)
-        return;
-    list_remove(deque, moved);
-    moved->older = task;
-    moved->newer = task->newer;
-    task->newer = task->newer->older = moved;
-    deque->count++;
-}
-
-ALWAYS_INLINE bool fold_pop(State *state, WorkerState *worker, const Event *event) {
-    TaskList *queue =
-        event->detail == PLACE_SHARED ? &state->lists[AT_SHARED_QUEUE] : &worker->deque;
-    Task *task = find_in(state, queue, event);
-    if (!task)
-        return false;
-    if (event->detail == PLACE_REFILLED)
-        fill_behind(queue, task);
-    take(state, worker, queue, task, event);
-    worker->facts.counts.pops++;
-    if (state->facts.paced)
-        worker->facts.owed += COST_POP;
-    return true;
-}
-
-static bool fold_steal(State *state, WorkerState *thief, const Event *event, uint64_t position) {
-    meet_worker(state, event->victim);
-    WorkerState *victim = &state->workers[event->victim];
-    Task *task = victim == thief ? NULL : find_in(state, &victim->deque, event);
-    if (!task)
-        return false;
-    take(state, thief, &victim->deque, task, event);
-    Facts *facts = &state->facts;
-    task->stolen = true;
-    if (!task->lineage || task->label.size > facts->total_size / LARGE_SHARE)
-        task->lineage = ++facts->lineages;
-    thief->facts.counts.steals++;
-    victim->facts.robbed++;
-    facts->position = position;
-    facts->last_steal = (Steal){position + 1,  event->time, task->id,      task->label,
-                                task->lineage, task->piece, event->worker, event->victim};
-    if (state->log && state->log->count < MAX_STEALS)
-        state->log->items[state->log->count++] = facts->last_steal;
-    task->piece = ++facts->pieces;
-    mark_steal(state);
-    return true;
-}
-
-/* The task that a worker has just taken: off a queue, or silently out of the inbox. */
-static inline Task *in_hand(State *state, WorkerState *worker, const Event *event) {
-    Task *task = worker->stack.newest;
-    if (task && task->id == event->task)
-        return task->begun ? NULL : task;
-    task = find_in(state, &state->lists[AT_INBOX], event);
-    if (task)
-        take(state, worker, &state->lists[AT_INBOX], task, event);
+/* Moves the event's task from a queue to the top of the worker's stack. NULL if it is not there. */
+ALWAYS_INLINE Task *take(State *state, WorkerState *worker, TaskList *queue, const Event *event) {
+    Task *task = queue->newest;
+    if (!task || task->id != event->task) {
+        task = tasks_find(&state->tasks, event->task);
+        if (!task || state_list_of(state, task) != queue)
+            return NULL;
+        if (event->kind == EVENT_POP && event->detail == PLACE_REFILLED)
+            list_fill_behind(queue, task);
+    }
+    places_dequeue(&state->places, queue, task);
+    places_add(&state->places, &worker->stack, task, AT_STACK, event->worker);
     return task;
 }
 
+ALWAYS_INLINE bool fold_pop(State *state, WorkerState *worker, const Event *event) {
+    TaskList *shared = &state->places.lists[AT_SHARED_QUEUE];
+    if (!take(state, worker, event->detail == PLACE_SHARED ? shared : &worker->deque, event))
+        return false;
+    worker->facts.counts.pops++;
+    times_charge(&state->facts.times, &worker->facts.times, COST_POP);
+    return true;
+}
+
+static bool fold_steal(State *state, WorkerState *thief, const Event *event) {
+    meet_worker(state, event->victim);
+    WorkerState *victim = &state->workers[event->victim];
+    Task *task = victim == thief ? NULL : take(state, thief, &victim->deque, event);
+    if (!task)
+        return false;
+    task->stolen = true;
+    thief->facts.counts.steals++;
+    summary_steal(state, task, event);
+    return true;
+}
+
+static bool fold_access(State *state, WorkerState *worker, const Event *event) {
+    meet_worker(state, event->victim);
+    return true;
+}
+
+static bool fold_miss(State *state, WorkerState *thief, const Event *event) {
+    thief->facts.counts.misses++;
+    return fold_access(state, thief, event);
+}
+
+/* ---- Running them ---- */
+
+/* The event's task, if the worker has taken it and not begun it. Taking a job from the inbox makes
+ * no event of its own, so that is done here. */
+ALWAYS_INLINE Task *just_taken(State *state, WorkerState *worker, const Event *event) {
+    Task *task = worker->stack.newest;
+    if (task && task->id == event->task)
+        return task->begun ? NULL : task;
+    return take(state, worker, &state->places.lists[AT_INBOX], event);
+}
+
 ALWAYS_INLINE bool fold_begin(State *state, WorkerState *worker, const Event *event) {
-    Task *task = in_hand(state, worker, event);
+    Task *task = just_taken(state, worker, event);
     if (!task)
         return false;
     worker->facts.counts.tasks += !task->uncounted;
@@ -246,63 +183,62 @@ ALWAYS_INLINE bool fold_begin(State *state, WorkerState *worker, const Event *ev
     return true;
 }
 
-/* Of the task on top of the stack. */
+/* Ends the task on top of the stack. It is kept for its join. If no join need come it is forgotten
+ * at once, so that such tasks do not pile up, unless it has a failure that nobody has seen. */
 ALWAYS_INLINE void finish(State *state, WorkerState *worker, const Event *event, Ending ending) {
+    Facts *facts = &state->facts;
     Task *task = worker->stack.newest;
-    task->newer = NULL;
+    task->newer = NULL; /* as it is already, but this spares list_remove a test */
     list_remove(&worker->stack, task);
-    state->facts.done_size += task->own_size;
-    state->facts.elapsed = event->time;
+    facts->summary.sizes.done += task->summary.own_size;
+    facts->times.elapsed = event->time;
     task->result = event->value;
     task->message = event->text;
     task->ending = (uint8_t)ending;
     task->location = AT_FINISHED;
-    if (task->bond != BOND_JOINED)
-        untie(state, worker, task);
-    if (!task->collected && (!task->detached || ending == END_FAILED))
+    if (task->fork_kind != FORK_JOINED)
+        span_foreign_end(&facts->span, task, find_near(state, worker->stack.newest, task->parent));
+    if (!task->joined_early && (!task->detached || ending == END_FAILED))
         return;
     if (!task->parent)
-        state->facts.forgotten_path = later(state->facts.forgotten_path, task->path);
-    tasks_remove(&state->tasks, task); /* these must not pile up */
+        span_forget_job(&facts->span, task);
+    tasks_remove(&state->tasks, task);
 }
 
 ALWAYS_INLINE bool fold_end(State *state, WorkerState *worker, const Event *event) {
     const Task *task = worker->stack.newest;
     if (!task || task->id != event->task || !task->begun)
         return false;
-    worker->facts.ended_leaf = !task->forks;
+    worker->facts.summary.ended_leaf = !task->forks;
     finish(state, worker, event, event->detail);
     return true;
 }
 
-/* A task that no worker takes may leave any queue, by any thread. */
-static bool fold_discard(State *state, const Event *event) {
-    Task *task = tasks_find(&state->tasks, event->task);
-    if (!task || task->location == AT_STACK || task->location == AT_FINISHED)
-        return false;
-    WorkerState nobody = {0};
-    take(state, &nobody, list_of(state, task), task, event);
-    finish(state, &nobody, event, event->detail == CANCEL_DISCARDED ? END_CANCELLED : END_PLAIN);
-    return true;
-}
-
 static bool fold_cancel(State *state, WorkerState *worker, const Event *event) {
-    if (event->detail == CANCEL_DISCARDED || event->detail == CANCEL_HANDED_OVER)
-        return fold_discard(state, event);
-    if (event->detail == CANCEL_ASKED) {
-        Task *task = tasks_find(&state->tasks, event->task);
+    const Cancel how = event->detail;
+    Task *task = tasks_find(&state->tasks, event->task);
+    if (how == CANCEL_ASKED) {
         if (task)
             task->cancelled = true;
         return true;
     }
-    if (!in_hand(state, worker, event))
+    WorkerState nobody = {0};
+    if (how == CANCEL_DISCARDED || how == CANCEL_HANDED_OVER) { /* any thread, from any queue */
+        if (!task || task->location == AT_STACK || task->location == AT_FINISHED)
+            return false;
+        worker = &nobody;
+        take(state, worker, state_list_of(state, task), event);
+    }
+    if (!just_taken(state, worker, event))
         return false;
-    finish(state, worker, event, event->detail == CANCEL_DROPPED ? END_CANCELLED : END_PLAIN);
+    const bool lost = how == CANCEL_DROPPED || how == CANCEL_DISCARDED;
+    finish(state, worker, event, lost ? END_CANCELLED : END_PLAIN);
     return true;
 }
 
-/* A thread that runs no task may wait for one too. */
-ALWAYS_INLINE bool fold_join(State *state, const WorkerState *worker, const Event *event) {
+/* ---- Waiting. A thread that runs no task may wait for one too ---- */
+
+ALWAYS_INLINE bool fold_join(State *state, WorkerState *worker, const Event *event) {
     Task *joiner = worker->stack.newest;
     if (joiner && (!joiner->begun || joiner->awaited))
         return false;
@@ -313,36 +249,48 @@ ALWAYS_INLINE bool fold_join(State *state, const WorkerState *worker, const Even
         joiner->awaited = event->task;
         count_up(&joiner->joins);
     }
+    summary_join(&state->facts.summary, &worker->facts.summary, event->time);
     return true;
 }
 
-ALWAYS_INLINE bool fold_joined(State *state, const WorkerState *worker, const Event *event) {
+ALWAYS_INLINE bool fold_joined(State *state, WorkerState *worker, const Event *event) {
+    Span *span = &state->facts.span;
     Task *joiner = worker->stack.newest;
     if (joiner && joiner->awaited != event->task)
         return false;
-    if (event->detail == JOINED_GROUP)
-        state->facts.span_unknown |= state->facts.orphans;
+    if (event->detail == JOINED_GROUP) /* it also waited for any orphans, whose paths are lost */
+        span->unknown |= span->orphans;
 
     /* A job may be forgotten already, and a deadlock can end a join before its task. */
     Task *task = find_near(state, joiner, event->task);
     const bool finished = task && task->location == AT_FINISHED;
-    const bool early = task && !finished && task != joiner && task->bond != BOND_JOINED;
-    if (joiner) {
+    const bool early = task && !finished && task != joiner && task->fork_kind != FORK_JOINED;
+    if (joiner)
         joiner->awaited = 0;
-        joiner->path = later(joiner->path, finished || early ? task->path : joiner->children_path);
-    } else {
-        state->facts.outside_path =
-            later(state->facts.outside_path, task ? task->path : state->facts.forgotten_path);
-    }
+    span_join(span, joiner, finished || early || !joiner ? task : NULL);
     if (finished)
         tasks_remove(&state->tasks, task);
     else if (early)
-        task->collected = true;
+        task->joined_early = true;
     return true;
 }
 
-static void fold_deadlock(State *state, const Event *event) {
-    state->facts.elapsed = event->time;
+static bool fold_sleep(State *state, WorkerState *worker, const Event *event) {
+    worker->facts.times.awake = false;
+    return true;
+}
+
+static bool fold_wake(State *state, WorkerState *worker, const Event *event) {
+    worker->facts.times.awake = true;
+    return true;
+}
+
+static bool fold_stall(State *state, WorkerState *worker, const Event *event) {
+    return true; /* times_pass has counted it */
+}
+
+static bool fold_deadlock(State *state, WorkerState *worker, const Event *event) {
+    state->facts.times.elapsed = event->time;
     for (unsigned w = 0; w < state->facts.workers; w++) {
         const Task *runner = state_running(state, w);
         const Task *awaited = runner ? tasks_find(&state->tasks, runner->awaited) : NULL;
@@ -354,52 +302,25 @@ static void fold_deadlock(State *state, const Event *event) {
         stuck->awaited = awaited->label;
         stuck->taker = (int16_t)(awaited->location == AT_STACK ? awaited->worker : OUTSIDE);
     }
+    return true;
 }
 
-/* The state's position is that of `first`. */
-ALWAYS_INLINE bool fold_event(State *state, WorkerState *worker, const Event *event,
-                              const Event *first) {
-    switch ((EventKind)event->kind) {
-    case EVENT_SUBMIT:
-        return fold_submit(state, worker, event);
-    case EVENT_PUSH:
-        return fold_push(state, worker, event);
-    case EVENT_POP:
-        return fold_pop(state, worker, event);
-    case EVENT_STEAL:
-        return fold_steal(state, worker, event, state->facts.position + (uint64_t)(event - first));
-    case EVENT_MISS:
-        worker->facts.counts.misses++;
-        /* fall through */
-    case EVENT_ACCESS:
-        meet_worker(state, event->victim);
-        return true;
-    case EVENT_BEGIN:
-        return fold_begin(state, worker, event);
-    case EVENT_END:
-        return fold_end(state, worker, event);
-    case EVENT_JOIN:
-        return fold_join(state, worker, event);
-    case EVENT_JOINED:
-        return fold_joined(state, worker, event);
-    case EVENT_SLEEP:
-    case EVENT_WAKE:
-        worker->facts.awake = event->kind == EVENT_WAKE;
-        return true;
-    case EVENT_CANCEL:
-        return fold_cancel(state, worker, event);
-    case EVENT_DEADLOCK:
-        fold_deadlock(state, event);
-        return true;
-    case EVENT_STALL:
-        return true;
-    case EVENT_KINDS:
-        break;
+/* NOLINTEND(misc-unused-parameters) */
+
+/* ---- The loop ---- */
+
+ALWAYS_INLINE bool fold_event(State *state, WorkerState *worker, const Event *event) {
+#define FOLD(kind, name, ...)                                                                      \
+    case kind:                                                                                     \
+        return fold_##name(state, worker, event);
+    switch (event->kind) {
+        EVENT_TABLE(FOLD)
+    default:
+        return false;
     }
-    return false;
 }
 
-/* A thread outside the pool is as a worker that never has a task. */
+/* A thread outside the pool is folded as a worker that has no deque and never has a task. */
 static bool fold_outside(State *state, const Event *event) {
     WorkerState nobody = {0};
     const EventKind kind = event->kind;
@@ -408,30 +329,31 @@ static bool fold_outside(State *state, const Event *event) {
                           (kind == EVENT_PUSH && event->detail == PLACE_SHARED) ||
                           (kind == EVENT_CANCEL && event->detail != CANCEL_DROPPED &&
                            event->detail != CANCEL_TAKEN_BACK);
-    if (!possible || !fold_event(state, &nobody, event, event))
+    if (!possible || !fold_event(state, &nobody, event))
         return false;
-    state->facts.outside_pushes += kind == EVENT_PUSH;
+    state->facts.summary.outside_pushes += kind == EVENT_PUSH;
+    state->facts.position++;
     return true;
 }
 
 /* Folds the events that one worker makes at one time, and returns where they end. */
 static __attribute__((noinline)) const Event *fold_burst(State *state, WorkerState *worker,
-                                                         const Event *first, const Event *end) {
-    const uint64_t position = state->facts.position;
-    const uint64_t time = first->time;
-    const int16_t who = first->worker;
-    const uint64_t passed = pass_time(state, worker, first);
-    uint8_t last_kind = worker->facts.last_kind;
-    const Event *event = first;
-    do {
-        if (!fold_event(state, worker, event, first))
+                                                         const Event *event, const Event *end) {
+    Facts *facts = &state->facts;
+    const uint64_t time = event->time;
+    const int16_t who = event->worker;
+    Task *task = worker->stack.newest;
+    const uint64_t work = times_pass(&facts->times, &worker->facts.times, task, event);
+    if (work) {
+        span_work(&facts->span, task, work);
+        summary_work(&facts->summary, task, work);
+    }
+    while (fold_event(state, worker, event)) {
+        worker->facts.summary.last_kind = event->kind;
+        facts->position++;
+        if (++event == end || event->time != time || event->worker != who)
             break;
-        if (last_kind == EVENT_PUSH && event->kind == EVENT_JOIN)
-            state->facts.hasty_joins += event > first || passed < HASTY_NS;
-        last_kind = event->kind;
-    } while (++event < end && event->time == time && event->worker == who);
-    worker->facts.last_kind = last_kind;
-    state->facts.position = position + (uint64_t)(event - first);
+    }
     return event;
 }
 
@@ -442,16 +364,14 @@ size_t state_fold(State *state, const Event *events, size_t count) {
     for (const Event *last = NULL; event < end && event != last && event->time >= facts->time;) {
         last = event;
         meet_worker(state, event->worker);
-        if (event->time >> facts->sample_shift >= facts->samples)
-            sample_depths(state, event->time);
-        facts->queue_time += facts->queued ? event->time - facts->time : 0;
+        if (event->time >> facts->summary.sample_shift >= facts->summary.samples)
+            summary_sample_depths(state, event->time);
+        facts->times.queue_time += state->places.queued ? event->time - facts->time : 0;
         facts->time = event->time;
-        if (event->worker != OUTSIDE) {
+        if (event->worker != OUTSIDE)
             event = fold_burst(state, &state->workers[event->worker], event, end);
-        } else if (fold_outside(state, event)) {
-            facts->position++;
-            event++;
-        }
+        else
+            event += fold_outside(state, event);
     }
     return (size_t)(event - events);
 }

@@ -37,7 +37,7 @@ static void sample(Survey *survey, const State *state, uint64_t time) {
     }
 }
 
-/* From the difference between the last two samples. */
+/* Fills a column from the difference between the last two samples. */
 static void fill_column(const Survey *survey, int column) {
     for (unsigned lane = 0; lane < survey->workers; lane++) {
         double spent[SPENT_WAYS];
@@ -55,7 +55,7 @@ static void fill_column(const Survey *survey, int column) {
     }
 }
 
-/* A stall is told when it is over, so until then it passed for something else. */
+/* A stall's event comes at its end, so the columns that it covers were filled as something else. */
 static void paint_stall(const Survey *survey, const Event *stall, int filled) {
     const unsigned lane = (unsigned)stall->worker - survey->first;
     const int from = window_column(

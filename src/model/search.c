@@ -51,8 +51,8 @@ static bool is_met(const Tape *tape, const State *state, Goal goal) {
     if (goal.kind == GOAL_TIME)
         return state->facts.time >= goal.value;
     if (goal.kind == GOAL_SHARE)
-        return (!goal.value || state->facts.total_size) &&
-               (double)state_advance(state) >= (double)tape->latest.facts.total_size *
+        return (!goal.value || state->facts.summary.sizes.total) &&
+               (double)state_advance(state) >= (double)tape->latest.facts.summary.sizes.total *
                                                    ((double)goal.value / (double)WHOLE_SHARE);
     const Task *task = tasks_find(&state->tasks, goal.value);
     if (!task)
@@ -90,7 +90,7 @@ static uint64_t first_meeting(const Tape *tape, State *state, Goal goal) {
 }
 
 uint64_t find_goal(const Tape *tape, Goal goal) {
-    const bool unsized = !tape->latest.facts.total_size;
+    const bool unsized = !tape->latest.facts.summary.sizes.total;
     if (goal.kind == GOAL_EVENT)
         return goal.value <= tape_end(tape) ? goal.value : NOT_YET;
     if (goal.kind == GOAL_SHARE && (unsized || goal.value == WHOLE_SHARE))

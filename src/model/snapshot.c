@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MEANING = 4 }; /* raise it whenever the fold works out anything differently */
+enum { MEANING = 5 }; /* raise it whenever the fold works out anything differently */
 
 uint64_t snapshot_version(void) {
     return (uint64_t)MEANING << 48 | (uint64_t)(__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) << 47 |
@@ -27,7 +27,7 @@ void snapshot_save(const State *state, Bytes *bytes) {
     for (unsigned w = 0; w < state->facts.workers; w++)
         bytes_add(bytes, &state->workers[w].facts, sizeof(WorkerFacts));
     for (size_t i = 0; i < AT_DEQUE; i++)
-        save_list(&state->lists[i], bytes);
+        save_list(&state->places.lists[i], bytes);
     for (unsigned w = 0; w < state->facts.workers; w++) {
         save_list(&state->workers[w].deque, bytes);
         save_list(&state->workers[w].stack, bytes);
@@ -38,20 +38,17 @@ void snapshot_save(const State *state, Bytes *bytes) {
     free(finished);
 }
 
-/* A byte from a file may be neither false nor true. */
-static void make_flag(bool *flag) {
-    *flag = *(const unsigned char *)flag;
+/* A byte from a file may be neither false nor true. This mends each of a list that ends in NULL. */
+static void make_flags(bool *const *flags) {
+    for (; *flags; flags++)
+        **flags = *(const unsigned char *)*flags;
 }
 
 static bool load_task(State *state, Reader *reader) {
     Task saved;
     read_into(reader, &saved, offsetof(Task, older));
-    make_flag(&saved.begun);
-    make_flag(&saved.stolen);
-    make_flag(&saved.cancelled);
-    make_flag(&saved.detached);
-    make_flag(&saved.uncounted);
-    make_flag(&saved.collected);
+    make_flags((bool *[]){&saved.begun, &saved.stolen, &saved.cancelled, &saved.detached,
+                          &saved.uncounted, &saved.joined_early, NULL});
     const int lowest = saved.location == AT_DEQUE || saved.location == AT_STACK ? 0 : OUTSIDE;
     if (saved.location >= AT_COUNT || saved.ending >= END_COUNT || saved.worker < lowest ||
         saved.worker >= (int)state->facts.workers)
@@ -61,14 +58,16 @@ static bool load_task(State *state, Reader *reader) {
         return false;
     saved.same_bucket = task->same_bucket;
     *task = saved;
-    state_place(state, task);
+    if (task->location != AT_FINISHED)
+        places_add(&state->places, state_list_of(state, task), task, task->location, task->worker);
     return true;
 }
 
 static bool is_sound(const Facts *facts) {
-    const Steal *steal = &facts->last_steal;
-    return facts->workers <= MAX_WORKERS && facts->samples <= DEPTH_SAMPLES &&
-           facts->sample_shift < 64 && facts->mark_shift < 64 &&
+    const Summary *summary = &facts->summary;
+    const Steal *steal = &summary->steals.last;
+    return facts->workers <= MAX_WORKERS && summary->samples <= DEPTH_SAMPLES &&
+           summary->sample_shift < 64 && summary->steals.mark_shift < 64 &&
            (!steal->position ||
             ((unsigned)steal->thief < facts->workers && (unsigned)steal->victim < facts->workers));
 }
@@ -77,20 +76,17 @@ bool snapshot_load(State *state, const Bytes *bytes) {
     Reader reader = reader_of(bytes);
     Facts facts;
     read_into(&reader, &facts, sizeof facts);
-    make_flag(&facts.one_queue);
-    make_flag(&facts.paced);
-    make_flag(&facts.foreign);
-    make_flag(&facts.orphans);
-    make_flag(&facts.span_unknown);
+    make_flags((bool *[]){&facts.foreign, &facts.times.paced, &facts.span.orphans,
+                          &facts.span.unknown, &facts.summary.one_queue, NULL});
+    facts.span.log = NULL;
     bool sound = is_sound(&facts);
     state_free(state);
     state_init(state, sound ? facts.workers : 0, CLOCK_REAL);
     for (unsigned w = 0; w < state->facts.workers; w++) {
         WorkerFacts *worker = &state->workers[w].facts;
         read_into(&reader, worker, sizeof *worker);
-        make_flag(&worker->awake);
-        make_flag(&worker->ended_leaf);
-        make_flag(&worker->stuck.is_stuck);
+        make_flags((bool *[]){&worker->times.awake, &worker->summary.ended_leaf,
+                              &worker->stuck.is_stuck, NULL});
     }
     while (sound && reader.at != reader.end)
         sound = load_task(state, &reader);

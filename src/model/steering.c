@@ -2,6 +2,7 @@
 
 #include "model/search.h"
 
+/* Whether a new choice replaces an old one. At one position, a move may follow other choices. */
 static bool gives_way(const Choice *old, const Choice *new) {
     return old->after > new->after ||
            (old->after == new->after && (old->kind == CHOICE_MOVE || new->kind != CHOICE_MOVE));

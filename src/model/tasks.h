@@ -1,5 +1,4 @@
-/* The tasks that the fold knows of. Each can be found by its id, and stays where it is in memory.
- */
+/* The tasks that the fold knows of, in a hash table by id. A task never moves in memory. */
 #ifndef MODEL_TASKS_H
 #define MODEL_TASKS_H
 
@@ -22,39 +21,43 @@ typedef enum {
     AT_COUNT
 } Location;
 
+/* For the span: the lengths of the longest chains of work that lead to two points. */
+typedef struct {
+    uint64_t own;      /* to where the task is now */
+    uint64_t children; /* to the end of any child that is done, and that no join need name */
+} TaskPaths;
+
+/* A piece is a stolen task with all its descendants that were not stolen again. A lineage is the
+ * same for large steals only, and has a colour on screen. Both are 0 for the original work. */
+typedef struct {
+    uint64_t own_size; /* its size less that of its forks so far */
+    uint64_t work;     /* its own time so far */
+    uint32_t piece, lineage;
+} TaskSummary;
+
 typedef struct Task Task;
 
 struct Task {
     TaskId id;
-    TaskId parent;  /* only if its bond is not BOND_JOINED */
+    TaskId parent;  /* only if it is not FORK_JOINED */
     TaskId awaited; /* what it is joining, or 0 */
     Label label;
-    uint64_t own_size; /* its size less that of its forks so far */
+    TaskPaths paths;
+    TaskSummary summary;
     uint64_t result;
-    uint64_t work;          /* its own time so far */
-    uint64_t path;          /* the longest chain of work that leads to where it is now */
-    uint64_t children_path; /* the same to the end of any loose child that is done */
-    uint32_t piece;         /* which steal it descends from most nearly; 0 for none */
-    TextId message;         /* of its failure */
-    uint8_t forks, joins;   /* so far; past 255 they keep only whether they are odd */
-    uint32_t lineage; /* 0 for the original work; else the large steal that it descends from */
-    int16_t worker;   /* whose deque or stack it is or was last in */
-    uint8_t location;
-    uint8_t ending;
-    uint8_t bond;
+    uint32_t number;      /* from 1, in the order that tasks were made */
+    TextId message;       /* of its failure */
+    int16_t worker;       /* whose deque or stack it is or was last in */
+    uint8_t forks, joins; /* so far; past 255 they keep only whether they are odd */
+    uint8_t location, ending, fork_kind;
     bool begun, stolen, cancelled;
-    bool uncounted; /* it is implicit, or has begun before */
-    bool detached;  /* it may never be joined, and no join has named it yet */
-    bool collected; /* a join of it ended before it was seen to */
-    /* In its list. A finished task is in none. */
+    bool uncounted;    /* it is implicit or a helper, or has begun before */
+    bool detached;     /* it may never be joined, and no join has named it yet */
+    bool joined_early; /* the end of its join was seen before its own */
+    /* Snapshots leave out the links. A finished task is in no list. */
     Task *older, *newer;
     Task *same_bucket;
 };
-
-typedef struct {
-    Task *oldest, *newest;
-    uint32_t count;
-} TaskList;
 
 enum { MOST_BLOCKS = 32 };
 
@@ -62,7 +65,7 @@ typedef struct {
     Task **buckets; /* as many as there is room for tasks */
     unsigned bits;  /* of that number */
     size_t count;
-    Task *spare;
+    Task *spare;             /* a list of unused tasks, through `same_bucket` */
     Task *fresh, *fresh_end; /* never used yet */
     Task *blocks[MOST_BLOCKS];
 } Tasks;
@@ -76,12 +79,11 @@ void tasks_grow(Tasks *tasks);
 /* Those that are finished, in order of id, and then NULL. The caller frees the array. */
 const Task **tasks_finished(const Tasks *tasks);
 
-/* Tasks that one thread makes close together stay close, so a large table misses the cache seldom.
- */
+/* Tasks that a thread makes one after another get nearby buckets, which spares the cache. */
 static inline Task **tasks_bucket(const Tasks *tasks, TaskId id) {
     const uint64_t near = mark_count(id) % 256;
     const uint64_t far =
-        (id - near * MAX_RINGS) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - tasks->bits);
+        (id & ~(Mark)(255 * MAX_RINGS)) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - tasks->bits);
     return &tasks->buckets[far ^ near];
 }
 
@@ -118,20 +120,6 @@ static inline void tasks_remove(Tasks *tasks, Task *task) {
     task->same_bucket = tasks->spare;
     tasks->spare = task;
     tasks->count--;
-}
-
-static inline void list_append(TaskList *list, Task *task) {
-    task->older = list->newest;
-    task->newer = NULL;
-    *(list->newest ? &list->newest->newer : &list->oldest) = task;
-    list->newest = task;
-    list->count++;
-}
-
-static inline void list_remove(TaskList *list, const Task *task) {
-    *(task->older ? &task->older->newer : &list->oldest) = task->newer;
-    *(task->newer ? &task->newer->older : &list->newest) = task->older;
-    list->count--;
 }
 
 #endif

@@ -28,7 +28,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-#define CHANNEL_MAGIC (UINT64_C(0x03007a69767377) | PLATFORM_LIBC << 56)
+#define CHANNEL_MAGIC (UINT64_C(0x04007a69767377) | PLATFORM_LIBC << 56)
 
 enum {
     CACHE_LINE = 64,

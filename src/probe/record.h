@@ -21,8 +21,8 @@
 
 typedef uint64_t Word;
 
-enum { RECORD_TIME = EVENT_KINDS, RECORD_AFTER, RECORD_WRAP, RECORD_BRIEF = 32 };
-enum { KIND_BITS = 6, DETAIL_BITS = 4, TEXT_BITS = 16, LONGEST_RECORD = 3 + LABEL_VALUES };
+enum { RECORD_TIME = MAX_EVENT_KINDS, RECORD_AFTER, RECORD_WRAP, RECORD_BRIEF = 64 };
+enum { KIND_BITS = 7, DETAIL_BITS = 4, TEXT_BITS = 16, LONGEST_RECORD = 3 + LABEL_VALUES };
 
 ALWAYS_INLINE Word record_head(unsigned kind, unsigned detail, TaskId task) {
     return task << (KIND_BITS + DETAIL_BITS) | detail << KIND_BITS | kind;
@@ -40,20 +40,24 @@ ALWAYS_INLINE TaskId record_task(Word head) {
     return head >> (KIND_BITS + DETAIL_BITS);
 }
 
+ALWAYS_INLINE bool record_is_event(unsigned kind) {
+    return kind % RECORD_BRIEF < MAX_EVENT_KINDS;
+}
+
+/* An event's record stops after the last word that its fields need. */
 ALWAYS_INLINE unsigned record_words(unsigned kind) {
-    enum {
-        WHOLE = 1 << EVENT_SUBMIT | 1 << EVENT_PUSH | 1 << EVENT_ACCESS,
-        VALUED = 1 << EVENT_END | 1 << EVENT_STALL,
-        PAIRED = 1 << EVENT_STEAL | 1 << EVENT_MISS | 1 << RECORD_TIME | 1 << RECORD_AFTER,
-    };
-    if (kind >= RECORD_BRIEF)
-        return 2;
-    return WHOLE >> kind & 1 ? LONGEST_RECORD : VALUED >> kind & 1 ? 3 : PAIRED >> kind & 1 ? 2 : 1;
+    if (kind >= MAX_EVENT_KINDS)
+        return kind == RECORD_WRAP ? 1 : 2;
+    const unsigned fields = event_layouts[kind].fields;
+    if (fields & (FIELD_LABEL | FIELD_VALUES))
+        return LONGEST_RECORD;
+    return fields & (FIELD_RESULT | FIELD_VALUE) ? 3 : fields ? 2 : 1;
 }
 
 /* Returns the end of what it wrote. The ring, and not the event, has the time and the worker. */
 ALWAYS_INLINE Word *record_put(Word *at, Event event) {
-    /* A result that happens to be 0 has a detail, and stays whole: that is easier to predict. */
+    /* A result that happens to be 0 has a detail, and stays whole, so this branch is predictable.
+     */
     const bool brief = record_words(event.kind) > 2 && !event.detail && !event.value &&
                        !event.values[0] && !event.values[1] && !event.values[2];
     const unsigned kind = brief ? RECORD_BRIEF + (unsigned)event.kind : event.kind;
@@ -71,7 +75,8 @@ ALWAYS_INLINE Word *record_put(Word *at, Event event) {
     return at + words;
 }
 
-/* The other way, given the first word as it was read. It sets only the fields that the kind has. */
+/* Sets the fields that the record has. The run may overwrite the ring at any moment, so the first
+ * word is passed as it was when its kind was checked. */
 ALWAYS_INLINE void record_get(const Word *at, Word head, unsigned kind, Event *event) {
     const unsigned words = record_words(kind);
     event->task = record_task(head);

@@ -9,9 +9,9 @@ void variant_read(Variant *variant, const Tape *tape) {
     const Findings findings = findings_of(tape);
     variant->outcome = tape->outcome;
     variant->workers = facts->workers;
-    variant->elapsed = facts->elapsed;
-    variant->serial = variant->work = facts->work;
-    variant->span = facts->span;
+    variant->elapsed = facts->times.elapsed;
+    variant->serial = variant->work = facts->times.work;
+    variant->span = facts->span.length;
     variant->counts = state_counts(&tape->latest);
     for (size_t i = 0, used = 0; i < findings.count; i++)
         used += (size_t)snprintf(variant->findings + used, sizeof variant->findings - used, "%s%s",

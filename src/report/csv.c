@@ -34,7 +34,7 @@ static const char *detail_of(const Moment *moment) {
     if (event->kind == EVENT_STEAL || (event->kind == EVENT_POP && event->detail != PLACE_SHARED))
         return origin_names[moment_origin(moment)];
     if (event->kind == EVENT_BEGIN && moment->task.uncounted)
-        return moment->task.bond == BOND_IMPLICIT ? "implicit" : "resumed";
+        return moment->task.fork_kind == FORK_IMPLICIT ? "implicit" : "resumed";
     return detail_name(event);
 }
 

@@ -43,7 +43,7 @@ static Evidence gather(const Tape *tape) {
         }
     }
     /* A pool may idle long after its last task. */
-    seen.total = (double)state->facts.elapsed * state->facts.workers;
+    seen.total = (double)state->facts.times.elapsed * state->facts.workers;
     return seen;
 }
 
@@ -71,14 +71,15 @@ static bool deadlock(const Evidence *seen, Phrase *text) {
  * forks themselves can take long enough to pass for parallel work, but the joins still come at
  * once. */
 static bool serial(const Evidence *seen, Phrase *text) {
-    const double parallelism = (double)seen->facts->work / (double)seen->facts->span;
+    const double parallelism = (double)seen->facts->times.work / (double)seen->facts->span.length;
     *text = phrase("%s have a parallelism of only %.2f: each is joined as soon as it is forked. "
                    "Compute the other half before joining.",
                    count_of(seen->tasks, "task").text, parallelism);
     const uint64_t pushes = state_counts(&seen->tape->latest).pushes;
-    const bool hasty = seen->clock == CLOCK_REAL && seen->facts->hasty_joins > pushes - pushes / 4;
-    return seen->tasks >= 8 && !seen->facts->span_unknown && (parallelism < 1.25 || hasty) &&
-           state_peak_depth(&seen->tape->latest) <= 1 && seen->facts->peak_shared <= 1;
+    const bool hasty =
+        seen->clock == CLOCK_REAL && seen->facts->summary.hasty_joins > pushes - pushes / 4;
+    return seen->tasks >= 8 && !seen->facts->span.unknown && (parallelism < 1.25 || hasty) &&
+           state_peak_depth(&seen->tape->latest) <= 1 && seen->facts->summary.peak_shared <= 1;
 }
 
 static bool imbalance(const Evidence *seen, Phrase *text) {
@@ -122,13 +123,13 @@ static bool too_coarse(const Evidence *seen, Phrase *text) {
                                "that task's own work parallel, or use fewer workers.";
     *text = phrase("Workers were busy for only %.0f%% of the time, and W%u for %.0f%%. The longest "
                    "task, %s, took %s of %s. %s",
-                   100 * busy, seen->idlest, 100 * seen->idlest_busy / (double)facts->elapsed,
-                   label_of(seen->tape, &facts->longest, true).text,
-                   time_of(seen, (double)facts->longest_work).text,
-                   time_of(seen, (double)facts->elapsed).text, advice);
+                   100 * busy, seen->idlest, 100 * seen->idlest_busy / (double)facts->times.elapsed,
+                   label_of(seen->tape, &facts->summary.longest, true).text,
+                   time_of(seen, (double)facts->summary.longest_work).text,
+                   time_of(seen, (double)facts->times.elapsed).text, advice);
     return busy < 0.75 && !seen->cut_short && facts->workers > 1 &&
-           facts->span >= facts->elapsed / 10 &&
-           (seen->clock == CLOCK_PACED || facts->elapsed >= 10 * NS_PER_MS);
+           facts->span.length >= facts->times.elapsed / 10 &&
+           (seen->clock == CLOCK_PACED || facts->times.elapsed >= 10 * NS_PER_MS);
 }
 
 static bool lost_failure(const Evidence *seen, Phrase *text) {
@@ -175,8 +176,8 @@ Findings findings_of(const Tape *tape) {
     const Evidence seen = gather(tape);
     bool shape_is_told = false;
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const bool measurable =
-            kinds[i].applies == deadlock || (seen.tasks && seen.busy > 0 && seen.facts->span);
+        const bool measurable = kinds[i].applies == deadlock ||
+                                (seen.tasks && seen.busy > 0 && seen.facts->span.length);
         Phrase text;
         if ((kinds[i].of_shape && (shape_is_told || !measurable)) ||
             !kinds[i].applies(&seen, &text))

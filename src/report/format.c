@@ -25,13 +25,8 @@ const char *const status_names[STATUS_COUNT] = {
     [STATUS_DEADLOCK] = "deadlock",
 };
 
-const char *const event_names[EVENT_KINDS] = {
-    [EVENT_SUBMIT] = "submit", [EVENT_PUSH] = "push",         [EVENT_POP] = "pop",
-    [EVENT_STEAL] = "steal",   [EVENT_MISS] = "miss",         [EVENT_BEGIN] = "begin",
-    [EVENT_END] = "end",       [EVENT_JOIN] = "join",         [EVENT_JOINED] = "joined",
-    [EVENT_SLEEP] = "sleep",   [EVENT_WAKE] = "wake",         [EVENT_CANCEL] = "cancel",
-    [EVENT_STALL] = "stall",   [EVENT_DEADLOCK] = "deadlock", [EVENT_ACCESS] = "access",
-};
+#define NAME(kind, name, ...) #name,
+const char *const event_names[EVENT_KINDS] = {EVENT_TABLE(NAME)};
 
 const char *const spent_names[SPENT_WAYS] = {
     [SPENT_WORKING] = "working", [SPENT_SCHEDULING] = "scheduling", [SPENT_SEARCHING] = "searching",
@@ -39,17 +34,9 @@ const char *const spent_names[SPENT_WAYS] = {
 };
 
 const char *detail_name(const Event *event) {
-    static const char *const names[EVENT_KINDS][ACCESS_COUNT] = {
-        [EVENT_PUSH] = {"head", "tail", "shared"},
-        [EVENT_POP] = {"head", "tail", "shared", "head"},
-        [EVENT_MISS] = {"empty", "lost", "unrelated"},
-        [EVENT_END] = {"ok", "ok", "ok", "ok", "failed", "cancelled"},
-        [EVENT_CANCEL] = {"asked", "dropped", "taken-back", "discarded", "handed-over"},
-        [EVENT_ACCESS] = {"raise-head", "lower-head", "load-head", "load-tail", "load-task",
-                          "load-hole", "win", "lose", "skip"},
-    };
-    const char *name = names[event->kind][event->detail];
-    return name ? name : "";
+#define DETAIL_NAMES(kind, name, fields, ...) {__VA_ARGS__},
+    static const char *const names[EVENT_KINDS][MAX_DETAILS] = {EVENT_TABLE(DETAIL_NAMES)};
+    return names[event->kind][event->detail];
 }
 
 const char *clock_name(size_t index) {

@@ -67,7 +67,8 @@ static void count_depth(Writer *writer, int worker, bool shared) {
     const State *state = &writer->cursor->state;
     start(writer, 'C', OUTSIDE, shared ? "shared queue" : phrase("W%d", worker).text);
     fprintf(writer->out, ",\"args\":{\"depth\":%" PRIu32 "}}",
-            shared ? state->lists[AT_SHARED_QUEUE].count : state->workers[worker].deque.count);
+            shared ? state->places.lists[AT_SHARED_QUEUE].count
+                   : state->workers[worker].deque.count);
 }
 
 /* An arrow needs a slice at each end, so each end gets one of no length. */

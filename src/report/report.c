@@ -26,35 +26,35 @@ static void add_counts(Rows *rows, const Counts *counts) {
 
 static void add_work_and_span(Rows *rows, const Tape *tape, const Facts *facts) {
     const Clock clock = tape->heading.clock;
-    add_time(rows, "work", facts->work, clock);
-    if (facts->span_unknown)
+    add_time(rows, "work", facts->times.work, clock);
+    if (facts->span.unknown)
         rows_add_null(rows, "span");
     else
-        add_time(rows, "span", facts->span, clock);
-    if (!facts->span || !facts->workers || facts->span_unknown) {
+        add_time(rows, "span", facts->span.length, clock);
+    if (!facts->span.length || !facts->workers || facts->span.unknown) {
         rows_add_null(rows, "parallelism");
         rows_add_null(rows, "bound");
         rows_add_null(rows, "longest_task");
         return;
     }
-    rows_add_real(rows, "parallelism", (double)facts->work / (double)facts->span);
-    const uint64_t shared_out = facts->work / facts->workers;
-    const uint64_t bound = shared_out > facts->span ? shared_out : facts->span;
+    rows_add_real(rows, "parallelism", (double)facts->times.work / (double)facts->span.length);
+    const uint64_t shared_out = facts->times.work / facts->workers;
+    const uint64_t bound = shared_out > facts->span.length ? shared_out : facts->span.length;
     rows_add_number(rows, "bound", bound)->shown =
         phrase("%s (%s); the run took %.2f times that", duration(bound, clock).text,
-               shared_out > facts->span ? "work / workers" : "the span",
-               (double)facts->elapsed / (double)bound);
-    const Phrase longest = label_of(tape, &facts->longest, true);
-    rows_add_words(rows, "longest_task", longest.text)->shown =
-        phrase("%s, %s", printable(longest.text).text, duration(facts->longest_work, clock).text);
+               shared_out > facts->span.length ? "work / workers" : "the span",
+               (double)facts->times.elapsed / (double)bound);
+    const Phrase longest = label_of(tape, &facts->summary.longest, true);
+    rows_add_words(rows, "longest_task", longest.text)->shown = phrase(
+        "%s, %s", printable(longest.text).text, duration(facts->summary.longest_work, clock).text);
 }
 
 static void add_peaks(Rows *rows, const State *state) {
-    const uint32_t shared = state->facts.peak_shared;
+    const uint32_t shared = state->facts.summary.peak_shared;
     const uint32_t deepest = state_peak_depth(state);
     uint64_t slots = shared;
     for (unsigned w = 0; w < state->facts.workers; w++)
-        slots += state->workers[w].facts.peak_depth;
+        slots += state->workers[w].facts.summary.peak_depth;
     rows_add_number(rows, "peak_depth", deepest > shared ? deepest : shared);
     if (state->facts.foreign)
         rows_add_null(rows, "peak_bytes");
@@ -79,7 +79,7 @@ void report_rows(const Tape *tape, const State *state, Rows *rows) {
 
     if (heading->is_program && *heading->runtime)
         rows_add_words(rows, "runtime", heading->runtime);
-    add_time(rows, "elapsed", heading->traced ? state->facts.elapsed : outcome->elapsed,
+    add_time(rows, "elapsed", heading->traced ? state->facts.times.elapsed : outcome->elapsed,
              heading->clock);
     rows_add_words(rows, "clock", clock_names[heading->clock])->shown =
         phrase(heading->clock == CLOCK_PACED ? "paced (model time)" : "real (measured time)");
@@ -100,8 +100,8 @@ static void worker_counts(const void *state, unsigned worker, Rows *rows) {
     rows->count = 0;
     rows_add_number(rows, "worker", worker)->shown = phrase("W%u", worker);
     add_counts(rows, &facts->counts);
-    rows_add_number(rows, "robbed", facts->robbed);
-    rows_add_number(rows, "peak_depth", facts->peak_depth);
+    rows_add_number(rows, "robbed", facts->summary.robbed);
+    rows_add_number(rows, "peak_depth", facts->summary.peak_depth);
 }
 
 static void worker_times(const void *source, unsigned worker, Rows *rows) {
@@ -166,7 +166,7 @@ static Phrase unfinished_text(const Tape *tape, unsigned worker) {
 
 Notes report_notes(const Tape *tape) {
     Notes notes = tape->notes;
-    if (tape->latest.facts.span_unknown)
+    if (tape->latest.facts.span.unknown)
         notes_add(
             &notes,
             "The span is unknown: some tasks wait for others in ways that cannot be observed.");

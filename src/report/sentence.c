@@ -42,13 +42,13 @@ static Sentence tell_push(Words w) {
     if (moment->event.detail == PLACE_SHARED)
         return (Sentence){
             phrase("%s put %s on the shared queue.", w.who, w.task),
-            moment->task.bond == BOND_JOINED
+            moment->task.fork_kind == FORK_JOINED
                 ? "Every task goes through this one queue, and the oldest leaves first."
                 : "Idle workers take its oldest task, and a joiner its own newest child."};
     if (moment->runner.id == moment->task.id)
         return (Sentence){phrase("%s paused %s, and pushed it again.", w.who, w.task),
                           "An untied task may go on in any thread."};
-    if (moment->task.location == AT_INBOX && moment->task.bond != BOND_JOINED)
+    if (moment->task.location == AT_INBOX && moment->task.fork_kind != FORK_JOINED)
         return (Sentence){phrase("%s pushed %s on the head of its deque.", w.who, w.task),
                           "Nothing holds that task back any more."};
     if (!moment->runner.id)
@@ -113,15 +113,15 @@ static Sentence tell_miss(Words w) {
 }
 
 static Sentence tell_submit(Words w) {
-    switch ((Bond)w.moment->event.bond) {
-    case BOND_CALL:
+    switch ((ForkKind)w.moment->event.fork_kind) {
+    case FORK_CALL:
         return (Sentence){phrase("%s calls %s directly.", w.who, w.task),
                           "It is never queued, so no thief can take it."};
-    case BOND_IMPLICIT:
+    case FORK_IMPLICIT:
         return (Sentence){phrase("%s goes on with %s.", w.who, w.task),
                           "Code outside any task counts as work, but not as a task."};
     default:
-        if (w.moment->event.bond != BOND_JOINED && w.moment->runner.id)
+        if (w.moment->event.fork_kind != FORK_JOINED && w.moment->runner.id)
             return (Sentence){phrase("%s made %s, which is in no deque yet.", w.who, w.task),
                               "It may run at once, wait for other tasks, or be for another pool."};
         return (Sentence){phrase("%s submitted %s to the pool.", w.who, w.task),
@@ -179,7 +179,7 @@ static Sentence tell_join(Words w) {
     if (task->location == AT_DEQUE && task->worker == w.moment->event.worker)
         return (Sentence){
             phrase("%s joins %s, which is still in its deque.", w.who, w.task),
-            task->bond == BOND_JOINED
+            task->fork_kind == FORK_JOINED
                 ? "A joiner does not sit and wait: it pops its own head until that is done."
                 : "A joiner does not sit and wait: it runs that task itself."};
     if (task->location == AT_STACK)
@@ -193,7 +193,7 @@ static Sentence tell_join(Words w) {
 
 static Sentence tell_joined(Words w) {
     const Task *task = &w.moment->task;
-    if (task->id && task->bond != BOND_JOINED && task->location != AT_FINISHED)
+    if (task->id && task->fork_kind != FORK_JOINED && task->location != AT_FINISHED)
         return (Sentence){phrase("%s has done waiting.", w.who), "It goes on from where it was."};
     if (task->id && task->location != AT_FINISHED)
         return (Sentence){phrase("%s gave up its join of %s.", w.who, w.task),

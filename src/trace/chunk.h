@@ -2,8 +2,9 @@
  * Turns a chunk of events into bytes that compress well, and back.
  *
  * What one worker does repeats itself; how workers interleave, and how long things take, does not.
- * So the three are kept apart: who spoke for how many events, then each worker's deeds, then each
- * worker's times. Most numbers are differences from a guess. A chunk depends on no other.
+ * So the three are kept apart: each worker's stream of events, the order in which the streams take
+ * turns, and each stream's times. Most numbers are differences from a guess. A chunk depends on no
+ * other. wsviz(5) gives the layout.
  */
 #ifndef TRACE_CHUNK_H
 #define TRACE_CHUNK_H
@@ -27,7 +28,7 @@ static inline uint64_t worker_bit(int worker) {
     return UINT64_C(1) << (unsigned)(worker - OUTSIDE) % 64;
 }
 
-/* It takes events as they come, while they are still in the cache. */
+/* An encoder takes events as they come, while they are still in the cache. */
 typedef struct Encoder Encoder;
 
 Encoder *encoder_new(void);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Packed bytes, in memory or else at an offset in the file. It may be neither. */
+/* Packed bytes, in memory or else at an offset in the file. With neither, it does not exist. */
 typedef struct {
     Bytes bytes;
     uint64_t offset;
@@ -128,7 +128,7 @@ void history_add(History *history, size_t count) {
     seal(history, chunk);
     history->chunks = resize(history->chunks, ++history->count, sizeof(Chunk));
     history->chunks[history->count - 1] = (Chunk){0};
-    /* The cursor is most likely still in that chunk. */
+    /* The cursor is most likely still in the sealed chunk, so its events stay unpacked. */
     Event *const sealed = history->open;
     history->open = history->unpacked;
     history->unpacked = sealed;

@@ -34,7 +34,7 @@ struct Merge {
     double scale; /* from a ring's time to merged time; 0 until the first event */
     uint64_t origin;
     uint64_t horizon; /* the round takes no event from after this time, as the rings have it */
-    Event blank;      /* with the time and the worker of the latest */
+    Event blank;      /* what each event starts as: zeros, with the latest time and worker */
     Source sources[MAX_RINGS];
     Source *blocked[MAX_RINGS];
     HeapEntry entries[MAX_RINGS];
@@ -58,10 +58,9 @@ static Instant instant_now(void) {
 
 Merge *merge_new(Channel *channel, Clock clock) {
     Merge *merge = allocate(1, sizeof *merge);
-    merge->channel = channel;
     merge->clock = clock;
-    merge->ready.entries = merge->entries;
     merge->created = instant_now();
+    merge_restart(merge, channel);
     return merge;
 }
 
@@ -90,14 +89,14 @@ static const Word *next_record(const Source *source) {
     return source->words + (source->read & source->mask);
 }
 
-/* Where the records end that follow the next without a wrap. */
+/* The end of what can be read in one piece: of what has arrived, or else of the ring. */
 static const Word *stretch_end(const Source *source) {
     const uint64_t to_wrap = source->mask + 1 - (source->read & source->mask);
     const uint64_t arrived = source->end - source->read;
     return next_record(source) + (arrived < to_wrap ? arrived : to_wrap);
 }
 
-/* Passes the records that come before the next event or cause. False if there is none. */
+/* Skips wraps and times, up to the next event or its cause. False if none has arrived. */
 static inline bool find_next(Source *source) {
     while (source->read < source->end) {
         const Word *at = next_record(source);
@@ -142,9 +141,9 @@ static void start_clock(Merge *merge) {
                              (double)(now.cycles - merge->created.cycles + 1);
 }
 
-/* Sees how far every ring has got. Nothing newer is taken until that is used up, so a ring that is
- * read early does not run ahead of the others. They cannot all be seen at one moment, so what
- * happens during the look is left for the next round, unless there is nothing else. */
+/* A round takes only what the rings held when it began, so that no ring runs ahead of the others.
+ * The rings cannot all be looked at in one instant, so events that are newer than the start of the
+ * round wait for the next one, unless there are no older ones. */
 static bool begin_round(Merge *merge) {
     const uint64_t now = merge->clock == CLOCK_REAL ? platform_cycles() : UINT64_MAX;
     const uint32_t rings = atomic_load(&merge->channel->ring_count);
@@ -196,11 +195,6 @@ static uint64_t scaled(const Merge *merge, uint64_t duration) {
     return nanoseconds < 0x1p63 ? (uint64_t)(int64_t)nanoseconds : 0;
 }
 
-static uint64_t merged_time(const Merge *merge, const Source *source) {
-    const uint64_t time = scaled(merge, source->time - merge->origin);
-    return time > merge->blank.time ? time : merge->blank.time;
-}
-
 /* Returns the next record, or NULL if this one is no valid event. */
 ALWAYS_INLINE const Word *take_event(const Word *at, const Word *end, Word head, unsigned kind,
                                      const Event *blank, Event *event) {
@@ -209,35 +203,25 @@ ALWAYS_INLINE const Word *take_event(const Word *at, const Word *end, Word head,
         return NULL;
     *event = *blank;
     record_get(at, head, kind, event);
-    return event_is_valid(event) ? at + words : NULL;
+    /* A record of one word has only its detail to get wrong. */
+    const bool valid =
+        words > 1 ? event_is_valid(event) : event->detail < event_layouts[kind].details;
+    return LIKELY(valid) ? at + words : NULL;
 }
 
-/* The same. Each of the commonest kinds has a copy of that, which knows its size and its limits. */
+/* The same for any record. Each kind gets its own copy of take_event, in which the compiler knows
+ * its size and its limits. */
 ALWAYS_INLINE const Word *take_any_event(const Word *at, const Word *end, Word head,
                                          const Event *blank, Event *event) {
+#define TAKE(kind, ...)                                                                            \
+    case kind:                                                                                     \
+        return take_event(at, end, head, kind, blank, event);                                      \
+    case RECORD_BRIEF + (kind):                                                                    \
+        return take_event(at, end, head, RECORD_BRIEF + (kind), blank, event);
     switch (record_kind(head)) {
-    case RECORD_BRIEF + EVENT_SUBMIT:
-        return take_event(at, end, head, RECORD_BRIEF + EVENT_SUBMIT, blank, event);
-    case RECORD_BRIEF + EVENT_PUSH:
-        return take_event(at, end, head, RECORD_BRIEF + EVENT_PUSH, blank, event);
-    case RECORD_BRIEF + EVENT_END:
-        return take_event(at, end, head, RECORD_BRIEF + EVENT_END, blank, event);
-    case EVENT_PUSH:
-        return take_event(at, end, head, EVENT_PUSH, blank, event);
-    case EVENT_POP:
-        return take_event(at, end, head, EVENT_POP, blank, event);
-    case EVENT_BEGIN:
-        return take_event(at, end, head, EVENT_BEGIN, blank, event);
-    case EVENT_END:
-        return take_event(at, end, head, EVENT_END, blank, event);
-    case EVENT_JOIN:
-        return take_event(at, end, head, EVENT_JOIN, blank, event);
-    case EVENT_JOINED:
-        return take_event(at, end, head, EVENT_JOINED, blank, event);
+        EVENT_TABLE(TAKE)
     default:
-        return record_kind(head) % RECORD_BRIEF < EVENT_KINDS
-                   ? take_event(at, end, head, record_kind(head), blank, event)
-                   : NULL;
+        return NULL;
     }
 }
 
@@ -247,7 +231,8 @@ static Event *take_events(Merge *merge, Source *source, Event *restrict first_ev
     const Word *const first = next_record(source);
     const Word *const end = stretch_end(source);
     const Word *const stop = end - first < last - first_event ? end : first + (last - first_event);
-    merge->blank.time = merged_time(merge, source);
+    const uint64_t time = scaled(merge, source->time - merge->origin);
+    merge->blank.time = time > merge->blank.time ? time : merge->blank.time;
     merge->blank.worker = source->worker;
     const Word *at = first;
     Event *event = first_event;
@@ -256,11 +241,11 @@ static Event *take_events(Merge *merge, Source *source, Event *restrict first_ev
         __builtin_prefetch((const void *)((uintptr_t)at + 32 * CACHE_LINE));
         next = take_any_event(at, end, head, &merge->blank, event);
         if (!next) {
-            merge->damaged = record_kind(head) % RECORD_BRIEF < EVENT_KINDS;
+            merge->damaged = record_is_event(record_kind(head));
             break;
         }
     }
-    if (event > first_event && first_event->kind == EVENT_STALL) /* it follows a time */
+    if (event > first_event && first_event->kind == EVENT_STALL) /* a stall always comes first */
         first_event->value = scaled(merge, first_event->value);
     source->read += (uint64_t)(at - first);
     source->count += (uint64_t)(event - first_event);
@@ -271,8 +256,7 @@ static Event *take_earliest(Merge *merge, Event *event, const Event *last) {
     Source *source = merge->ready.entries[0].item;
     const Word *at = next_record(source);
     const unsigned kind = record_kind(*at);
-    if (kind % RECORD_BRIEF >= EVENT_KINDS &&
-        (kind != RECORD_AFTER || at + 1 >= stretch_end(source))) {
+    if (!record_is_event(kind) && (kind != RECORD_AFTER || at + 1 >= stretch_end(source))) {
         merge->damaged = true;
         return event;
     }

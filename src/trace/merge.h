@@ -24,8 +24,8 @@ void merge_restart(Merge *merge, Channel *channel);
 /* Takes up to `most` events, and makes room in the rings. Never waits. */
 size_t merge_read(Merge *merge, Event *events, size_t most);
 
-/* Whether it has taken all that it last saw, and that was little. A reader that looks again at once
- * takes the rings' cache lines from under their writers. */
+/* Whether the last round is used up, and found the rings nearly empty. The caller should then
+ * pause: reading again at once would take the rings' cache lines from their writers. */
 bool merge_has_caught_up(const Merge *merge);
 
 /* Whether a ring held something that the probe cannot have written. The merge has then stopped. */

@@ -6,7 +6,8 @@ static State state, copy;
 
 static void require_same_worker(const StoryWorker *model, const WorkerState *worker) {
     REQUIRE(memcmp(&worker->facts.counts, &model->counts, sizeof(Counts)) == 0);
-    REQUIRE(worker->deque.count == model->depth && worker->facts.peak_depth >= model->depth);
+    REQUIRE(worker->deque.count == model->depth &&
+            worker->facts.summary.peak_depth >= model->depth);
     const Task *task = worker->deque.oldest;
     for (unsigned i = 0; i < model->depth; i++, task = task->newer)
         REQUIRE(task->id == model->deque[i]);
@@ -29,8 +30,8 @@ START_TEST(the_fold_agrees_with_the_model_after_every_event) {
         REQUIRE(state_fold(&state, &event, 1) == 1);
         for (unsigned w = 0; w < state.facts.workers; w++)
             require_same_worker(&story.workers[w], &state.workers[w]);
-        REQUIRE(state.facts.span <= state.facts.elapsed);
-        REQUIRE(state.facts.work <= state.facts.elapsed * state.facts.workers);
+        REQUIRE(state.facts.span.length <= state.facts.times.elapsed);
+        REQUIRE(state.facts.times.work <= state.facts.times.elapsed * state.facts.workers);
     }
     ck_assert_uint_eq(state.facts.workers, STORY_WORKERS);
     ck_assert_uint_lt(state.tasks.count, 500); /* finished tasks are forgotten */
@@ -106,7 +107,7 @@ START_TEST(progress_counts_each_size_once) {
     ck_assert_uint_eq(state_advance(&state), 4);
     ck_assert_uint_eq(state_fold(&state, rest + 3, 3), 3);
     ck_assert_uint_eq(state_advance(&state), 10);
-    ck_assert_uint_eq(state.facts.elapsed, 30);
+    ck_assert_uint_eq(state.facts.times.elapsed, 30);
     state_free(&state);
 }
 END_TEST
@@ -114,11 +115,11 @@ END_TEST
 START_TEST(a_helper_of_the_runtime_is_not_counted) {
     enum { LABEL = 7 };
     static const Event rest[] = {
-        {10, 3, EVENT_PUSH, .bond = BOND_LOOSE, .text = LABEL},
+        {10, 3, EVENT_PUSH, .fork_kind = FORK_ASYNC, .text = LABEL},
         {10, 3, EVENT_STEAL, .worker = 1},
         {10, 3, EVENT_BEGIN, .worker = 1},
-        {11, 4, EVENT_PUSH, .worker = 1, .bond = BOND_RELAYED},
-        {11, 5, EVENT_PUSH, .worker = 1, .bond = BOND_RELAYED},
+        {11, 4, EVENT_PUSH, .worker = 1, .fork_kind = FORK_BY_HELPER},
+        {11, 5, EVENT_PUSH, .worker = 1, .fork_kind = FORK_BY_HELPER},
         {12, 3, EVENT_END, .worker = 1},
         {12, 5, EVENT_POP, .worker = 1},
         {12, 5, EVENT_BEGIN, .worker = 1},

@@ -37,7 +37,7 @@ START_TEST(the_default_sum_is_exact) {
     ck_assert_uint_eq(tape->latest.facts.workers, (unsigned)workers);
     ck_assert_uint_eq(state_advance(&tape->latest), 100000001);
     if (_i % 2 == CLOCK_PACED)
-        ck_assert_uint_ge(tape->latest.facts.elapsed, 100000001U / (unsigned)workers);
+        ck_assert_uint_ge(tape->latest.facts.times.elapsed, 100000001U / (unsigned)workers);
     assert_tidy(tape);
     tape_free(tape);
 }

@@ -12,14 +12,14 @@
 typedef struct {
     size_t from, to;
     uint64_t weight;
-} Edge;
+} Arc;
 
 typedef struct {
     size_t latest[4000]; /* the vertex that each task on the stack is at */
     bool joining[4000];
     unsigned height;
     uint64_t since, owed;
-} Lane;
+} Track;
 
 static size_t earlier(const Event *events, size_t from, TaskId task, unsigned kinds) {
     while (from-- > 0) {
@@ -29,36 +29,36 @@ static size_t earlier(const Event *events, size_t from, TaskId task, unsigned ki
     return SIZE_MAX;
 }
 
-static size_t add_edges(const Event *events, size_t at, Lane *lane, bool paced, Edge *edges) {
+static size_t add_edges(const Event *events, size_t at, Track *track, bool paced, Arc *edges) {
     const Event *event = &events[at];
     size_t count = 0;
-    uint64_t time = event->time - lane->since;
+    uint64_t time = event->time - track->since;
     if (time) {
-        time -= lane->owed +
+        time -= track->owed +
                 (event->kind == EVENT_STALL ? (event->value < time ? event->value : time) : 0);
-        lane->owed = 0;
+        track->owed = 0;
     }
-    lane->since = event->time;
-    lane->owed += paced && (event->kind == EVENT_PUSH || event->kind == EVENT_POP) ? COST_PUSH : 0;
-    if (lane->height) {
-        const unsigned top = lane->height - 1;
-        edges[count++] = (Edge){lane->latest[top], at, lane->joining[top] ? 0 : time};
-        lane->latest[top] = at;
-        lane->joining[top] =
-            event->kind == EVENT_JOIN || (lane->joining[top] && event->kind != EVENT_JOINED);
+    track->since = event->time;
+    track->owed += paced && (event->kind == EVENT_PUSH || event->kind == EVENT_POP) ? COST_PUSH : 0;
+    if (track->height) {
+        const unsigned top = track->height - 1;
+        edges[count++] = (Arc){track->latest[top], at, track->joining[top] ? 0 : time};
+        track->latest[top] = at;
+        track->joining[top] =
+            event->kind == EVENT_JOIN || (track->joining[top] && event->kind != EVENT_JOINED);
     }
     if (event->kind == EVENT_BEGIN) {
         count = 0; /* the task below, in its join, does not lead here */
-        if (lane->height)
-            lane->latest[lane->height - 1] = edges[0].from;
+        if (track->height)
+            track->latest[track->height - 1] = edges[0].from;
         edges[count++] =
-            (Edge){earlier(events, at, event->task, 1 << EVENT_PUSH | 1 << EVENT_SUBMIT), at, 0};
-        lane->joining[lane->height] = false;
-        lane->latest[lane->height++] = at;
+            (Arc){earlier(events, at, event->task, 1 << EVENT_PUSH | 1 << EVENT_SUBMIT), at, 0};
+        track->joining[track->height] = false;
+        track->latest[track->height++] = at;
     }
-    lane->height -= event->kind == EVENT_END;
+    track->height -= event->kind == EVENT_END;
     if (event->kind == EVENT_JOINED)
-        edges[count++] = (Edge){earlier(events, at, event->task, 1 << EVENT_END), at, 0};
+        edges[count++] = (Arc){earlier(events, at, event->task, 1 << EVENT_END), at, 0};
     return count;
 }
 
@@ -66,19 +66,19 @@ static void assert_work_and_span(Tape *tape) {
     size_t count = 0;
     const Event *events = history_read(tape->history, 0, &count);
     ck_assert_uint_eq(count, tape_end(tape));
-    Edge *edges = allocate(2 * count, sizeof *edges);
-    Lane *lanes = allocate(tape->latest.facts.workers, sizeof *lanes);
+    Arc *edges = allocate(2 * count, sizeof *edges);
+    Track *tracks = allocate(tape->latest.facts.workers, sizeof *tracks);
     size_t edge_count = 0;
     for (size_t at = 0; at < count; at++) {
         if (events[at].worker != OUTSIDE)
-            edge_count += add_edges(events, at, &lanes[events[at].worker],
+            edge_count += add_edges(events, at, &tracks[events[at].worker],
                                     tape->heading.clock == CLOCK_PACED, edges + edge_count);
     }
 
     uint64_t *to_end = allocate(count, sizeof *to_end);
     uint64_t work = 0;
     uint64_t span = 0;
-    for (const Edge *edge = edges + edge_count; edge-- > edges;) {
+    for (const Arc *edge = edges + edge_count; edge-- > edges;) {
         work += edge->weight;
         if (edge->from != SIZE_MAX && to_end[edge->to] + edge->weight > to_end[edge->from])
             to_end[edge->from] = to_end[edge->to] + edge->weight;
@@ -86,11 +86,11 @@ static void assert_work_and_span(Tape *tape) {
     }
     const Facts *facts = &tape->latest.facts;
     ck_assert_uint_gt(span, 0);
-    ck_assert_uint_eq(facts->work, work);
-    ck_assert_uint_eq(facts->span, span);
+    ck_assert_uint_eq(facts->times.work, work);
+    ck_assert_uint_eq(facts->span.length, span);
     ck_assert(facts->time >= span && facts->time >= work / facts->workers);
     free(to_end);
-    free(lanes);
+    free(tracks);
     free(edges);
 }
 
@@ -127,8 +127,8 @@ START_TEST(they_are_right_on_every_workload) {
     assert_work_and_span(real);
     assert_work_and_span(second);
     if (!strstr(runs[_i], "search")) { /* how much of that is cancelled depends on the schedule */
-        ck_assert_uint_eq(first->latest.facts.work, second->latest.facts.work);
-        ck_assert_uint_eq(first->latest.facts.span, second->latest.facts.span);
+        ck_assert_uint_eq(first->latest.facts.times.work, second->latest.facts.times.work);
+        ck_assert_uint_eq(first->latest.facts.span.length, second->latest.facts.span.length);
     }
     for (unsigned w = 0; w < 9; w++) {
         const Times times = state_times(&second->latest, w, second->latest.facts.time);
@@ -153,6 +153,60 @@ START_TEST(the_critical_path_leads_to_the_longest_leaf) {
     ck_assert_uint_eq(nodes[0].task.result, 32004000);
     free(nodes);
     tape_free(tape);
+}
+END_TEST
+
+/* Returns the ids of the tasks on a story's critical path, as the digits of a number. */
+static uint64_t critical_tasks(const Event *events, size_t count, uint64_t span) {
+    Tape *tape = tape_new(&(Heading){.workers = 2, .clock = CLOCK_REAL}, HISTORY_CAP);
+    ck_assert(tape_add(tape, events, count));
+    ck_assert_uint_eq(tape->latest.facts.span.length, span);
+    int tasks = 0;
+    TreeNode *nodes = tree_read(tape, count, &tasks);
+    uint64_t digits = 0;
+    for (int i = 0; i < tasks; i++)
+        digits = nodes[i].critical ? 10 * digits + nodes[i].task.id : digits;
+    free(nodes);
+    tape_free(tape);
+    return digits;
+}
+
+/* As Java's invokeAll does, task 1 forks task 2, calls task 3, and joins task 2. */
+START_TEST(the_critical_path_leads_through_a_call_if_that_is_slower) {
+    const Event events[] = {
+        {0, 1, EVENT_SUBMIT, .worker = OUTSIDE, .fork_kind = FORK_ASYNC},
+        {0, 1, EVENT_BEGIN},
+        {1, 2, EVENT_PUSH, .fork_kind = FORK_ASYNC},
+        {1, 3, EVENT_SUBMIT, .fork_kind = FORK_CALL},
+        {1, 3, EVENT_BEGIN},
+        {1, 2, EVENT_STEAL, .worker = 1},
+        {1, 2, EVENT_BEGIN, .worker = 1},
+        {6, _i ? 2 : 3, EVENT_END, .worker = _i ? 1 : 0},
+        _i ? (Event){301, 3, EVENT_END} : (Event){6, 2, EVENT_JOIN},
+        _i ? (Event){301, 2, EVENT_JOIN} : (Event){301, 2, EVENT_END, .worker = 1},
+        {301, 2, EVENT_JOINED},
+        {302, 1, EVENT_END},
+    };
+    ck_assert_uint_eq(critical_tasks(events, COUNT_OF(events), 302), _i ? 13 : 12);
+}
+END_TEST
+
+/* Job 3 is submitted after a join of job 1. Job 2 runs beside them. */
+START_TEST(the_critical_path_leads_through_jobs_that_follow_each_other) {
+    static const Event events[] = {
+        {0, 1, EVENT_SUBMIT, .worker = OUTSIDE},
+        {0, 2, EVENT_SUBMIT, .worker = OUTSIDE},
+        {0, 1, EVENT_BEGIN},
+        {0, 2, EVENT_BEGIN, .worker = 1},
+        {10, 1, EVENT_END},
+        {10, 1, EVENT_JOIN, .worker = OUTSIDE},
+        {10, 1, EVENT_JOINED, .worker = OUTSIDE},
+        {10, 3, EVENT_SUBMIT, .worker = OUTSIDE},
+        {10, 3, EVENT_BEGIN},
+        {15, 2, EVENT_END, .worker = 1},
+        {20, 3, EVENT_END},
+    };
+    ck_assert_uint_eq(critical_tasks(events, COUNT_OF(events), 20), 13);
 }
 END_TEST
 
@@ -223,6 +277,8 @@ void span_tests(TCase *tests) {
     tcase_add_loop_test(tests, they_are_right_on_random_trees, 0, seeds(10));
     tcase_add_loop_test(tests, they_are_right_on_every_workload, 0, COUNT_OF(runs));
     tcase_add_loop_test(tests, the_critical_path_leads_to_the_longest_leaf, 0, seeds(3));
+    tcase_add_loop_test(tests, the_critical_path_leads_through_a_call_if_that_is_slower, 0, 2);
+    tcase_add_test(tests, the_critical_path_leads_through_jobs_that_follow_each_other);
     tcase_add_loop_test(tests, lanes_add_up_to_the_busy_time, 0, 2);
     tcase_add_loop_test(tests, idling_after_the_last_task_is_no_finding, 0, 2);
     tcase_add_test(tests, a_failed_job_is_lost_unless_it_is_joined);

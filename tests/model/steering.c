@@ -67,8 +67,8 @@ START_TEST(any_choices_give_the_same_answer_work_and_span) {
         assert_same_until(tape, next, after);
         assert_moved_next(next, choice);
         ck_assert_str_eq(next->outcome.text, plain->outcome.text);
-        ck_assert_uint_eq(next->latest.facts.work, plain->latest.facts.work);
-        ck_assert_uint_eq(next->latest.facts.span, plain->latest.facts.span);
+        ck_assert_uint_eq(next->latest.facts.times.work, plain->latest.facts.times.work);
+        ck_assert_uint_eq(next->latest.facts.span.length, plain->latest.facts.span.length);
         ck_assert_uint_eq(state_counts(&next->latest).tasks, state_counts(&plain->latest).tasks);
         tape_free(tape);
         tape = next;

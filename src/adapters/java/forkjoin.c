@@ -198,9 +198,9 @@ static inline bool is_queued(jlong field) {
 }
 
 static TaskId introduce(JNIEnv *jni, JavaThread *thread, Tracer *tracer, jclass class,
-                        EventKind kind, Bond bond) {
+                        EventKind kind, ForkKind fork_kind) {
     const jlong tag = tag_of(jni, thread, tracer->probe, class);
-    return observe_task(tracer, kind, 0, tag & TAG_UNSEEN ? BOND_UNSEEN : bond,
+    return observe_task(tracer, kind, 0, tag & TAG_UNSEEN ? FORK_DEPENDENT : fork_kind,
                         (TextId)(tag / TAG_LABEL));
 }
 
@@ -274,7 +274,7 @@ BEFORE(Push) {
     const Observer *observer = observer_of(thread);
     const bool own = thread->in_pool ? owner != NULL : observer_has_task(observer);
     const TaskId id = introduce(jni, thread, observer->tracer, class,
-                                own ? EVENT_PUSH : EVENT_SUBMIT, BOND_LOOSE);
+                                own ? EVENT_PUSH : EVENT_SUBMIT, FORK_ASYNC);
     return (jlong)(id << WHERE_BITS | (own ? PUSHED : SUBMITTED));
 }
 
@@ -287,7 +287,7 @@ BEFORE(Begin) {
     Observer *observer = worker_of(thread);
     const TaskId id =
         queued ? id_in(field)
-               : introduce(jni, thread, observer->tracer, class, EVENT_SUBMIT, BOND_CALL);
+               : introduce(jni, thread, observer->tracer, class, EVENT_SUBMIT, FORK_CALL);
     if (queued)
         take(observer, field);
     if (status >= 0)

@@ -77,7 +77,7 @@ static void remove_obstacle(Tracer *tracer, Dependent *task) {
         return;
     tracer_tick(tracer);
     observe_after(tracer, task->id);
-    task->push = observe_shared_push(tracer, task->id, BOND_UNSEEN, 0);
+    task->push = observe_shared_push(tracer, task->id, FORK_DEPENDENT, 0);
 }
 
 /* A task stands in a line once, however often it names the address. */

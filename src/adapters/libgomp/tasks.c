@@ -67,7 +67,8 @@ ALWAYS_INLINE TaskId take(Tracer *tracer, const Header *header) {
     if (UNLIKELY(header->is_stranger)) {
         tracer_tick(tracer);
         return observe_task(tracer, EVENT_SUBMIT, 0,
-                            header->original == header ? BOND_LOOSE : BOND_UNSEEN, header->label);
+                            header->original == header ? FORK_ASYNC : FORK_DEPENDENT,
+                            header->label);
     }
     if (header->is_queued) {
         const Mark push = header->dependent ? dependent_take(header->dependent) : header->id;
@@ -115,7 +116,7 @@ NEVER_INLINE void introduce_dependent(GompThread *thread, Header *header, const 
         tracer_tick(observer->tracer);
         observe_joined(observer, JOINED_TASK);
     }
-    header->id = observe_task(observer->tracer, EVENT_SUBMIT, 0, BOND_UNSEEN, header->label);
+    header->id = observe_task(observer->tracer, EVENT_SUBMIT, 0, FORK_DEPENDENT, header->label);
     if (header->is_queued)
         header->dependent =
             dependent_add(observer->tracer, &thread->scope.family, header->id, making->dependences);
@@ -149,8 +150,8 @@ static void copy_task(void *copy, void *argument) {
     }
     observe_time(observer->tracer, false);
     header->id = header->is_queued
-                     ? observe_shared_push(observer->tracer, 0, BOND_LOOSE, header->label)
-                     : observe_task(observer->tracer, EVENT_SUBMIT, 0, BOND_LOOSE, header->label);
+                     ? observe_shared_push(observer->tracer, 0, FORK_ASYNC, header->label)
+                     : observe_task(observer->tracer, EVENT_SUBMIT, 0, FORK_ASYNC, header->label);
     if (making->to_copy && !--making->to_copy && observer_has_task(observer))
         observe_join(observer, observer->top->task);
 }

@@ -61,7 +61,7 @@ bool entry_release(Tracer *tracer, Entry *entry, bool pushes) {
              atomic_compare_exchange_strong(&entry->push, &never_pushed, tracer_next_mark(tracer));
     if (pushes) {
         observe_after(tracer, entry->id);
-        observe_task(tracer, EVENT_PUSH, entry->id, BOND_LOOSE, 0);
+        observe_task(tracer, EVENT_PUSH, entry->id, FORK_ASYNC, 0);
     }
     drop(tracer, entry);
     return pushes;
@@ -104,7 +104,7 @@ void entry_pause(Tracer *tracer, Entry *entry, bool pushes) {
     const TaskId id = entry->id;
     entry->in_inbox = !pushes;
     atomic_store_explicit(&entry->push, tracer_next_mark(tracer), memory_order_release);
-    observe_task(tracer, pushes ? EVENT_PUSH : EVENT_SUBMIT, id, BOND_LOOSE, 0);
+    observe_task(tracer, pushes ? EVENT_PUSH : EVENT_SUBMIT, id, FORK_ASYNC, 0);
 }
 
 /* The runtime pushes the newest successor first. */

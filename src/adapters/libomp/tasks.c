@@ -106,12 +106,12 @@ static inline bool has_room(const LlvmThread *thread) {
     return thread->queued - thread->noticed < DEQUE_CAPACITY && knows_places();
 }
 
-ALWAYS_INLINE void observe_new(LlvmThread *thread, bool pushed, Bond bond, TextId label) {
+ALWAYS_INLINE void observe_new(LlvmThread *thread, bool pushed, ForkKind fork_kind, TextId label) {
     thread->queued += pushed;
     if (pushed)
-        observe_task(thread->member.observer.tracer, EVENT_PUSH, 0, bond, label);
+        observe_task(thread->member.observer.tracer, EVENT_PUSH, 0, fork_kind, label);
     else
-        observe_task(thread->member.observer.tracer, EVENT_SUBMIT, 0, bond, label);
+        observe_task(thread->member.observer.tracer, EVENT_SUBMIT, 0, fork_kind, label);
 }
 
 static inline bool may_be_helper(const Frame *top, const ompt_data_t *parent) {
@@ -137,10 +137,10 @@ NEVER_INLINE void create(ompt_data_t *parent, ompt_data_t *task, unsigned flags,
     Tracer *tracer = thread->member.observer.tracer;
     const Frame *top = thread->member.observer.top;
     TextId label = label_for(thread, site);
-    const bool relayed = is_helper(top, parent);
-    if (label == team.in_runtime && !relayed)
+    const bool by_helper = is_helper(top, parent);
+    if (label == team.in_runtime && !by_helper)
         label = top->loop ? top->loop : label_from_stack(thread);
-    const Bond bond = dependent ? BOND_UNSEEN : relayed ? BOND_RELAYED : BOND_LOOSE;
+    const ForkKind fork_kind = dependent ? FORK_DEPENDENT : by_helper ? FORK_BY_HELPER : FORK_ASYNC;
     notice_steals(thread);
     const bool undeferred = flags & ompt_task_undeferred;
     const bool untied = flags & ompt_task_untied && !undeferred;
@@ -160,7 +160,7 @@ NEVER_INLINE void create(ompt_data_t *parent, ompt_data_t *task, unsigned flags,
         entry->dependent = dependent;
         thread->unsettled = settled ? NULL : entry;
     }
-    observe_new(thread, pushed, bond, label);
+    observe_new(thread, pushed, fork_kind, label);
 }
 
 void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task, int signed_flags,
@@ -180,7 +180,7 @@ void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task
         return;
     }
     task->value = tagged(tracer_next_mark(thread->member.observer.tracer), deferred);
-    observe_new(thread, deferred, BOND_LOOSE, member_site(&thread->member, site)->label);
+    observe_new(thread, deferred, FORK_ASYNC, member_site(&thread->member, site)->label);
 }
 
 void on_dependence(ompt_data_t *source, ompt_data_t *sink) {

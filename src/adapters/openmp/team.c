@@ -90,7 +90,7 @@ static void set_in_own_code(Member *member, bool in_own_code) {
     tracer_tick(observer->tracer);
     if (in_own_code)
         observe_begin(observer,
-                      (Frame){observe_task(observer->tracer, EVENT_SUBMIT, 0, BOND_IMPLICIT,
+                      (Frame){observe_task(observer->tracer, EVENT_SUBMIT, 0, FORK_IMPLICIT,
                                            member->regions ? team.parallel : team.serial)});
     else
         observe_end(observer, END_PLAIN, 0);

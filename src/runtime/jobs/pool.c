@@ -153,7 +153,6 @@ ws_error *ws_pool_create(ws_pool **created, const ws_options *given) {
 
 /* ---- The default pool ---- */
 
-static pthread_mutex_t default_lock = PTHREAD_MUTEX_INITIALIZER;
 static ws_pool *default_pool;
 static atomic_bool is_exiting;
 
@@ -162,12 +161,12 @@ static void note_exit(void) {
 }
 
 static ws_error *find_default_pool(ws_pool **found) {
-    pthread_mutex_lock(&default_lock);
+    pthread_mutex_lock(&default_pool_lock);
     const bool is_first = !default_pool;
     ws_error *error =
         is_first || pool_is_inherited(default_pool) ? ws_pool_create(&default_pool, NULL) : NULL;
     *found = default_pool;
-    pthread_mutex_unlock(&default_lock);
+    pthread_mutex_unlock(&default_pool_lock);
     if (is_first && !error)
         atexit(note_exit);
     return error;
@@ -280,37 +279,4 @@ ws_counters ws_pool_counters(ws_pool *pool) {
         counters.queued += deque_depth(&pool->workers[i].deque);
     }
     return counters;
-}
-
-/* ---- fork(2). Only the calling thread is copied, so no other may hold a lock that it needs ----
- */
-
-static void lock_for_fork(void) {
-    pthread_mutex_lock(&default_lock);
-    if (this_worker)
-        pthread_mutex_lock(&this_worker->pool->lock);
-}
-
-static void unlock_after_fork(void) {
-    if (this_worker)
-        pthread_mutex_unlock(&this_worker->pool->lock);
-    pthread_mutex_unlock(&default_lock);
-}
-
-/* A worker that forks is the child's only thread. It takes signals, finishes the tasks that it is
- * in, and starts no other job. */
-static void start_child(void) {
-    process_generation++;
-    if (this_worker) {
-        sigset_t none;
-        sigemptyset(&none);
-        pthread_sigmask(SIG_SETMASK, &none, NULL);
-        this_worker->pool->stopping = true;
-        this_worker->pool->outsiders = NULL;
-    }
-    unlock_after_fork();
-}
-
-__attribute__((constructor)) static void watch_for_forks(void) {
-    pthread_atfork(lock_for_fork, unlock_after_fork, start_child);
 }

@@ -16,6 +16,9 @@ void pool_add_outsider_locked(ws_pool *pool, Outsider *outsider);
 /* Replaces NULL with the pool that it stands for, and checks that the pool can be used. */
 ws_error *pool_resolve(ws_pool **pool);
 
+/* process.c */
+extern pthread_mutex_t default_pool_lock;
+
 /* submit.c: for a job that has no handle. */
 void submit_unheld(ws_pool *pool, const ws_type_ *type, const void *arguments);
 

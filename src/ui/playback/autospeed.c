@@ -41,9 +41,9 @@ static double expected_events(const Tape *tape) {
     const State *latest = &tape->latest;
     if (!tape->run)
         return (double)tape_end(tape);
-    if (!latest->facts.total_size || !state_advance(latest))
+    if (!latest->facts.summary.sizes.total || !state_advance(latest))
         return 0;
-    return (double)tape_end(tape) * (double)latest->facts.total_size /
+    return (double)tape_end(tape) * (double)latest->facts.summary.sizes.total /
            (double)state_advance(latest);
 }
 
@@ -53,7 +53,7 @@ double autospeed_rate(const AutoSpeed *speed, const Cursor *cursor) {
     const double expected = expected_events(cursor->tape);
     /* A short run has few reasons to dwell, so it can spend that time moving. */
     const double full = fmax(expected / (expected < brisk ? 2.5 * cruise : cruise), reading);
-    if (!cursor->state.facts.last_steal.position && (expected == 0 || full > walking)) {
+    if (!cursor->state.facts.summary.steals.last.position && (expected == 0 || full > walking)) {
         const uint64_t first = find_event(cursor->tape, any_steal, 0, LOOK_AHEAD);
         if (first)
             return fmax((double)first / to_first_steal, walking);

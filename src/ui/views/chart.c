@@ -112,8 +112,9 @@ void draw_race(Pane pane, const Comparison *comparison, const Race *race) {
     pane = frame(pane, comparison, &race_keys);
     uint64_t end = 1;
     for (unsigned i = 0; i < race->count; i++)
-        end =
-            race->tapes[i]->latest.facts.elapsed > end ? race->tapes[i]->latest.facts.elapsed : end;
+        end = race->tapes[i]->latest.facts.times.elapsed > end
+                  ? race->tapes[i]->latest.facts.times.elapsed
+                  : end;
     const uint64_t now = race->share < 1 ? (uint64_t)(race->share * (double)end) : end;
     draw_axis(take_top(&pane, 1), comparison->clock, 0, end, now);
     if (pane.height > 7 * (int)race->count)
@@ -126,7 +127,7 @@ void draw_race(Pane pane, const Comparison *comparison, const Race *race) {
         const int x = put_text(
             name, 0, 0, bold(COLOUR_PLAIN),
             phrase("%s %s", comparison->option, comparison->variants[race->first + i].value).text);
-        const uint64_t elapsed = tape->latest.facts.elapsed;
+        const uint64_t elapsed = tape->latest.facts.times.elapsed;
         if (now >= elapsed)
             put_text(name, x + 2, 0,
                      bold(tape->outcome.status == STATUS_OK ? COLOUR_GOOD : COLOUR_STEAL),

@@ -34,15 +34,15 @@ int code_line(const Cursor *cursor, unsigned worker) {
     read_listing(cursor->tape, &listing);
     const WorkerFacts *facts = &cursor->state.workers[worker].facts;
     const Task *task = state_running(&cursor->state, worker);
-    if (facts->last_kind == EVENT_END)
-        return facts->ended_leaf ? line_with(&listing, "return", 1) : listing.count - 1;
+    if (facts->summary.last_kind == EVENT_END)
+        return facts->summary.ended_leaf ? line_with(&listing, "return", 1) : listing.count - 1;
     if (task && !task->begun && task->older) /* just taken, by the join of the task under it */
         task = task->older;
     if (!task)
         return NO_LINE;
-    if (task->awaited || facts->last_kind == EVENT_JOINED)
+    if (task->awaited || facts->summary.last_kind == EVENT_JOINED)
         return line_with(&listing, "join", task->joins);
-    if (facts->last_kind == EVENT_CANCEL)
+    if (facts->summary.last_kind == EVENT_CANCEL)
         return line_with(&listing, "cancel", 1);
     return task->forks ? line_with(&listing, "fork", task->forks) : 0;
 }
@@ -59,7 +59,8 @@ static void draw_stack(Pane pane, const Scene *scene, unsigned worker) {
             break;
         }
         const bool waits = task->awaited || task->newer;
-        const Style style = waits ? plain(COLOUR_MUTED) : bold(lineage_colour(task->lineage));
+        const Style style =
+            waits ? plain(COLOUR_MUTED) : bold(lineage_colour(task->summary.lineage));
         put_glyph(pane, 0, y, style, waits ? L'…' : L'▶');
         const int end = put_text(pane, 2, y, style,
                                  task_name(scene->cursor->tape, &task->label, pane.width - 2).text);

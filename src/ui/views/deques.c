@@ -127,7 +127,7 @@ static void draw_running(Pane row, const Scene *scene, unsigned worker) {
     const Task *task = state_running(&scene->cursor->state, worker);
     if (!task)
         return;
-    const Style style = bold(lineage_colour(task->lineage));
+    const Style style = bold(lineage_colour(task->summary.lineage));
     put_glyph(row, 0, 0, style, task->awaited ? L'…' : L'▶');
     const Phrase text = task_text(scene->cursor->tape, &task->label, row.width - 1);
     put_text(row, text_width(text.text) + 2 <= row.width ? 2 : 1, 0, style, text.text);
@@ -234,7 +234,7 @@ static void draw_path(Pane lane, int from, int to, Style style, wchar_t line) {
 }
 
 static void draw_steal(Pane lane, const Scene *scene, const Layout *layout, bool fresh) {
-    const Steal *steal = &scene->cursor->state.facts.last_steal;
+    const Steal *steal = &scene->cursor->state.facts.summary.steals.last;
     const int from = middle_of(layout, steal->victim);
     const int to = middle_of(layout, steal->thief);
     const Style style = fresh ? bold(COLOUR_STEAL) : plain(COLOUR_BORDER);
@@ -262,9 +262,10 @@ static void draw_lane(Pane lane, const Scene *scene, const Layout *layout) {
         draw_path(lane, thief, victim, plain(COLOUR_WARN), L'╌');
         put_glyph(lane, thief, 0, plain(COLOUR_WARN), thief < victim ? L'╰' : L'╯');
         put_glyph(lane, victim, 0, bold(COLOUR_WARN), L'×');
-    } else if (scene->cursor->state.facts.last_steal.position && !cursor_at_end(scene->cursor)) {
-        const uint64_t since =
-            cursor_position(scene->cursor) - scene->cursor->state.facts.last_steal.position;
+    } else if (scene->cursor->state.facts.summary.steals.last.position &&
+               !cursor_at_end(scene->cursor)) {
+        const uint64_t since = cursor_position(scene->cursor) -
+                               scene->cursor->state.facts.summary.steals.last.position;
         /* In a blur, a steal stays lit for long enough to be seen. */
         draw_steal(lane, scene, layout, (double)since <= scene->rate / 4);
     }

@@ -61,7 +61,7 @@ static void draw_slot(Pane pane, const Scene *scene, const Contents *contents, i
         taker == NOBODY ? phrase("slot %lld", (long long)slot).text : phrase("to W%d", taker).text);
     if (index != NOBODY) {
         const Task *task = contents->tasks[index];
-        put_centred(inside, 0, bold(lineage_colour(task->lineage)),
+        put_centred(inside, 0, bold(lineage_colour(task->summary.lineage)),
                     task_name(scene->cursor->tape, &task->label, inside.width).text);
     } else {
         put_centred(inside, 0, plain(COLOUR_MUTED),

@@ -33,12 +33,12 @@ static void put_two(Pane pane, Style style, const char *first, const char *secon
 
 static void tell_blur(Pane pane, const Scene *scene) {
     const State *state = &scene->cursor->state;
-    const Steal *steal = &state->facts.last_steal;
+    const Steal *steal = &state->facts.summary.steals.last;
     unsigned busy = 0;
     for (unsigned w = 0; w < state->facts.workers; w++)
         busy += doing_of(scene, w).style.colour == COLOUR_GOOD;
     const Phrase how =
-        busy < state->facts.workers || state->facts.one_queue
+        busy < state->facts.workers || state->facts.summary.one_queue
             ? phrase("%u of %s busy.", busy, count_of(state->facts.workers, "worker").text)
             : phrase("Every worker is busy at its own deque, so nobody steals.");
     const Phrase last =

@@ -59,7 +59,7 @@ Phrase task_text(const Tape *tape, const Label *label, int width) {
         label->size ? phrase("%-4s ", in_short(label->size).text) : phrase("%s", "");
     /* Narrower than this, only some labels would have room for commas. */
     const int roomy =
-        smaller(30, 7 + 2 * text_width(with_commas(tape->latest.facts.total_size).text));
+        smaller(30, 7 + 2 * text_width(with_commas(tape->latest.facts.summary.sizes.total).text));
     Phrase text = phrase("%s%s", size.text, label_of(tape, label, width >= roomy).text);
     if (text_width(text.text) > width)
         text = phrase("%s%s", size.text, label_of(tape, label, false).text);
@@ -79,11 +79,11 @@ Phrase count_text(uint64_t count, int width) {
 double size_share(const Scene *scene, uint64_t size) {
     /* A lesson's bars keep one scale from page to page. */
     const State *state = scene->talk.slides ? &scene->cursor->tape->latest : &scene->cursor->state;
-    const double smallest = (double)state->facts.smallest_size;
-    const double whole = (double)state->facts.largest_pushed;
+    const double smallest = (double)state->facts.summary.sizes.smallest;
+    const double whole = (double)state->facts.summary.sizes.largest_pushed;
     const double widest_range = 1 << 16; /* assumed until a task has finished */
     const double lowest =
-        state->facts.done_size ? smallest : fmin(smallest, fmax(whole / widest_range, 1));
+        state->facts.summary.sizes.done ? smallest : fmin(smallest, fmax(whole / widest_range, 1));
     if (!size || lowest <= 0 || whole <= lowest)
         return 1;
     return fmax(0, fmin(1, log((double)size / lowest) / log(whole / lowest)));
@@ -97,7 +97,7 @@ void mark_task(Pane pane, const Scene *scene, const Task *task) {
 
 void draw_task(Pane row, const Scene *scene, const Task *task) {
     const bool pale = row.y % 2;
-    const Colour colour = task->cancelled ? COLOUR_MUTED : lineage_colour(task->lineage);
+    const Colour colour = task->cancelled ? COLOUR_MUTED : lineage_colour(task->summary.lineage);
     const int shortest = smaller(SHORTEST_BAR, row.width);
     const double share = size_share(scene, task->label.size);
     const int eighths = (int)lround(8 * (shortest + share * (row.width - shortest)));
@@ -127,12 +127,12 @@ wchar_t block_of_height(int eighths) {
 
 Colour worker_colour(const State *state, unsigned worker) {
     const Task *task = state_running(state, worker);
-    return task ? lineage_colour(task->lineage) : COLOUR_MUTED;
+    return task ? lineage_colour(task->summary.lineage) : COLOUR_MUTED;
 }
 
 void draw_depth_history(Pane pane, const State *state, unsigned worker) {
-    const uint32_t *depths = state->workers[worker].facts.depths;
-    const int samples = (int)state->facts.samples;
+    const uint32_t *depths = state->workers[worker].facts.summary.depths;
+    const int samples = (int)state->facts.summary.samples;
     const int columns = smaller(pane.width, samples);
     const double eighths_each = 8.0 * pane.height / fmax(state_peak_depth(state), 1);
     for (int x = 0; x < pane.width; x++) {

@@ -5,13 +5,14 @@
 #include <string.h>
 
 bool has_one_queue(const Cursor *cursor) {
-    return cursor->state.facts.one_queue || cursor->tape->heading.scheduler == SCHEDULER_SHARED;
+    return cursor->state.facts.summary.one_queue ||
+           cursor->tape->heading.scheduler == SCHEDULER_SHARED;
 }
 
 /* Oldest first, in reading order. A long queue hides its middle. */
 static void draw_tasks(Pane pane, const Scene *scene, int width) {
     const State *state = &scene->cursor->state;
-    const TaskList *queue = &state->lists[AT_SHARED_QUEUE];
+    const TaskList *queue = &state->places.lists[AT_SHARED_QUEUE];
     const int columns = larger((pane.width + 1) / (width + 1), 1);
     const int places = columns * pane.height;
     const bool all = queue->count <= (uint32_t)places;
@@ -35,7 +36,7 @@ static void draw_tasks(Pane pane, const Scene *scene, int width) {
 }
 
 void draw_shared_queue(Pane pane, const Scene *scene) {
-    const Phrase depth = with_commas(scene->cursor->state.lists[AT_SHARED_QUEUE].count);
+    const Phrase depth = with_commas(scene->cursor->state.places.lists[AT_SHARED_QUEUE].count);
     if (pane.height < 3) {
         const int x = put_text(pane, 1, 0, bold(COLOUR_PLAIN), phrase("queue %s", depth.text).text);
         draw_tasks(pane_part(pane, x + 1, 0, pane.width, 1), scene, 5);

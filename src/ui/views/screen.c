@@ -84,7 +84,7 @@ static void draw_selected_task(Pane row, const Scene *scene) {
 }
 
 static void draw_tabs(Pane row, const Scene *scene) {
-    const uint32_t inbox = scene->cursor->state.lists[AT_INBOX].count;
+    const uint32_t inbox = scene->cursor->state.places.lists[AT_INBOX].count;
     if (inbox && row.width >= 70)
         put_right(row, row.width, 0, plain(COLOUR_WARN),
                   phrase("inbox %s", with_commas(inbox).text).text);
@@ -120,8 +120,8 @@ static void draw_selection(Pane row, const Scene *scene) {
         put_text(row, 0, 0, filled(COLOUR_KEY), phrase(" W%d ", scene->selection.worker).text);
     put_text(row, x + 1, 0, plain(COLOUR_KEY),
              phrase("%s; robbed %s; %s; peak depth %u", doing.text,
-                    count_of(facts->robbed, "time").text,
-                    count_of(facts->counts.misses, "miss").text, facts->peak_depth)
+                    count_of(facts->summary.robbed, "time").text,
+                    count_of(facts->counts.misses, "miss").text, facts->summary.peak_depth)
                  .text);
 }
 

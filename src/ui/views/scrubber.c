@@ -5,7 +5,7 @@
 
 /* The value of state_advance at the end of the line. */
 static double extent(const Tape *tape) {
-    const uint64_t size = tape->latest.facts.total_size;
+    const uint64_t size = tape->latest.facts.summary.sizes.total;
     return fmax((double)(size ? size : tape_end(tape)), 1);
 }
 
@@ -22,9 +22,11 @@ static void draw_line(Pane line, const Cursor *cursor) {
     /* A run that is still going is never far ahead, and how far is no fact about the run. */
     const Facts *facts = tape->run ? &cursor->state.facts : &tape->latest.facts;
     for (int mark = 0; mark < STEAL_MARKS; mark++) {
-        if (facts->marks[mark])
-            put_glyph(line, column_of(line, ldexp(mark, (int)facts->mark_shift) / extent(tape)), 0,
-                      plain(COLOUR_STEAL), L'┃');
+        if (facts->summary.steals.marks[mark])
+            put_glyph(
+                line,
+                column_of(line, ldexp(mark, (int)facts->summary.steals.mark_shift) / extent(tape)),
+                0, plain(COLOUR_STEAL), L'┃');
     }
     if (history_start(tape->history))
         put_text(line, 0, 0, plain(COLOUR_WARN), "oldest gone ");
@@ -49,7 +51,7 @@ void draw_scrubber(Pane pane, const Scene *scene) {
     const int percent = cursor_at_end(cursor) && tape->outcome.status != STATUS_INCOMPLETE
                             ? 100
                             : (int)fmin(100 * share, 99);
-    const bool known = tape->latest.facts.total_size || !tape->run || !tape_end(tape);
+    const bool known = tape->latest.facts.summary.sizes.total || !tape->run || !tape_end(tape);
     x += 5;
     put_right(pane, x, 0, bold(COLOUR_PLAIN), known ? phrase("%d%%", percent).text : "");
     x = put_figure(pane, x + 2, "event", with_commas(cursor_position(cursor)).text);

@@ -55,7 +55,7 @@ static void draw_entry(Pane row, const Scene *scene, int index, bool chosen, boo
     put_text(row, 9, 0, style, phrase("W%d from W%d", steal->thief, steal->victim).text);
     const Pane bar = pane_part(row, 24, 0, smaller(row.width - 24, 32), 1);
     draw_task(bar, scene,
-              &(Task){.id = steal->task, .label = steal->label, .lineage = steal->lineage});
+              &(Task){.id = steal->task, .label = steal->label, .summary.lineage = steal->lineage});
     if (row.width >= 74)
         put_right(row, row.width, 0, plain(COLOUR_MUTED),
                   duration(steal->time, tape->heading.clock).text);

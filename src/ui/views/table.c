@@ -49,7 +49,7 @@ static void draw_titles(Pane row, const Fields *fields) {
 }
 
 static void draw_cell(Pane pane, int x, int width, const Scene *scene, const Task *task) {
-    const Colour colour = task->cancelled ? COLOUR_MUTED : lineage_colour(task->lineage);
+    const Colour colour = task->cancelled ? COLOUR_MUTED : lineage_colour(task->summary.lineage);
     const int eighths = 1 + (int)lround(6 * size_share(scene, task->label.size));
     if (width == SIZED_CELL)
         put_text(pane, x, 0, filled(colour), phrase("%4s", in_short(task->label.size).text).text);
@@ -61,7 +61,7 @@ static void draw_cell(Pane pane, int x, int width, const Scene *scene, const Tas
 /* On its side, tail first. A cell is its size if all would fit, else a block of that height. */
 static void draw_deque(Pane pane, const Scene *scene, const TaskList *deque) {
     const State *state = &scene->cursor->state;
-    const bool roomy = state->facts.total_size && pane.width + 1 >= SIZED_CELL &&
+    const bool roomy = state->facts.summary.sizes.total && pane.width + 1 >= SIZED_CELL &&
                        state_peak_depth(state) <= (uint32_t)(pane.width + 1) / SIZED_CELL;
     const int width = roomy ? SIZED_CELL : 1;
     const bool all = roomy || deque->count <= (uint32_t)pane.width;
@@ -109,7 +109,7 @@ static void draw_row(Pane row, const Scene *scene, const Fields *fields, unsigne
     const Task *task = state_running(state, worker);
     const Pane running = pane_part(row, fields->running, 0, fields->running ? 6 : 0, 1);
     if (task)
-        put_text(running, 0, 0, bold(lineage_colour(task->lineage)),
+        put_text(running, 0, 0, bold(lineage_colour(task->summary.lineage)),
                  task_text(scene->cursor->tape, &task->label, running.width).text);
     draw_deque(deque_part(row, fields), scene, &own->deque);
     if (fields->history)

@@ -28,7 +28,8 @@ static void label_tasks(Pane row, const Tape *tape, const LaneCell *cells, int c
             end++;
         if (end - start < 2)
             continue;
-        const Style style = {(uint8_t)lineage_colour(task->lineage), LOOK_FILLED, pale = !pale};
+        const Style style = {(uint8_t)lineage_colour(task->summary.lineage), LOOK_FILLED,
+                             pale = !pale};
         const Pane stretch = pane_part(row, start, 0, end - start, row.height);
         const Phrase text = task_text(tape, &task->label, stretch.width - 1 - indent);
         for (int y = 0; y < stretch.height; y++)
@@ -42,7 +43,8 @@ static void label_tasks(Pane row, const Tape *tape, const LaneCell *cells, int c
 static void draw_lane(Pane row, const LaneCell *cells, int columns) {
     for (int x = 0; x < columns; x++) {
         const LaneCell *cell = &cells[x];
-        const Colour colour = cell->task.id ? lineage_colour(cell->task.lineage) : COLOUR_ORIGINAL;
+        const Colour colour =
+            cell->task.id ? lineage_colour(cell->task.summary.lineage) : COLOUR_ORIGINAL;
         const int eighths = clamped((int)lroundf((float)(8 * row.height) * fminf(cell->working, 1)),
                                     1, 8 * row.height - 1);
         for (int up = 0; cell->known && cell->mostly == SPENT_WORKING && 8 * up < eighths; up++)
@@ -148,7 +150,7 @@ void draw_timeline(Pane pane, const Scene *scene) {
     const Tape *tape = scene->cursor->tape;
     const Facts *last = &tape->latest.facts;
     const uint64_t end =
-        tape->outcome.status == STATUS_OK && last->elapsed ? last->elapsed : last->time;
+        tape->outcome.status == STATUS_OK && last->times.elapsed ? last->times.elapsed : last->time;
     const uint64_t now =
         scene->cursor->state.facts.time < end ? scene->cursor->state.facts.time : end;
     const uint64_t known = tape->run ? now : end;

@@ -170,10 +170,10 @@ static void draw_folded(Pane pane, const Scene *scene) {
              phrase("Folded to the %s that steals created. ↑↓ scroll.",
                     count_of((uint64_t)count, "piece").text)
                  .text);
-    if (facts->longest_work)
+    if (facts->summary.longest_work)
         put_text(take_bottom(&pane, pane.height > 8), 0, 0, plain(COLOUR_MUTED),
-                 phrase("Longest task: %s, %s", label_of(tape, &facts->longest, true).text,
-                        duration(facts->longest_work, tape->heading.clock).text)
+                 phrase("Longest task: %s, %s", label_of(tape, &facts->summary.longest, true).text,
+                        duration(facts->summary.longest_work, tape->heading.clock).text)
                      .text);
     const int centre = scene->settings.row == NOBODY ? places[count].first : scene->settings.row;
     const int top = clamped(centre - pane.height / 2, 0, larger(count - pane.height, 0));
