@@ -50,28 +50,29 @@ model_sources = \
 	src/model/tree.c src/model/tree.h
 
 report_sources = \
-	src/report/access.c src/report/access.h src/report/choices.c src/report/choices.h \
-	src/report/comparison.c src/report/comparison.h src/report/csv.c src/report/export.h \
-	src/report/findings.c src/report/findings.h src/report/format.c src/report/format.h \
+	src/report/access.c src/report/comparison.c src/report/comparison.h src/report/csv.c \
+	src/report/export.h src/report/findings.c src/report/findings.h src/report/format.c \
+	src/report/format.h src/report/json.c src/report/listing.c src/report/listing.h \
 	src/report/perfetto.c src/report/report.c src/report/report.h src/report/rows.c \
-	src/report/rows.h src/report/sentence.c src/report/sentence.h src/report/words.c \
-	src/report/words.h
+	src/report/rows.h src/report/sentence.c src/report/sentence.h src/report/text.c
 
 ui_sources = \
-	src/ui/app/compare.c src/ui/app/compare.h src/ui/app/controls.c src/ui/app/controls.h \
-	src/ui/app/dashboard.c src/ui/app/dashboard.h src/ui/app/launcher.c \
-	src/ui/app/launcher.h src/ui/app/menu.c src/ui/app/menu.h src/ui/app/mouse.c \
-	src/ui/app/restarts.c src/ui/app/steer.c src/ui/playback/autospeed.c \
-	src/ui/playback/autospeed.h src/ui/playback/playback.c src/ui/playback/playback.h \
-	src/ui/playback/steps.c src/ui/playback/steps.h src/ui/terminal/canvas.c \
-	src/ui/terminal/canvas.h src/ui/terminal/keys.c src/ui/terminal/keys.h \
-	src/ui/terminal/terminal.c src/ui/terminal/terminal.h src/ui/terminal/theme.c \
-	src/ui/terminal/theme.h src/ui/views/chart.c src/ui/views/code.c src/ui/views/deques.c \
-	src/ui/views/help.c src/ui/views/inside.c src/ui/views/narration.c src/ui/views/output.c \
-	src/ui/views/pieces.c src/ui/views/pieces.h src/ui/views/queue.c src/ui/views/scene.h \
-	src/ui/views/screen.c src/ui/views/scrubber.c src/ui/views/steals.c src/ui/views/table.c \
-	src/ui/views/timeline.c src/ui/views/timeline.h src/ui/views/tree.c src/ui/views/view.h \
-	src/ui/views/views.c
+	src/ui/app/choices.c src/ui/app/choices.h src/ui/app/compare.c src/ui/app/compare.h \
+	src/ui/app/controls.c src/ui/app/controls.h src/ui/app/dashboard.c \
+	src/ui/app/dashboard.h src/ui/app/help.c src/ui/app/launcher.c src/ui/app/launcher.h \
+	src/ui/app/menu.c src/ui/app/menu.h src/ui/app/mouse.c src/ui/app/overlay.h \
+	src/ui/app/overlays.c src/ui/app/restarts.c src/ui/app/steer.c src/ui/app/words.c \
+	src/ui/app/words.h src/ui/playback/autospeed.c src/ui/playback/autospeed.h \
+	src/ui/playback/playback.c src/ui/playback/playback.h src/ui/playback/steps.c \
+	src/ui/playback/steps.h src/ui/terminal/canvas.c src/ui/terminal/canvas.h \
+	src/ui/terminal/keys.c src/ui/terminal/keys.h src/ui/terminal/terminal.c \
+	src/ui/terminal/terminal.h src/ui/terminal/theme.c src/ui/terminal/theme.h \
+	src/ui/views/chart.c src/ui/views/chart.h src/ui/views/code.c src/ui/views/deques.c \
+	src/ui/views/deques.h src/ui/views/inside.c src/ui/views/narration.c \
+	src/ui/views/output.c src/ui/views/parts.h src/ui/views/queue.c src/ui/views/report.c \
+	src/ui/views/scene.h src/ui/views/screen.c src/ui/views/scrubber.c src/ui/views/steals.c \
+	src/ui/views/table.c src/ui/views/timeline.c src/ui/views/timeline.h src/ui/views/tree.c \
+	src/ui/views/view.h src/ui/views/widgets.c src/ui/views/widgets.h
 
 lessons_sources = \
 	src/lessons/catalogue.c src/lessons/course.c src/lessons/course.h src/lessons/deadlock.c \
@@ -258,8 +259,8 @@ tests_viewer_SOURCES = \
 	tests/trace/chunk.c tests/trace/merge.c \
 	tests/model/cursor.c tests/model/fold.c tests/model/recording.c tests/model/runs.c \
 	tests/model/span.c tests/model/steering.c \
-	tests/report/format.c tests/report/words.c \
-	tests/ui/keys.c tests/ui/lessons.c tests/ui/playback.c tests/ui/screen.c
+	tests/report/format.c \
+	tests/ui/keys.c tests/ui/lessons.c tests/ui/playback.c tests/ui/screen.c tests/ui/words.c
 tests_viewer_LDADD = libviewer.a libruntime.a $(VIEWER_LIBS) $(CHECK_LIBS)
 
 

@@ -24,9 +24,11 @@ trespasses() {
 }
 
 test_each_folder_includes_only_those_below_it() {
-    local path
-    for path in "$SOURCE"/src/*/; do
-        ! trespasses "$(basename "$path")" "$path" || fail "those are out of bounds"
+    local path folder
+    for path in "$SOURCE"/src/*/ "$SOURCE"/src/ui/*; do
+        folder=${path#"$SOURCE/src/"}
+        [ "$folder" != ui/ ] || continue # each of its parts has a row
+        ! trespasses "${folder%/}" "$path" || fail "those are out of bounds"
     done
 }
 
@@ -35,6 +37,10 @@ test_a_trespass_is_seen() {
     has found '"report/format.h"'
     trespasses workloads "$SOURCE/src/runtime" >found
     has found '"runtime/pool.h"'
+    trespasses ui/views "$SOURCE/src/ui/app" >found
+    has found '"ui/app/controls.h"'
+    trespasses ui/app "$SOURCE/src/lessons" >found
+    has found '"lessons/course.h"'
 }
 
 run_tests

@@ -3,7 +3,7 @@
 #include "adapters/modules.h"
 #include "base/path.h"
 #include "base/problem.h"
-#include "report/words.h"
+#include "ui/app/words.h"
 
 #include <assert.h>
 #include <inttypes.h>

@@ -3,7 +3,7 @@
 #include "base/platform.h"
 #include "cli/table.h"
 #include "lessons/lesson.h"
-#include "report/choices.h"
+#include "ui/app/choices.h"
 
 #include <string.h>
 #include <strings.h>

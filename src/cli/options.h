@@ -3,7 +3,7 @@
 #define CLI_OPTIONS_H
 
 #include "base/problem.h"
-#include "report/words.h"
+#include "ui/app/words.h"
 #include "workloads/workload.h"
 
 #include <stdio.h>

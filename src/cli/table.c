@@ -29,7 +29,7 @@ static const char *format_name(size_t index) {
 }
 
 static const char *view_name(size_t index) {
-    return index < VIEW_COUNT ? views[index].name : NULL;
+    return index < VIEW_COUNT ? views[index]->name : NULL;
 }
 
 const Option options[OPTION_COUNT] = {

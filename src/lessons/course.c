@@ -1,7 +1,6 @@
 /* The menu of lessons. A presenter's clicker goes through it, and all of them, in order. */
 #include "lessons/course.h"
 
-#include "ui/app/dashboard.h"
 #include "ui/terminal/terminal.h"
 
 static int lesson_count(void) {
@@ -11,7 +10,7 @@ static int lesson_count(void) {
     return count;
 }
 
-void draw_course(Pane pane, int chosen) {
+static void draw_course(Pane pane, int chosen) {
     enum { WIDTH = 72, SUMMARY = 17 };
     const int count = lesson_count();
     draw_hints(pane_part(take_bottom(&pane, pane.height > 3), 1, 0, pane.width, 1), &course_keys,
@@ -24,7 +23,7 @@ void draw_course(Pane pane, int chosen) {
             pane_part(take_top(&inside, 4), 0, 1, inside.width, 2), plain(COLOUR_PLAIN),
             "Each lesson is a small real run that stops where it matters. Each takes about two "
             "minutes. If this is all new to you, go in order.");
-    const int top = clamped(chosen - inside.height / 2, 0, larger(count - inside.height, 0));
+    const int top = first_shown(chosen, count, inside.height);
     for (int i = top; i < count; i++) {
         const Pane row = pane_row(inside, (i - top) * pitch);
         pane_mark(row, SPOT_ROW, (uint64_t)i);
@@ -66,8 +65,9 @@ bool course_show(int lesson, const Launcher *launcher, Problem *problem) {
         Slides *slides = slides_make(lessons[chosen], launcher, problem);
         if (!slides)
             return false;
-        const Leaving leaving =
-            dashboard_teach(slides, action == ACTION_BACK ? slides->count - 1 : 0, launcher);
+        Bookmark bookmark = {slides, action == ACTION_BACK ? slides->count - 1 : 0};
+        const Guide guide = guide_for(&bookmark);
+        const Leaving leaving = dashboard_teach(&guide, launcher);
         slides_free(slides);
         if (leaving != LEAVE_BACK && leaving != LEAVE_FORWARD)
             break;

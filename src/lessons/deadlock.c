@@ -7,7 +7,7 @@ static const Page pages[] = {
              "workers have no deques. Every task goes through one shared queue, and a worker "
              "in a join only waits."},
     {.until = "{event} = join & {worker} = W0",
-     .point = {"waits for", "does nothing", "W0"},
+     .point = {LANDMARK_WAITS_FOR, "does nothing", "W0"},
      .text = "W0 has forked both halves, and joins {task}. It will do nothing more until that "
              "is done. Two workers are still free, and they will take the halves. How many of "
              "the tasks will ever begin?",

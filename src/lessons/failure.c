@@ -7,7 +7,7 @@ static const Page pages[] = {
              "will report an error instead of a result."},
     {.name = "fails",
      .until = "{event} = end & {value} = failed",
-     .point = {"FAILS", "an error"},
+     .point = {LANDMARK_STATUS, "an error", "{worker}"},
      .text = "{task} has failed on {worker}. Its parent has not joined it yet, and the other "
              "worker knows nothing of it. What will become of the error?",
      .options = {"it is lost", "all stops at once", "it waits for the join"},
@@ -18,7 +18,7 @@ static const Page pages[] = {
      .claim = "{value} = failed"},
     {.until = THE_END,
      .view = VIEW_TREE,
-     .point = {"failed", "at the top"},
+     .point = {LANDMARK_ROOT_RESULT, "at the top"},
      .text = "And so on, from join to join, up to the program that started the job. The other "
              "leaves still ran. Here every fork must be joined, so no error can slip away. In "
              "Java, the error of a task that nobody joins is lost.",
@@ -29,7 +29,7 @@ static const Page pages[] = {
              "Once a task has found it, the rest of the search is useless."},
     {.name = "cancel",
      .until = "{event} = cancel",
-     .point = {"CANCEL", "found it"},
+     .point = {LANDMARK_STATUS, "found it", "{worker}"},
      .text = "{worker} has found it, and cancels the whole job. {queued} tasks still wait in "
              "the deques, and the other workers are in the middle of leaves. What stops at "
              "once?",

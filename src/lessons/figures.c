@@ -1,136 +1,61 @@
 #include "lessons/figures.h"
 
 #include "model/tree.h"
-#include "report/findings.h"
 #include "report/report.h"
 #include "report/sentence.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* What a figure is read from. */
-typedef struct {
-    const Cursor *cursor;
-    const State *state;
-    const Moment *moment;
-    unsigned worker; /* the one that the figure names, or else the event's */
-} Subject;
-
-static Phrase name_of(Subject of, const Task *task) {
-    return task && task->id ? label_of(of.cursor->tape, &task->label, true) : phrase("nothing");
+static Phrase name_of(const Cursor *cursor, const Task *task) {
+    return task && task->id ? label_of(cursor->tape, &task->label, true) : phrase("nothing");
 }
 
 static Phrase worker_named(int worker) {
     return worker == OUTSIDE ? phrase("the program") : phrase("W%d", worker);
 }
 
-/* ---- Of the latest event ---- */
-
-static Phrase event(Subject of) {
-    return phrase("%s", of.moment->position ? event_names[of.moment->event.kind] : "start");
+/* Where a task is: on which worker, or else "queued" or "done". */
+static Phrase holder_of(const Task *task) {
+    return task->location == AT_STACK ? worker_named(task->worker)
+                                      : phrase(task->location == AT_FINISHED ? "done" : "queued");
 }
 
-static Phrase detail(Subject of) {
-    return phrase("%s", detail_name(&of.moment->event));
-}
-
-static Phrase worker(Subject of) {
-    return worker_named(of.moment->event.worker);
-}
-
-static Phrase victim(Subject of) {
-    return worker_named(of.moment->event.victim);
-}
-
-static Phrase task(Subject of) {
-    return name_of(of, &of.moment->task);
-}
-
-static Phrase size(Subject of) {
-    return with_commas(of.moment->task.label.size);
-}
-
-/* What its worker was running when it happened. */
-static Phrase parent(Subject of) {
-    return name_of(of, &of.moment->runner);
-}
-
-/* Who had its task. */
-static Phrase holder(Subject of) {
-    const Task *held = &of.moment->task;
-    return held->location == AT_STACK ? worker_named(held->worker)
-                                      : phrase(held->location == AT_FINISHED ? "done" : "queued");
-}
-
-static Phrase value(Subject of) {
-    const Event *end = &of.moment->event;
-    const Task *ended = &of.moment->task;
-    const Ending ending = end->kind == EVENT_END ? end->detail : ended->ending;
+/* What the event's task has ended with. */
+static Phrase value_of(const Moment *moment) {
+    const bool ends = moment->event.kind == EVENT_END;
+    const Ending ending = ends ? moment->event.detail : moment->task.ending;
     if (ending == END_FAILED || ending == END_CANCELLED)
         return phrase(ending == END_FAILED ? "failed" : "cancelled");
-    return result_text(ending, end->kind == EVENT_END ? end->value : ended->result, true);
+    return result_text(ending, ends ? moment->event.value : moment->task.result, true);
 }
 
-static Phrase head_index(Subject of) {
-    return with_commas((uint64_t)of.moment->event.values[SEEN_HEAD]);
+static void add_event_figures(Rows *rows, const Cursor *cursor, const Moment *moment) {
+    const Event *event = &moment->event;
+    rows_add_words(rows, "event", moment->position ? event_names[event->kind] : "start");
+    rows_add_words(rows, "detail", detail_name(event));
+    rows_add_words(rows, "worker", worker_named(event->worker).text);
+    rows_add_words(rows, "victim", worker_named(event->victim).text);
+    rows_add_words(rows, "task", name_of(cursor, &moment->task).text);
+    rows_add_number(rows, "size", moment->task.label.size);
+    rows_add_words(rows, "parent", name_of(cursor, &moment->runner).text);
+    rows_add_words(rows, "holder", holder_of(&moment->task).text);
+    rows_add_words(rows, "value", value_of(moment).text);
+    rows_add_number(rows, "head_index", (uint64_t)event->values[SEEN_HEAD]);
+    rows_add_number(rows, "tail_index", (uint64_t)event->values[SEEN_TAIL]);
 }
 
-static Phrase tail_index(Subject of) {
-    return with_commas((uint64_t)of.moment->event.values[SEEN_TAIL]);
-}
-
-/* ---- Of a worker ---- */
-
-static Phrase depth(Subject of) {
-    return with_commas(of.state->workers[of.worker].deque.count);
-}
-
-static Phrase head(Subject of) {
-    return name_of(of, of.state->workers[of.worker].deque.newest);
-}
-
-static Phrase tail(Subject of) {
-    return name_of(of, of.state->workers[of.worker].deque.oldest);
-}
-
-static Phrase running(Subject of) {
-    return name_of(of, state_running(of.state, of.worker));
-}
-
-static Phrase awaited(Subject of) {
-    const Task *runner = state_running(of.state, of.worker);
-    return name_of(of, runner ? tasks_find(&of.state->tasks, runner->awaited) : NULL);
-}
-
-static Phrase stacked(Subject of) {
-    return with_commas(of.state->workers[of.worker].stack.count);
-}
-
-/* ---- Of the run ---- */
-
-static Phrase status(Subject of) {
-    return phrase("%s", cursor_at_end(of.cursor) ? status_names[of.cursor->tape->outcome.status]
-                                                 : "running");
-}
-
-static Phrase result(Subject of) {
-    const Outcome *outcome = &of.cursor->tape->outcome;
-    return outcome->status == STATUS_OK ? with_commas(strtoull(outcome->text, NULL, 10))
-                                        : phrase("%s", outcome->text);
-}
-
-static Phrase finding(Subject of) {
-    const Findings findings = findings_of(of.cursor->tape);
-    return phrase("%s", findings.count ? findings.items[0].id : "none");
-}
-
-static Phrase queued(Subject of) {
-    return with_commas(of.state->places.queued);
-}
-
-static Phrase speedup(Subject of) {
-    return phrase("%.1f",
-                  (double)of.state->facts.times.work / (double)of.state->facts.times.elapsed);
+static void add_worker_figures(Rows *rows, const Cursor *cursor, unsigned worker) {
+    const State *state = &cursor->state;
+    const WorkerState *own = &state->workers[worker];
+    const Task *running = state_running(state, worker);
+    const Task *awaited = running ? tasks_find(&state->tasks, running->awaited) : NULL;
+    rows_add_number(rows, "depth", own->deque.count);
+    rows_add_words(rows, "head", name_of(cursor, own->deque.newest).text);
+    rows_add_words(rows, "tail", name_of(cursor, own->deque.oldest).text);
+    rows_add_words(rows, "running", name_of(cursor, running).text);
+    rows_add_words(rows, "awaited", name_of(cursor, awaited).text);
+    rows_add_number(rows, "stacked", own->stack.count);
 }
 
 static double spent_by_all(const State *state, Spent way) {
@@ -140,23 +65,33 @@ static double spent_by_all(const State *state, Spent way) {
     return total;
 }
 
-static Phrase overhead(Subject of) {
-    const double scheduling = spent_by_all(of.state, SPENT_SCHEDULING);
-    return phrase("%.0f%%",
-                  100 * scheduling / (scheduling + spent_by_all(of.state, SPENT_WORKING)));
-}
-
-static Phrase idle(Subject of) {
-    const double busy =
-        spent_by_all(of.state, SPENT_WORKING) + spent_by_all(of.state, SPENT_SCHEDULING);
-    return phrase("%.0f%%",
-                  100 - 100 * busy / ((double)of.state->facts.time * of.state->facts.workers));
+static void add_run_figures(Rows *rows, const Cursor *cursor) {
+    const Facts *facts = &cursor->state.facts;
+    const Outcome *outcome = &cursor->tape->outcome;
+    const Findings findings = findings_of(cursor->tape);
+    const Counts counts = state_counts(&cursor->state);
+    const double scheduling = spent_by_all(&cursor->state, SPENT_SCHEDULING);
+    const double busy = scheduling + spent_by_all(&cursor->state, SPENT_WORKING);
+    const double idle = 100 - 100 * busy / ((double)facts->time * facts->workers);
+    if (outcome->status == STATUS_OK)
+        rows_add_number(rows, "result", strtoull(outcome->text, NULL, 10));
+    else
+        rows_add_words(rows, "result", outcome->text);
+    rows_add_words(rows, "finding", findings.count ? findings.items[0].id : "none");
+    rows_add_number(rows, "queued", cursor->state.places.queued);
+    rows_add_words(rows, "speedup",
+                   phrase("%.1f", (double)facts->times.work / (double)facts->times.elapsed).text);
+    rows_add_words(rows, "overhead", phrase("%.0f%%", 100 * scheduling / busy).text);
+    rows_add_words(rows, "idle", phrase("%.0f%%", idle).text);
+    /* The tasks that were queued and never began. The 1 is the first task, which nobody pushed. */
+    rows_add_number(rows, "dropped",
+                    counts.pushes + 1 - counts.tasks - cursor->state.places.queued);
 }
 
 /* The tasks that fork nothing, in the whole run. */
-static Phrase leaves(Subject of) {
+static Phrase count_leaves(Tape *tape) {
     int count = 0;
-    TreeNode *nodes = tree_read(of.cursor->tape, tape_end(of.cursor->tape), &count);
+    TreeNode *nodes = tree_read(tape, tape_end(tape), &count);
     uint64_t childless = 0;
     for (int i = 0; i < count; i++)
         childless += !nodes[i].has_children;
@@ -164,63 +99,58 @@ static Phrase leaves(Subject of) {
     return with_commas(childless);
 }
 
-/* The tasks that were queued and never began. */
-static Phrase dropped(Subject of) {
-    const Counts counts = state_counts(of.state);
-    return with_commas(counts.pushes + 1 - counts.tasks - of.state->places.queued);
+/* Takes a figure from the rows, which are then emptied for the next group. */
+static bool take(Rows *rows, const char *key, Phrase *value) {
+    const Row *row = rows_find(rows, key);
+    if (row)
+        *value = row->type == VALUE_NUMBER  ? with_commas(row->number)
+                 : row->type == VALUE_WORDS ? row->words
+                                            : row->shown;
+    rows->count = 0;
+    return row;
 }
 
-#define FIGURE(name)                                                                               \
-    { #name, name }
-static const struct {
-    const char *name;
-    Phrase (*read)(Subject of);
-} figures[] = {
-    FIGURE(event),      FIGURE(detail),  FIGURE(worker),   FIGURE(victim), FIGURE(task),
-    FIGURE(size),       FIGURE(parent),  FIGURE(holder),   FIGURE(value),  FIGURE(head_index),
-    FIGURE(tail_index), FIGURE(depth),   FIGURE(head),     FIGURE(tail),   FIGURE(running),
-    FIGURE(awaited),    FIGURE(stacked), FIGURE(status),   FIGURE(result), FIGURE(finding),
-    FIGURE(queued),     FIGURE(speedup), FIGURE(overhead), FIGURE(idle),   FIGURE(leaves),
-    FIGURE(dropped),
-};
-
-/* Any row of the report is a figure too, and so is any option of the run, as in {--threshold}. */
-static bool read_other(const Cursor *cursor, const char *name, Phrase *value) {
-    const char *option = *name == '-' ? strstr(cursor->tape->heading.arguments, name) : NULL;
-    if (option) {
-        option += strlen(name) + 1;
-        *value = phrase("%.*s", (int)strcspn(option, " "), option);
-        return true;
-    }
-    Rows rows;
-    report_rows(cursor->tape, &cursor->state, &rows);
-    for (const Row *row = rows.items; row < rows.items + rows.count; row++) {
-        if (strcmp(row->key, name) == 0) {
-            *value = row->type == VALUE_NUMBER  ? with_commas(row->number)
-                     : row->type == VALUE_WORDS ? row->words
-                                                : row->shown;
-            return true;
-        }
-    }
-    return false;
-}
-
-bool figure_read(const Cursor *cursor, const char *name, Phrase *value) {
+/* A worker's figures are of the event's worker, unless the name goes on: "head W1", "head victim".
+ */
+static bool read_from_rows(const Cursor *cursor, const char *name, Phrase *value) {
     static const Moment none;
     const Moment *moment = cursor_moment(cursor, 0) ? cursor_moment(cursor, 0) : &none;
     const size_t length = strcspn(name, " ");
-    const int named = strcmp(name + length, " victim") == 0 ? moment->event.victim
-                      : name[length] ? (int)strtol(name + length + strlen(" W"), NULL, 10)
-                                     : moment->event.worker;
-    const Subject of = {cursor, &cursor->state, moment,
-                        (unsigned)named < cursor->state.facts.workers ? (unsigned)named : 0};
-    for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        if (strlen(figures[i].name) == length && strncmp(figures[i].name, name, length) == 0) {
-            *value = figures[i].read(of);
-            return true;
-        }
+    const Phrase key = phrase("%.*s", (int)length, name);
+    const int worker = strcmp(name + length, " victim") == 0 ? moment->event.victim
+                       : name[length] ? (int)strtol(name + length + strlen(" W"), NULL, 10)
+                                      : moment->event.worker;
+    Rows rows = {.count = 0};
+    add_event_figures(&rows, cursor, moment);
+    add_worker_figures(&rows, cursor,
+                       (unsigned)worker < cursor->state.facts.workers ? (unsigned)worker : 0);
+    if (take(&rows, key.text, value))
+        return true;
+    add_run_figures(&rows, cursor);
+    if (take(&rows, key.text, value))
+        return true;
+    report_rows(cursor->tape, &cursor->state, &rows);
+    return take(&rows, key.text, value);
+}
+
+/* The status is read at every event on the way to a run's end, and the leaves take a pass over the
+ * whole run, so those two are worked out alone. An option of the run is a figure too:
+ * {--threshold}. */
+bool figure_read(const Cursor *cursor, const char *name, Phrase *value) {
+    const Tape *tape = cursor->tape;
+    const char *option = *name == '-' ? strstr(tape->heading.arguments, name) : NULL;
+    if (option) {
+        option += strlen(name) + 1;
+        *value = phrase("%.*s", (int)strcspn(option, " "), option);
+    } else if (strcmp(name, "status") == 0) {
+        *value =
+            phrase("%s", cursor_at_end(cursor) ? status_names[tape->outcome.status] : "running");
+    } else if (strcmp(name, "leaves") == 0) {
+        *value = count_leaves(cursor->tape);
+    } else {
+        return read_from_rows(cursor, name, value);
     }
-    return read_other(cursor, name, value);
+    return true;
 }
 
 /* ---- Conditions ---- */

@@ -12,7 +12,7 @@ static const Page pages[] = {
     {.name = "left",
      .until = "{event} = push",
      .code = true,
-     .point = {"{task}", "waits", "W0"},
+     .point = {LANDMARK_HEAD_TASK, "waits", "W0"},
      .text = "The range is longer than the threshold, {--threshold}, so W0 splits it and forks "
              "the left half. To fork is only to write a task down for later. No thread "
              "starts, and nothing runs yet. The task waits in W0's deque (say \"deck\": a "
@@ -20,7 +20,7 @@ static const Page pages[] = {
      .claim = "{tasks} = 1 & {depth} = 1"},
     {.until = "{event} = push",
      .code = true,
-     .point = {"{task}", "newest", "W0"},
+     .point = {LANDMARK_HEAD_TASK, "newest", "W0"},
      .text = "W0 forks the right half too. A new task is pushed on top, at the end called the "
              "head. The other end, with the oldest task, is the tail. Each bar shows a task's "
              "size and its range; k means thousand. Depth is how many tasks wait, and the line "
@@ -37,7 +37,7 @@ static const Page pages[] = {
      .claim = "{holder} = queued"},
     {.until = "{event} = pop",
      .code = true,
-     .point = {"popped", "newest", "W0"},
+     .point = {LANDMARK_GAP, "newest", "W0"},
      .text = "It took {task}, the newest. To take from the head is to pop. W0 needs both "
              "halves anyway, so nothing is lost. But note that tasks do not run in the order "
              "of their forks: the last one forked runs first.",
@@ -61,7 +61,7 @@ static const Page pages[] = {
              "and ends with {value}. In this way results merge, on the way back up."},
     {.until = THE_END,
      .view = VIEW_TREE,
-     .point = {"={result}", "the answer"},
+     .point = {LANDMARK_ROOT_RESULT, "the answer"},
      .text = "Here is the whole run as a tree. The top is the first task, and under each task "
              "are its halves. {tasks} tasks, {leaves} of them leaves, gave {result}. With one "
              "worker all this gains nothing. But the deque held tasks that another worker "

@@ -2,14 +2,13 @@
 #include "lessons/course.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { COLUMNS = 80, ROWS = 24 };
 
-Scene slide_scene(const Slides *slides, unsigned page, const Cursor *cursor) {
-    const Slide *slide = &slides->items[page];
+Scene slide_scene(Bookmark *bookmark, const Cursor *cursor) {
+    const Slide *slide = &bookmark->slides->items[bookmark->page];
     Scene scene = scene_at(cursor);
-    scene.talk = (Talk){slides, page};
+    scene.commentary = commentary_for(bookmark);
     scene.settings.view = slide->page->view;
     scene.settings.code = slide->page->code;
     scene.selection.worker = slide->handed_over;
@@ -23,7 +22,7 @@ void print_lessons(FILE *out) {
 
 static bool shows_anew(const Slide *slide) {
     return slide->tape != slide[-1].tape || slide->position != slide[-1].position ||
-           *slide->point_at.text || slide->page->view != slide[-1].page->view ||
+           slide->page->point.at || slide->page->view != slide[-1].page->view ||
            slide->page->code != slide[-1].page->code;
 }
 
@@ -32,7 +31,8 @@ static void print_slide(const Slides *slides, unsigned page, bool ascii, FILE *o
     const Slide *slide = &slides->items[page];
     Cursor *cursor = cursor_new(slide->tape);
     cursor_seek(cursor, slide->position);
-    const Scene scene = slide_scene(slides, page, cursor);
+    Bookmark bookmark = {slides, page};
+    const Scene scene = slide_scene(&bookmark, cursor);
     Canvas canvas = {0};
     const Pane screen = canvas_reset(&canvas, COLUMNS, ROWS);
     draw_screen(screen, &scene);

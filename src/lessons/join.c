@@ -8,7 +8,7 @@ static const Page pages[] = {
              "one is the larger. The figure before a task is how much work it holds."},
     {.name = "stolen",
      .until = "{event} = steal",
-     .point = {"stolen", "the larger part", "W0"},
+     .point = {LANDMARK_GAP, "the larger part", "W0"},
      .text = "{worker} steals {task}. {victim} is working out the smaller part, and has forked "
              "{head victim} for that. So {victim} will be ready first, and will need a result "
              "that is not there yet.",
@@ -22,21 +22,21 @@ static const Page pages[] = {
      .claim = "{worker} = W0 & {holder} = W1 & {depth W0} = 0 & {depth W1} > 0"},
     {.name = "help",
      .until = "{event} = steal",
-     .point = {"stolen", "a piece of it", "W1"},
+     .point = {LANDMARK_GAP, "a piece of it", "W1"},
      .text = "It steals {task} from the thief. That is a piece of the very task that W0 waits "
              "for, so each bit of it that W0 does brings its own join nearer. This is called "
              "helping.",
      .claim = "{worker} = W0 & {victim} = W1 & {parent} != nothing"},
     {.until = "{event} = begin & {worker} = W0",
      .code = true,
-     .point = {"fib(17)", "waits"},
+     .point = {LANDMARK_JOINING_TASK, "waits"},
      .text = "The joining task is not put away. It stays on W0's stack, under the task that W0 "
              "now runs. So a joiner helps only with pieces of the task that it waits for. "
              "Unrelated work could be long, and would bury a join that was ready to go on.",
      .claim = "{stacked} = 2 & {task} = {task@help}"},
     {.name = "sleep",
      .until = "{event} = sleep & {parent} != nothing",
-     .point = {"SLEEPS", "in a join"},
+     .point = {LANDMARK_STATUS, "in a join", "{worker}"},
      .text = "Later, {worker}'s {parent} has forked {awaited}, and the other worker has stolen "
              "that. {worker} joins it. But it is a leaf, with no pieces to help with. Only "
              "now, after several misses, does it sleep. The end of that task will wake it.",

@@ -27,7 +27,7 @@ typedef struct {
     ViewId view;
     bool code;
     struct {
-        const char *at; /* some text on the screen */
+        Landmark at;
         const char *note;
         const char *of; /* the worker in whose card it is, if it matters */
     } point;

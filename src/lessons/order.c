@@ -15,7 +15,7 @@ static const Page pages[] = {
     {.run = "sum -n 31999 -t 999 -w 3 --order one",
      .until = "{event} = push",
      .code = true,
-     .point = {"right = sum(mid+1, hi)", "no fork"},
+     .point = {LANDMARK_NEXT_LINE, "no fork"},
      .text = "But why queue the right half, only to pop it again at once? The second way forks "
              "the left half, computes the right half with a plain call, and then joins."},
     {.name = "one",
@@ -27,7 +27,7 @@ static const Page pages[] = {
     {.run = "sum -n 31999 -t 999 -w 3 --order serial",
      .until = "{event} = join & {worker} = W0",
      .code = true,
-     .point = {"total = join left", "moved up"},
+     .point = {LANDMARK_CURRENT_LINE, "moved up"},
      .text = "The third way only swaps two lines. It forks the left half, joins it, and then "
              "computes the right half. It has the same forks, and gets the same answer. How "
              "fast is it on {workers} workers?",
@@ -40,7 +40,7 @@ static const Page pages[] = {
              "that makes this mistake easy to miss.",
      .claim = "{speedup} < 1.05 & {result} = {result@one} & {tasks} = {tasks@one}"},
     {.view = VIEW_REPORT,
-     .point = {"finding: serial", "wsviz sees it"},
+     .point = {LANDMARK_FINDING, "wsviz sees it"},
      .text = "The report names it. Parallelism is how many workers a program could keep busy. "
              "Here it is {parallelism}; with the lines the right way round, it was "
              "{parallelism@one}.",

@@ -7,7 +7,7 @@ static const Page pages[] = {
              "task? To see, we will go inside, and watch each load (a read of memory) and each "
              "store (a write). First, an ordinary pop."},
     {.moves = "in W0",
-     .point = {"▲head", "was one higher"},
+     .point = {LANDMARK_HEAD_SLOT, "was one higher"},
      .text = "Here the deque lies on its side: a row of slots, and two numbers. The tail is "
              "the slot of the oldest task. The head was the first free slot. To pop, the owner "
              "first lowers it, to {head_index}. Thieves that come later will now take that "
@@ -36,7 +36,7 @@ static const Page pages[] = {
      .claim = "{detail} = load-task"},
     {.name = "brink",
      .moves = "W0 W0",
-     .point = {"▲head", "they meet"},
+     .point = {LANDMARK_HEAD_SLOT, "they meet"},
      .text = "Now W0 lowers the head and loads the tail. Both are {tail_index}: this is the "
              "last task. W0 and W1 have each seen it there for the taking. Who will get it?",
      .options = {"always the owner", "both of them", "whoever claims it first"},

@@ -1,8 +1,9 @@
 #include "lessons/slides.h"
 
 #include "lessons/figures.h"
-#include "report/choices.h"
+#include "ui/app/choices.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,8 +14,8 @@ typedef struct {
     Problem *problem;
 } Player;
 
-bool slides_own(const Slides *slides, const Tape *tape) {
-    for (unsigned i = 0; slides && i < slides->count; i++) {
+static bool slides_own(const Slides *slides, const Tape *tape) {
+    for (unsigned i = 0; i < slides->count; i++) {
         if (slides->items[i].tape == tape)
             return true;
     }
@@ -151,7 +152,6 @@ static bool add_slide(Player *player, const Page *page) {
             return false;
     }
     return fill(player, page->text, &slide->text) && fill(player, page->claim, &slide->claim) &&
-           fill(player, page->point.at, &slide->point_at) &&
            fill_worker(player, page->point.of, &slide->point_of) &&
            fill_worker(player, page->hands_over, &slide->handed_over);
 }

@@ -11,7 +11,6 @@ typedef struct {
     Tape *tape;
     uint64_t position;
     Phrase text, options[MAX_OPTIONS], claim;
-    Phrase point_at;
     int point_of, handed_over; /* workers, or -1 */
 } Slide;
 
@@ -23,17 +22,7 @@ typedef struct {
     Page takeaway;
 } Slides;
 
-/* Where the learner is in them. */
-typedef struct {
-    const Slides *slides; /* NULL outside a lesson */
-    unsigned page;
-    int answer; /* to the page before, from 1; or 0 */
-} Talk;
-
 Slides *slides_make(const Lesson *lesson, const Launcher *launcher, Problem *problem);
 void slides_free(Slides *slides);
-
-/* `slides` may be NULL. */
-bool slides_own(const Slides *slides, const Tape *tape);
 
 #endif

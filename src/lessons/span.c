@@ -9,7 +9,7 @@ static const Page pages[] = {
              "range, to part the small numbers from the large. Then it forks. Here is one "
              "worker doing it all. The time of all tasks together is the work: {work} ticks."},
     {.view = VIEW_TREE,
-     .point = {"*W0", "on the critical path"},
+     .point = {LANDMARK_ROOT, "on the critical path"},
      .text = "Here are its tasks; each sorts its last part itself. Some steps must wait for "
              "others: a task cannot start before its parent has parted the numbers. The "
              "longest chain of such steps is the critical path, marked with *. Its time is the "

@@ -3,7 +3,7 @@
 static const Page pages[] = {
     {.run = EIGHT_LEAVES " -w 2",
      .until = "{event} = begin",
-     .point = {"asleep", "no work yet", "W1"},
+     .point = {LANDMARK_STATUS, "no work yet", "W1"},
      .text = "The same sum, {task}, but now with {workers} workers. Each has a deque of its "
              "own. W0 has the first task. W1 has nothing, and nobody will hand it anything: "
              "there is no boss. It must find work for itself.",
@@ -17,23 +17,23 @@ static const Page pages[] = {
      .right = 2,
      .claim = "{depth W1} = 0 & {depth W0} > 1"},
     {.until = "{event} = steal",
-     .point = {"stolen", "from the tail", "W0"},
+     .point = {LANDMARK_GAP, "from the tail", "W0"},
      .text = "It stole {task}, from the tail. A thief does not compare sizes. It simply takes "
              "the oldest task. But the oldest was split off first, so it is often the largest. "
              "This one is half of the whole job.",
      .claim = "{task} = {tail W0@ask} & {size} = 4,000"},
     {.until = "{event} = begin & {worker} = W1 & {size} < 1,001",
-     .point = {"{tail W1}", "its own now", "W1"},
+     .point = {LANDMARK_TAIL_TASK, "its own now", "W1"},
      .text = "That is the first reason for the tail: one steal brings a lot of work. W1 has "
              "split it on its own deque, and the stolen work has a new colour. W1 need not "
              "steal again for a long time.",
      .claim = "{depth W1} > 1 & {steals} = 1"},
     {.until = "{event} = pop & {worker} = W0",
-     .point = {"popped", "at the head", "W0"},
+     .point = {LANDMARK_GAP, "at the head", "W0"},
      .text = "The second reason: a deque's owner and its thieves work at opposite ends, so "
              "they are seldom in each other's way, and need no lock. If a worker forks A, B "
              "and C, it runs C, B, A. Thieves take A, B, C."},
-    {.point = {"tail", "oldest", "W0"},
+    {.point = {LANDMARK_TAIL, "oldest", "W0"},
      .text = "If you read other books, beware of their names. Those on the Cilk language have "
              "head and tail the other way round. Most papers say bottom for our head, and top "
              "for our tail. Java says top and base. So go by the role: the owner's end has the "

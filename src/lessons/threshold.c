@@ -31,7 +31,7 @@ static const Page pages[] = {
              "first run. Yet every worker looks busy. Busy with what?",
      .claim = "{elapsed} > {elapsed@coarse}"},
     {.view = VIEW_REPORT,
-     .point = {"too-fine", "only this matters here"},
+     .point = {LANDMARK_FINDING, "only this matters here"},
      .text = "With pushing and popping. Each of the {tasks} tasks costs a push and a pop, "
              "however little it does. Here that overhead is {overhead} of the busy time; with "
              "a threshold of {--threshold@good}, it was {overhead@good}. Thread switching is "

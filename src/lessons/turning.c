@@ -1,17 +1,20 @@
-/* Turning a lesson's pages. Any other key is the dashboard's, so one can stray and come back. */
+/* Turning a lesson's pages. Any other key is the dashboard's, so one can explore and come back. */
+#include "lessons/course.h"
 #include "ui/app/controls.h"
 
-void turn_to(Controls *controls, unsigned page) {
-    const Slide *slide = &controls->talk.slides->items[page];
+static void turn_to(Controls *controls, unsigned page) {
+    Bookmark *bookmark = controls->guide->commentary.lesson;
+    const Slide *slide = &bookmark->slides->items[page];
     const bool moves =
         controls->tape != slide->tape || cursor_position(controls->cursor) != slide->position;
-    controls->flourish = moves && page > controls->talk.page ? FLOURISH_SECONDS : 0;
-    if (page != controls->talk.page)
-        controls->talk.answer = 0;
-    controls->talk.page = page;
+    controls->animation = moves && page > bookmark->page ? ANIMATION_SECONDS : 0;
+    if (page != bookmark->page)
+        bookmark->answer = 0;
+    bookmark->page = page;
 
     controls->notice.text[0] = '\0';
     controls_show(controls, slide->tape, true);
+    controls->borrowed = slide->tape;
     cursor_seek(controls->cursor, slide->position);
     controls->selection = (Selection){slide->handed_over};
     controls->settings.view = slide->page->view;
@@ -19,18 +22,18 @@ void turn_to(Controls *controls, unsigned page) {
 }
 
 static void turn(Controls *controls, bool forward, int answer) {
-    Talk *talk = &controls->talk;
-    if (forward ? talk->page + 1 == talk->slides->count : talk->page == 0) {
+    Bookmark *bookmark = controls->guide->commentary.lesson;
+    if (forward ? bookmark->page + 1 == bookmark->slides->count : bookmark->page == 0) {
         controls->leaving = forward ? LEAVE_FORWARD : LEAVE_BACK;
         return;
     }
-    turn_to(controls, forward ? talk->page + 1 : talk->page - 1);
-    talk->answer = answer;
+    turn_to(controls, forward ? bookmark->page + 1 : bookmark->page - 1);
+    bookmark->answer = answer;
 }
 
-bool lesson_key(Controls *controls, int key) {
-    const Talk *talk = &controls->talk;
-    const Page *page = talk->slides->items[talk->page].page;
+static bool take_key(Controls *controls, int key) {
+    const Bookmark *bookmark = controls->guide->commentary.lesson;
+    const Page *page = bookmark->slides->items[bookmark->page].page;
     const Action action = key_action(&lesson_keys, key);
     const bool enters = key_action(&dashboard_keys, key) == ACTION_ENTER &&
                         controls->selection.worker == NOBODY && controls->settings.row == NOBODY;
@@ -39,12 +42,21 @@ bool lesson_key(Controls *controls, int key) {
     else if (action == ACTION_ANSWER && page->options[key - '1'])
         turn(controls, true, key - '0');
     else if (action == ACTION_RESTART)
-        turn_to(controls, talk->page);
+        turn_to(controls, bookmark->page);
     else if (action == ACTION_START || action == ACTION_END)
-        turn_to(controls, action == ACTION_START ? 0 : talk->slides->count - 1);
+        turn_to(controls, action == ACTION_START ? 0 : bookmark->slides->count - 1);
     else if (action == ACTION_CLOSE)
         controls->leaving = LEAVE_BACK;
     else
         return action == ACTION_ANSWER && page->right;
     return true;
+}
+
+static void begin(Controls *controls) {
+    const Bookmark *bookmark = controls->guide->commentary.lesson;
+    turn_to(controls, bookmark->page);
+}
+
+Guide guide_for(Bookmark *bookmark) {
+    return (Guide){commentary_for(bookmark), begin, take_key};
 }

@@ -19,7 +19,7 @@ static const Page pages[] = {
      .claim = "{finding} = imbalance & {steals} = 0 & {speedup} < 1.7"},
     {.run = "batch -n 12 --costs skewed -w 3 --scheduler shared",
      .until = "{event} = begin & {tasks} = 3",
-     .point = {"oldest first", "one for all"},
+     .point = {LANDMARK_QUEUE_ORDER, "one for all"},
      .text = "The second plan is an ordinary thread pool. All the jobs wait in one shared "
              "queue. A worker that is free takes the next one."},
     {.name = "shared",
@@ -31,7 +31,7 @@ static const Page pages[] = {
      .claim = "{elapsed} < {elapsed@static} & {pops} = 12"},
     {.run = "batch -n 12 --costs skewed -w 3",
      .until = "{event} = steal",
-     .point = {"stolen", "a whole job"},
+     .point = {LANDMARK_GAP, "a whole job"},
      .text = "The third plan is stealing. It starts as static did, each worker with its own "
              "share. But now {worker} has run out, and takes {task} from {victim}."},
     {.name = "steal",

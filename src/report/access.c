@@ -1,4 +1,5 @@
-#include "report/access.h"
+/* A step inside a deque, in words. */
+#include "report/sentence.h"
 
 static const struct {
     const char *text; /* a label's format, for one of the event's values */

@@ -1,7 +1,5 @@
 #include "report/comparison.h"
 
-#include "report/findings.h"
-
 #include <math.h>
 
 void variant_read(Variant *variant, const Tape *tape) {
@@ -27,7 +25,7 @@ double variant_bound(const Variant *variant) {
                          : 1;
 }
 
-void comparison_rows(const Comparison *comparison, unsigned index, Rows *rows) {
+static void comparison_rows(const Comparison *comparison, unsigned index, Rows *rows) {
     const Variant *variant = &comparison->variants[index];
     rows->count = 0;
     if (variant->is_number)
@@ -65,7 +63,8 @@ const char *comparison_note(const Comparison *comparison) {
 void comparison_text(const Comparison *comparison, FILE *out) {
     fprintf(out, "%s\n%s\n\n", comparison->title, comparison_note(comparison));
     const Table table = comparison_table(comparison);
-    table_print(&table, out);
+    for (unsigned line = 0; table.lines && line <= table.lines; line++)
+        fprintf(out, "%s\n", table_line(&table, line).text);
 }
 
 /* Its words are all wsviz's own, so none needs quoting. */

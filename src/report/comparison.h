@@ -35,7 +35,6 @@ double variant_speedup(const Variant *variant);
 /* The most speed-up there could be: the workers, or the parallelism if that is less. */
 double variant_bound(const Variant *variant);
 
-void comparison_rows(const Comparison *comparison, unsigned variant, Rows *rows);
 Table comparison_table(const Comparison *comparison);
 
 void comparison_text(const Comparison *comparison, FILE *out);

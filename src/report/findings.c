@@ -67,19 +67,20 @@ static bool deadlock(const Evidence *seen, Phrase *text) {
     return stuck;
 }
 
-/* One long task also makes for a long span, so the deques must agree. Under the real clock, the
- * forks themselves can take long enough to pass for parallel work, but the joins still come at
- * once. */
+/* Each task is joined as soon as it is forked. One long task gives a low parallelism too, so no
+ * deque may ever have held two tasks. Under the real clock, slow forks can pass for parallel work,
+ * so it is also enough that most joins came straight after their forks. */
 static bool serial(const Evidence *seen, Phrase *text) {
     const double parallelism = (double)seen->facts->times.work / (double)seen->facts->span.length;
     *text = phrase("%s have a parallelism of only %.2f: each is joined as soon as it is forked. "
                    "Compute the other half before joining.",
                    count_of(seen->tasks, "task").text, parallelism);
     const uint64_t pushes = state_counts(&seen->tape->latest).pushes;
-    const bool hasty =
+    const bool joins_at_once =
         seen->clock == CLOCK_REAL && seen->facts->summary.hasty_joins > pushes - pushes / 4;
-    return seen->tasks >= 8 && !seen->facts->span.unknown && (parallelism < 1.25 || hasty) &&
-           state_peak_depth(&seen->tape->latest) <= 1 && seen->facts->summary.peak_shared <= 1;
+    return seen->tasks >= 8 && !seen->facts->span.unknown &&
+           (parallelism < 1.25 || joins_at_once) && state_peak_depth(&seen->tape->latest) <= 1 &&
+           seen->facts->summary.peak_shared <= 1;
 }
 
 static bool imbalance(const Evidence *seen, Phrase *text) {
@@ -90,8 +91,8 @@ static bool imbalance(const Evidence *seen, Phrase *text) {
            !has_thieves(&seen->tape->heading) && !seen->facts->foreign;
 }
 
-/* Under the real clock, tracing hides the scheduler's own cost and adds its own. What can be seen
- * is that a task takes little more than those two are known to. */
+/* Under the real clock, tracing hides the scheduler's own cost and adds its own. So there the test
+ * is whether the average task takes little longer than those two costs are known to be. */
 static bool too_fine(const Evidence *seen, Phrase *text) {
     const double work = seen->spent[SPENT_WORKING];
     const Phrase each = time_of(seen, work / (double)seen->tasks + 0.5);

@@ -159,3 +159,22 @@ bool is_ascii_only(void) {
 int character_width(wchar_t character) {
     return character < 0x300 ? 1 : uc_width((ucs4_t)character, "UTF-8");
 }
+
+int text_width(const char *text) {
+    int width = 0;
+    while (*text)
+        width += character_width(next_character(&text));
+    return width;
+}
+
+size_t line_length(const char *text, int width) {
+    size_t length = strcspn(text, " "); /* the first word stays, even if it is too wide */
+    for (const char *at = text; width >= 0;) {
+        if (*at == ' ' || !*at)
+            length = (size_t)(at - text);
+        if (!*at)
+            break;
+        width -= character_width(next_character(&at));
+    }
+    return length;
+}

@@ -58,5 +58,9 @@ bool is_ascii_only(void);
 
 /* The columns that a character from next_character takes: 0, 1 or 2. */
 int character_width(wchar_t character);
+int text_width(const char *text);
+
+/* Word wrapping: how many bytes of the text go on a first line of `width` columns. */
+size_t line_length(const char *text, int width);
 
 #endif

@@ -1,12 +1,8 @@
 #include "report/report.h"
 
-#include "report/choices.h"
-#include "report/findings.h"
 #include "report/sentence.h"
 
-#include <string.h>
-
-enum { SLOT_BYTES = 64, TEXT_WIDTH = 76 };
+enum { SLOT_BYTES = 64 };
 
 static bool is_whole(const Tape *tape, const State *state) {
     return !tape->run && state->facts.position == tape_end(tape);
@@ -97,7 +93,6 @@ void report_rows(const Tape *tape, const State *state, Rows *rows) {
 
 static void worker_counts(const void *state, unsigned worker, Rows *rows) {
     const WorkerFacts *facts = &((const State *)state)->workers[worker].facts;
-    rows->count = 0;
     rows_add_number(rows, "worker", worker)->shown = phrase("W%u", worker);
     add_counts(rows, &facts->counts);
     rows_add_number(rows, "robbed", facts->summary.robbed);
@@ -107,43 +102,11 @@ static void worker_counts(const void *state, unsigned worker, Rows *rows) {
 static void worker_times(const void *source, unsigned worker, Rows *rows) {
     const State *state = source;
     const Times times = state_times(state, worker, state->facts.time);
-    rows->count = 0;
     rows_add_number(rows, "worker", worker)->shown = phrase("W%u", worker);
     for (Spent way = 0; way < SPENT_WAYS; way++)
         rows_add_number(rows, spent_names[way], times.spent[way])->shown = phrase(
             "%.1f%%",
             state->facts.time ? 100 * (double)times.spent[way] / (double)state->facts.time : 0);
-}
-
-/* ---- Text ---- */
-
-static void print_wrapped(const char *text, FILE *out) {
-    while (*text) {
-        size_t length = strnlen(text, TEXT_WIDTH + 1);
-        while (length > TEXT_WIDTH || (length && text[length] && text[length] != ' '))
-            length--;
-        length = length ? length : strcspn(text, " ");
-        fprintf(out, "  %.*s\n", (int)length, text);
-        text += length + strspn(text + length, " ");
-    }
-}
-
-/* A deadlock is told as soon as it has happened; the rest wait for the end of the run. */
-static void print_findings(const Tape *tape, const State *state, FILE *out) {
-    const Findings findings = is_whole(tape, state) ? findings_of(tape) : (Findings){.count = 0};
-    bool any = findings.count;
-    for (unsigned i = 0; i < findings.count; i++) {
-        fprintf(out, "finding: %s\n", findings.items[i].id);
-        print_wrapped(findings.items[i].text.text, out);
-    }
-    for (unsigned w = 0; w < state->facts.workers; w++) {
-        if (!state->workers[w].facts.stuck.is_stuck)
-            continue;
-        fputs(any ? "" : "finding: deadlock\n", out);
-        print_wrapped(printable(stuck_text(tape, state, w).text).text, out);
-        any = true;
-    }
-    fputs(any ? "\n" : "", out);
 }
 
 /* What each worker was in the middle of, when a program crashed or was stopped. */
@@ -164,7 +127,7 @@ static Phrase unfinished_text(const Tape *tape, unsigned worker) {
                          .text);
 }
 
-Notes report_notes(const Tape *tape) {
+static Notes report_notes(const Tape *tape) {
     Notes notes = tape->notes;
     if (tape->latest.facts.span.unknown)
         notes_add(
@@ -175,78 +138,13 @@ Notes report_notes(const Tape *tape) {
     return notes;
 }
 
-void report_state(const Tape *tape, const State *state, FILE *out) {
-    print_findings(tape, state, out);
-    const Notes notes = report_notes(tape);
-    for (unsigned i = 0; i < notes.count; i++) {
-        fputs(i ? "" : "notes\n", out);
-        print_wrapped(printable(notes.items[i]).text, out);
-    }
-    fputs(notes.count ? "\n" : "", out);
-    Rows rows;
-    report_rows(tape, state, &rows);
-    for (const Row *row = rows.items; row < rows.items + rows.count; row++) {
-        if (row->type != VALUE_NULL)
-            fprintf(out, "%-14s%s\n", row_heading(row).text, row->shown.text);
-    }
-    for (int which = 0; tape->heading.traced && state->facts.workers && which < 2; which++) {
-        const Table table =
-            table_of(state, state->facts.workers, which ? worker_counts : worker_times);
-        fputc('\n', out);
-        table_print(&table, out);
-    }
-}
-
-void report_text(const Tape *tape, FILE *out) {
-    fprintf(out, "%s\n\n", printable(tape->heading.title).text);
-    report_state(tape, &tape->latest, out);
-    if (!tape->file || tape->heading.is_program)
-        return;
-    fprintf(out, "\ncommand  wsviz %s", printable(tape->heading.arguments).text);
-    print_steering(&tape->heading.steering, " --steer ", out);
-    fputc('\n', out);
-}
-
-/* ---- JSON ---- */
-
-static json_t *workers_json(const Tape *tape) {
-    json_t *workers = checked(json_array());
-    Rows rows;
-    for (unsigned w = 0; w < tape->latest.facts.workers; w++) {
-        worker_counts(&tape->latest, w, &rows);
-        json_t *worker = rows_json(&rows);
-        worker_times(&tape->latest, w, &rows);
-        if (tape->latest.workers[w].facts.stuck.is_stuck)
-            rows_add_words(&rows, "deadlock", stuck_text(tape, &tape->latest, w).text);
-        json_t *times = rows_json(&rows);
-        json_object_update(worker, times);
-        json_decref(times);
-        json_array_append_new(workers, worker);
-    }
-    return workers;
-}
-
-void report_json(const Tape *tape, FILE *out) {
-    Rows rows;
-    report_rows(tape, &tape->latest, &rows);
-    json_t *report = rows_json(&rows);
-    if (tape->heading.traced) {
-        const Findings findings = findings_of(tape);
-        json_t *list = checked(json_array());
-        for (const Finding *finding = findings.items; finding < findings.items + findings.count;
-             finding++)
-            json_array_append_new(
-                list, json_pack("{ssss}", "id", finding->id, "text", finding->text.text));
-        json_object_set_new(report, "findings", list);
-        json_object_set_new(report, "per_worker", workers_json(tape));
-    }
-    if (tape->heading.is_program) {
-        const Notes notes = report_notes(tape);
-        json_t *list = checked(json_array());
-        for (unsigned i = 0; i < notes.count; i++)
-            json_array_append_new(list, json_string(printable(notes.items[i]).text));
-        json_object_set_new(report, "notes", list);
-        json_object_set_new(report, "exit_status", json_integer(tape->outcome.exit_status));
-    }
-    print_json(report, out);
+Report report_of(const Tape *tape, const State *state) {
+    Report report = {tape, state, .notes = report_notes(tape)};
+    if (is_whole(tape, state))
+        report.findings = findings_of(tape);
+    report_rows(tape, state, &report.rows);
+    const unsigned workers = tape->heading.traced ? state->facts.workers : 0;
+    report.times = table_of(state, workers, worker_times);
+    report.counts = table_of(state, workers, worker_counts);
+    return report;
 }

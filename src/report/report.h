@@ -1,18 +1,38 @@
-/* The report of a run: the same on screen, as text and as JSON. */
+/* The report of a run, as data. text.c lays it out for people, and json.c writes it for programs.
+ */
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
-#include "model/tape.h"
+#include "report/findings.h"
 #include "report/rows.h"
 
-/* Of a state of the tape. Short of the run's end, it has no result and no findings. */
+typedef struct {
+    const Tape *tape;
+    const State *state;
+    Findings findings;   /* none until the run is over */
+    Notes notes;         /* what wsviz could not see, and what was left unfinished */
+    Rows rows;           /* the figures of the whole run */
+    Table times, counts; /* a line for each worker; empty if the run was not traced */
+} Report;
+
+/* The report as far as `state`, which must outlive it. */
+Report report_of(const Tape *tape, const State *state);
+
+/* Its rows alone. */
 void report_rows(const Tape *tape, const State *state, Rows *rows);
-void report_state(const Tape *tape, const State *state, FILE *out);
 
-/* The run's own notes, and what else its end calls for. */
-Notes report_notes(const Tape *tape);
+/* What a line of the report is, so that a screen can give it a colour. */
+typedef enum { LINE_PLAIN, LINE_FINDING, LINE_EXPLANATION, LINE_HEADINGS } LineKind;
 
-/* Of the tape's latest state. */
+typedef struct {
+    LineKind kind;
+    char text[sizeof(Phrase) + 16]; /* a value, after its name */
+} ReportLine;
+
+/* The report laid out for people. The caller frees the lines. */
+ReportLine *report_lines(const Tape *tape, const State *state, int *count);
+
+/* These write the report of the tape's latest state. */
 void report_text(const Tape *tape, FILE *out);
 void report_json(const Tape *tape, FILE *out);
 

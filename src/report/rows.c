@@ -33,6 +33,14 @@ Row *rows_add_null(Rows *rows, const char *key) {
     return add(rows, key, VALUE_NULL, phrase("-"));
 }
 
+const Row *rows_find(const Rows *rows, const char *key) {
+    for (const Row *row = rows->items; row < rows->items + rows->count; row++) {
+        if (strcmp(row->key, key) == 0)
+            return row;
+    }
+    return NULL;
+}
+
 Phrase row_heading(const Row *row) {
     Phrase heading = phrase("%s", row->key);
     for (char *gap = heading.text; (gap = strchr(gap, '_'));)
@@ -64,6 +72,7 @@ Table table_of(const void *source, unsigned lines, void (*read)(const void *, un
     Table table = {source, lines, read};
     Rows rows;
     for (unsigned line = 0; line < lines; line++) {
+        rows.count = 0;
         read(source, line, &rows);
         for (unsigned i = 0; i < rows.count; i++) {
             const size_t key = strlen(rows.items[i].key);
@@ -77,6 +86,7 @@ Table table_of(const void *source, unsigned lines, void (*read)(const void *, un
 
 Phrase table_line(const Table *table, unsigned line) {
     Rows rows;
+    rows.count = 0;
     table->read(table->source, line ? line - 1 : 0, &rows);
     Phrase text = {""};
     for (unsigned i = 0; i < rows.count; i++) {
@@ -88,9 +98,4 @@ Phrase table_line(const Table *table, unsigned line) {
     for (size_t end = strlen(text.text); end && text.text[end - 1] == ' ';)
         text.text[--end] = '\0';
     return text;
-}
-
-void table_print(const Table *table, FILE *out) {
-    for (unsigned line = 0; table->lines && line <= table->lines; line++)
-        fprintf(out, "%s\n", table_line(table, line).text);
 }

@@ -30,13 +30,17 @@ Row *rows_add_number(Rows *rows, const char *key, uint64_t number);
 Row *rows_add_real(Rows *rows, const char *key, double real);
 Row *rows_add_null(Rows *rows, const char *key);
 
+/* NULL if there is none. */
+const Row *rows_find(const Rows *rows, const char *key);
+
 Phrase row_heading(const Row *row);
 json_t *rows_json(const Rows *rows);
 
 /* Frees the value. */
 void print_json(json_t *value, FILE *out);
 
-/* Each of its lines has the same keys. */
+/* A table is read a line at a time: `read` adds a line's values to `rows`, with the same keys for
+ * every line. */
 typedef struct {
     const void *source;
     unsigned lines;
@@ -48,6 +52,5 @@ Table table_of(const void *source, unsigned lines, void (*read)(const void *, un
 
 /* Line 0 is the headings. */
 Phrase table_line(const Table *table, unsigned line);
-void table_print(const Table *table, FILE *out);
 
 #endif

@@ -1,7 +1,5 @@
 #include "report/sentence.h"
 
-#include "report/access.h"
-
 #include <string.h>
 
 /* The pieces that sentences are made from. */

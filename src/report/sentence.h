@@ -18,6 +18,10 @@ Sentence sentence_of(const Tape *tape, const Moment *moment, bool brief);
 /* Who waited for what in a deadlock, for a worker that is stuck. */
 Phrase stuck_text(const Tape *tape, const State *state, unsigned worker);
 
+/* access.c: what a step inside a deque did, as in "loaded tail: 0", and what that means. */
+Phrase access_text(const Event *event);
+const char *access_meaning(const Event *event);
+
 Phrase result_text(Ending ending, uint64_t bits, bool commas);
 Phrase label_of(const Tape *tape, const Label *label, bool commas);
 

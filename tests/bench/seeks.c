@@ -53,7 +53,7 @@ static void time_views(Cursor *cursor, Canvas *canvas, Random *random) {
             draw_screen(canvas_reset(canvas, 160, 48), &scene);
             worst = fmax(worst, ms_since(start));
         }
-        printf("  the %-52s %.1f ms worst\n", phrase("%s view", views[view].name).text, worst);
+        printf("  the %-52s %.1f ms worst\n", phrase("%s view", views[view]->name).text, worst);
     }
 }
 

@@ -58,7 +58,8 @@ START_TEST(each_page_reads_well_at_80x24) {
         const Slide *slide = &slides->items[page];
         Cursor *cursor = cursor_new(slide->tape);
         cursor_seek(cursor, slide->position);
-        const Scene scene = slide_scene(slides, page, cursor);
+        Bookmark bookmark = {slides, page};
+        const Scene scene = slide_scene(&bookmark, cursor);
         Canvas canvas = {0};
         ck_assert_msg(panel_height(canvas_reset(&canvas, 80, 24), &scene) == 7, "too long: %s",
                       slide->text.text);

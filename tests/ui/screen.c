@@ -3,6 +3,7 @@
 #include "support/areas.h"
 #include "support/picture.h"
 #include "support/story.h"
+#include "ui/app/overlay.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,6 +13,13 @@ static unsigned occurrences(const char *text, const char *part) {
     for (; (text = strstr(text, part)); text++)
         count++;
     return count;
+}
+
+/* Odd widths are in ASCII. */
+static char *overlaid_picture(Scene scene, const Controls *controls, int width, int height) {
+    Canvas canvas = {0};
+    controls_draw(controls, &scene, canvas_reset(&canvas, width, height));
+    return picture_of(&canvas, width % 2);
 }
 
 START_TEST(every_size_can_be_drawn) {
@@ -26,6 +34,10 @@ START_TEST(every_size_can_be_drawn) {
     tape_pump_until(tape, UINT64_MAX);
     Cursor *cursor = cursor_new(tape);
     const Launcher launcher = launcher_of("");
+    Controls controls = {&launcher, tape, cursor, .menu = menu_for(&launcher, &tape->heading)};
+    uint32_t overlay_count = 0;
+    while (overlays[overlay_count])
+        overlay_count++;
     Random random = {(uint64_t)_i};
     for (int width = 1; width <= 200; width += width < 45 ? 1 : 7) {
         for (int height = 1; height <= 60; height += height < 26 ? 1 : 9) {
@@ -36,17 +48,15 @@ START_TEST(every_size_can_be_drawn) {
                 (ViewId)(random_below(&random, 2) ? 0 : random_below(&random, VIEW_COUNT));
             scene.settings.zoom = (int)random_below(&random, 12);
             scene.settings.row = (int)random_below(&random, 30) - 1;
-            scene.settings.overlay = random_below(&random, 3)
-                                         ? OVERLAY_NONE
-                                         : (Overlay)random_below(&random, OVERLAY_CONFIRM + 1);
-            scene.settings.menu = menu_for(&launcher, &tape->heading);
             scene.settings.code = random_below(&random, 4) == 0;
-            scene.settings.help_scroll = (int)random_below(&random, 9);
+            controls.input.scroll = (int)random_below(&random, 9);
+            controls.overlay =
+                random_below(&random, 3) ? NULL : overlays[random_below(&random, overlay_count)];
             scene.phase = random_below(&random, 5) / 4.0;
             scene.rate = random_below(&random, 8) ? 0 : 5000;
             scene.selection.worker =
                 (int)random_below(&random, cursor->state.facts.workers + 1) - 1;
-            char *text = picture(&scene, width, height, width % 2);
+            char *text = overlaid_picture(scene, &controls, width, height);
             for (const char *at = text; width % 2 && *at; at++)
                 REQUIRE((unsigned char)*at < 0x80);
             free(text);

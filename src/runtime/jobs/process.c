@@ -2,7 +2,6 @@
 #include "runtime/jobs/pool.h"
 
 pthread_mutex_t default_pool_lock = PTHREAD_MUTEX_INITIALIZER;
- */
 
 static void lock_for_fork(void) {
     pthread_mutex_lock(&default_pool_lock);

@@ -5,6 +5,7 @@
 #include "ui/app/launcher.h"
 #include "ui/playback/playback.h"
 #include "ui/terminal/terminal.h"
+#include "ui/views/chart.h"
 
 #include <math.h>
 

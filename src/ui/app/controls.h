@@ -3,10 +3,18 @@
 #define UI_APP_CONTROLS_H
 
 #include "ui/app/dashboard.h"
+#include "ui/app/menu.h"
 #include "ui/playback/playback.h"
-#include "ui/views/scene.h"
 
+typedef struct Overlay Overlay;
+
+/* Emptied whenever an overlay opens. */
 typedef struct {
+    int scroll;
+    char typed[40];
+} OverlayInput;
+
+struct Controls {
     const Launcher *launcher;
     Tape *tape;
     Cursor *cursor;
@@ -14,11 +22,12 @@ typedef struct {
     Playback playback;
     Settings settings;
     Selection selection;
-    Talk talk;
-    double flourish;       /* seconds left of a jump's animation */
+    const Guide *guide;    /* a lesson's, or NULL */
+    const Tape *borrowed;  /* the lesson's own tape, which the dashboard must not free */
+    double animation;      /* seconds left of animating a move that a key made */
     Output *output;        /* a program's, or NULL */
     uint64_t output_drawn; /* in bytes */
-    bool may_steer;        /* a program, which runs again at each choice */
+    bool may_steer;        /* the user has agreed that the program runs again at each choice */
     bool dragging;
     bool saving;  /* the run goes ahead to its end, for the recording */
     bool records; /* the tape's file is to follow the run as it is steered */
@@ -26,13 +35,27 @@ typedef struct {
     Phrase notice; /* about the last key, if it is not empty */
     double notice_seconds;
     Problem *failure; /* the first write that failed, if its text is not empty */
-} Controls;
 
-#define FLOURISH_SECONDS 0.5
+    const Overlay *overlay; /* the open one, or NULL. The overlays keep their state below */
+    OverlayInput input;
+    Menu menu;
+    int victim;
+    Action asked; /* what is to be confirmed */
+};
+
+#define ANIMATION_SECONDS 0.5
 
 /* A code from terminal_key. */
 void controls_key(Controls *controls, int key);
+
+/* Offers the action to the open overlay, checks that it is allowed, and then performs it. */
 void controls_act(Controls *controls, Action action);
+void controls_perform(Controls *controls, Action action);
+
+/* Draws the scene, with the open overlay if there is one. */
+void controls_draw(const Controls *controls, Scene *scene, Pane screen);
+
+/* Shows a notice for a few seconds. */
 void controls_tell(Controls *controls, Phrase notice);
 
 /* ---- restarts.c: whatever changes or keeps the run ---- */
@@ -42,7 +65,7 @@ void controls_show(Controls *controls, Tape *tape, bool paused);
 void controls_restart(Controls *controls, Change change);
 void controls_save(Controls *controls);
 
-/* After the tape has been pumped: starts afresh if it has. */
+/* After the tape has been pumped: if it now follows another process, makes a new cursor. */
 void controls_follow_tape(Controls *controls);
 
 /* Ends the run if it is a program's, since two at once could fight over its files. False if it is
@@ -60,19 +83,8 @@ bool controls_watch_recording(Controls *controls);
 void steer_worker(Controls *controls, int victim);
 void steer_inside(Controls *controls);
 
-/* Asks whom the selected worker is to rob, and takes the answer. */
-void ask_victim(Controls *controls);
-void choose_victim(Controls *controls, Action action);
-
 /* ---- mouse.c ---- */
 
 void use_mouse(Controls *controls);
-
-/* ---- lessons/turning.c ---- */
-
-void turn_to(Controls *controls, unsigned page);
-
-/* False if the key means no more in a lesson than it does elsewhere. */
-bool lesson_key(Controls *controls, int key);
 
 #endif

@@ -1,31 +1,34 @@
 #include "ui/app/dashboard.h"
 
 #include "base/platform.h"
-#include "ui/app/controls.h"
-#include "ui/terminal/terminal.h"
-#include "ui/views/scene.h"
+#include "ui/app/overlay.h"
 
 #include <math.h>
 
 /* In seconds. */
-static const double pump_slice = 0.004; /* keys are read between slices */
-static const double trickle = 0.005;    /* how often to look for a run's few events */
+static const double pump_slice = 0.004;    /* keys are read between slices */
+static const double poll_interval = 0.005; /* how often to look for a run's few events */
 static const double longest_frame = 0.25;
 
 static double seconds_now(void) {
     return (double)platform_nanoseconds() / NS_PER_SECOND;
 }
 
-static bool is_held(const Controls *controls) {
-    return controls->settings.overlay != OVERLAY_NONE;
-}
-
 static bool is_moving(const Controls *controls) {
-    return !is_held(controls) && playback_moves(&controls->playback);
+    return !controls->overlay && playback_moves(&controls->playback);
 }
 
 static bool is_animated(const Controls *controls) {
-    return is_moving(controls) || controls->flourish > 0;
+    return is_moving(controls) || controls->animation > 0;
+}
+
+void controls_draw(const Controls *controls, Scene *scene, Pane screen) {
+    const Overlay *overlay = controls->overlay;
+    if (overlay && overlay->prompt)
+        overlay->prompt(scene, controls);
+    draw_screen(screen, scene);
+    if (overlay && overlay->draw)
+        overlay->draw(screen, controls);
 }
 
 static void draw(Controls *controls) {
@@ -37,18 +40,19 @@ static void draw(Controls *controls) {
         scene.badge = playback->play == PLAY_BACKWARD ? BADGE_REWIND
                       : playback_is_live(playback)    ? BADGE_LIVE
                                                       : BADGE_REPLAY;
-    scene.speed = playback->play == PLAY_CHASING ? 0 : playback->speed;
-    scene.rate = playback_is_blurred(playback) ? fmax(playback->rate, 1) : 0;
-    scene.phase = fmin(playback_phase(playback), 1 - controls->flourish / FLOURISH_SECONDS);
+    scene.speed = playback->play == PLAY_FOLLOWING ? 0 : playback->speed;
+    scene.rate = playback_is_fast(playback) ? fmax(playback->rate, 1) : 0;
+    scene.phase = fmin(playback_phase(playback), 1 - controls->animation / ANIMATION_SECONDS);
     scene.selection = controls->selection;
     if (playback->play == PLAY_ON && playback->speed == 0 && playback->auto_speed.stops_left)
         scene.followed = playback->auto_speed.followed;
     scene.notice = *controls->notice.text ? controls->notice.text : playback->notice;
     scene.settings = controls->settings;
-    scene.talk = controls->talk;
+    if (controls->guide)
+        scene.commentary = controls->guide->commentary;
     scene.output = controls->output;
     controls->output_drawn = controls->output ? output_bytes(controls->output) : 0;
-    draw_screen(terminal_canvas(), &scene);
+    controls_draw(controls, &scene, terminal_canvas());
     terminal_show();
 }
 
@@ -71,19 +75,20 @@ static bool pump(Controls *controls) {
 
 /* With nothing to play and nothing to take in, this waits for a key and uses no CPU at all. */
 static void wait_for_news(const Controls *controls, bool backlog, double until_frame) {
-    const bool hungry = controls->tape->run && tape_end(controls->tape) < wanted_end(controls);
+    const bool wants_events =
+        controls->tape->run && tape_end(controls->tape) < wanted_end(controls);
     double seconds = is_animated(controls) ? fmax(until_frame, 0) : -1;
     if (controls->output && seconds < 0) /* a program's last words may come after its end */
         seconds = longest_frame;
-    if (hungry)
-        seconds = backlog ? 0 : seconds < 0 ? trickle : fmin(seconds, trickle);
-    terminal_wait(seconds, hungry ? run_bell(controls->tape->run) : -1);
+    if (wants_events)
+        seconds = backlog ? 0 : seconds < 0 ? poll_interval : fmin(seconds, poll_interval);
+    terminal_wait(seconds, wants_events ? run_bell(controls->tape->run) : -1);
 }
 
 static void pass_time(Controls *controls, double seconds) {
-    if (!is_held(controls))
+    if (!controls->overlay)
         playback_advance(&controls->playback, seconds, controls->selection.worker);
-    controls->flourish = fmax(controls->flourish - seconds, 0);
+    controls->animation = fmax(controls->animation - seconds, 0);
     if ((controls->notice_seconds -= seconds) < 0)
         controls->notice.text[0] = '\0';
 }
@@ -99,7 +104,7 @@ static void play(Controls *controls) {
         if (controls->leaving)
             return;
 
-        /* A key is answered first. */
+        /* After a key, the screen is redrawn before any more events are taken in. */
         const bool was_running = controls->tape->run;
         const bool backlog = changed || pump(controls);
         controls_follow_tape(controls);
@@ -134,10 +139,10 @@ bool dashboard_show(Tape **tape, const DashboardOptions *options, Problem *probl
     return !*problem->text;
 }
 
-Leaving dashboard_teach(const Slides *slides, unsigned page, const Launcher *launcher) {
+Leaving dashboard_teach(const Guide *guide, const Launcher *launcher) {
     Problem failure = {""};
-    Controls controls = {launcher, .talk = {slides, page}, .failure = &failure};
-    turn_to(&controls, page);
+    Controls controls = {launcher, .guide = guide, .failure = &failure};
+    guide->begin(&controls);
     play(&controls);
     controls_show(&controls, NULL, true);
     return controls.leaving;

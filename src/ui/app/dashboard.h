@@ -2,8 +2,8 @@
 #ifndef UI_APP_DASHBOARD_H
 #define UI_APP_DASHBOARD_H
 
-#include "lessons/slides.h"
-#include "trace/output.h"
+#include "ui/app/launcher.h"
+#include "ui/views/scene.h"
 
 typedef struct {
     const Launcher *launcher;
@@ -20,7 +20,16 @@ bool dashboard_show(Tape **tape, const DashboardOptions *options, Problem *probl
 /* How the user left. */
 typedef enum { LEAVE_NOT, LEAVE_QUIT, LEAVE_BACK, LEAVE_FORWARD } Leaving;
 
-/* The same with a lesson's slides. */
-Leaving dashboard_teach(const Slides *slides, unsigned page, const Launcher *launcher);
+typedef struct Controls Controls;
+
+/* How a lesson leads the dashboard. */
+typedef struct {
+    Commentary commentary;
+    void (*begin)(Controls *controls);        /* it puts the first tape on screen */
+    bool (*key)(Controls *controls, int key); /* false to leave the key to the dashboard */
+} Guide;
+
+/* Shows what a guide chooses, until the user leaves or a signal comes. */
+Leaving dashboard_teach(const Guide *guide, const Launcher *launcher);
 
 #endif

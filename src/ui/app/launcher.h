@@ -3,7 +3,7 @@
 #define UI_APP_LAUNCHER_H
 
 #include "model/steering.h"
-#include "report/words.h"
+#include "ui/app/words.h"
 
 /* How a new run differs from an old one. Zero changes nothing, and steers nothing. */
 typedef struct {

@@ -1,6 +1,5 @@
 /* What the mouse does. */
-#include "ui/app/controls.h"
-#include "ui/terminal/terminal.h"
+#include "ui/app/overlay.h"
 
 static void scrub(Controls *controls, int x) {
     const Spot *line = terminal_spot_of(SPOT_SCRUBBER);
@@ -37,39 +36,30 @@ static void click(Controls *controls, const Spot *spot) {
     }
 }
 
-/* A click anywhere on a worker's card names it as the victim. Any other click closes an overlay. */
-static void click_in_overlay(Controls *controls, Mouse mouse) {
-    const Spot *card = terminal_spot_at(mouse.x, mouse.y, 1U << SPOT_WORKER);
-    const Spot *row = terminal_spot_at(mouse.x, mouse.y, 1U << SPOT_ROW);
-    Settings *settings = &controls->settings;
-    if (settings->overlay == OVERLAY_VICTIM && card &&
-        (int)card->value != controls->selection.worker) {
-        settings->victim = (int)card->value;
-        controls_act(controls, ACTION_ENTER);
-    } else if (settings->overlay == OVERLAY_MENU && row) {
-        settings->menu.row = (MenuRow)row->value;
-        controls_act(controls, ACTION_FORWARD);
-    } else {
+/* A click that the overlay does not want presses the hint under it, or else closes the overlay. */
+static void press(Controls *controls, Mouse mouse) {
+    const Overlay *overlay = controls->overlay;
+    if (overlay && overlay->click && overlay->click(controls, mouse))
+        return;
+    const Spot *spot = terminal_spot_at(mouse.x, mouse.y, ~(1U << SPOT_LANDMARK));
+    if (spot && spot->kind == SPOT_KEY && !(overlay && overlay->hides_hints))
+        controls_key(controls, (int)spot->value);
+    else if (overlay)
         controls_act(controls, ACTION_CLOSE);
-    }
+    else if (spot)
+        click(controls, spot);
 }
 
 void use_mouse(Controls *controls) {
     const Mouse mouse = terminal_mouse();
-    const Spot *spot = mouse.deed == MOUSE_PRESS ? terminal_spot_at(mouse.x, mouse.y, ~0U) : NULL;
-    const bool overlaid = controls->settings.overlay != OVERLAY_NONE;
-    const bool scrolls = overlaid || views[controls->settings.view].rows;
-    if (mouse.deed == MOUSE_UP)
+    const bool scrolls = controls->overlay || views[controls->settings.view]->move_row;
+    if (mouse.kind == MOUSE_UP)
         controls_act(controls, scrolls ? ACTION_SELECT_UP : ACTION_BACK);
-    else if (mouse.deed == MOUSE_DOWN)
+    else if (mouse.kind == MOUSE_DOWN)
         controls_act(controls, scrolls ? ACTION_SELECT_DOWN : ACTION_FORWARD);
-    else if (spot && spot->kind == SPOT_KEY && controls->settings.overlay != OVERLAY_HELP)
-        controls_key(controls, (int)spot->value);
-    else if (mouse.deed == MOUSE_PRESS && overlaid)
-        click_in_overlay(controls, mouse);
-    else if (spot)
-        click(controls, spot);
-    if (controls->dragging && mouse.deed != MOUSE_NOTHING)
+    else if (mouse.kind == MOUSE_PRESS)
+        press(controls, mouse);
+    if (controls->dragging && mouse.kind != MOUSE_NOTHING)
         scrub(controls, mouse.x);
-    controls->dragging &= mouse.deed != MOUSE_RELEASE;
+    controls->dragging &= mouse.kind != MOUSE_RELEASE;
 }

@@ -1,6 +1,6 @@
 /* Saving the run on screen, and putting another in its place. */
 #include "model/recording.h"
-#include "ui/app/controls.h"
+#include "ui/app/overlay.h"
 
 #include <errno.h>
 
@@ -60,7 +60,7 @@ static void put_away(Controls *controls) {
     controls->saving = false;
     tape_stop(controls->tape);
     controls_watch_recording(controls);
-    if (!slides_own(controls->talk.slides, controls->tape))
+    if (controls->tape != controls->borrowed)
         tape_free(controls->tape);
 }
 
@@ -88,7 +88,7 @@ void controls_show(Controls *controls, Tape *tape, bool paused) {
 bool controls_may(Controls *controls, Action action) {
     const bool reruns = action == ACTION_RESTART || action == ACTION_INSIDE ||
                         action == ACTION_ROB ||
-                        (action == ACTION_ENTER && controls->settings.view != VIEW_STEALS &&
+                        (action == ACTION_ENTER && !views[controls->settings.view]->destination &&
                          controls->selection.worker != NOBODY);
     const bool changes = action == ACTION_MENU ||
                          (action >= ACTION_MORE_WORKERS && action <= ACTION_HALVE_THRESHOLD);
@@ -104,8 +104,8 @@ bool controls_may(Controls *controls, Action action) {
     }
     if (!reruns && !(action == ACTION_QUIT && tape->run))
         return true;
-    controls->settings.overlay = OVERLAY_CONFIRM;
-    controls->settings.asked = action;
+    controls->overlay = &confirm_overlay;
+    controls->asked = action;
     return false;
 }
 

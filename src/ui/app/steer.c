@@ -1,8 +1,7 @@
 /* The user as the scheduler: who moves next, whom a thief robs, and how fine a step is. */
 #include "model/recording.h"
-#include "report/sentence.h"
-#include "ui/app/controls.h"
-#include "ui/views/pieces.h"
+#include "ui/app/overlay.h"
+#include "ui/views/widgets.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +11,9 @@ static bool refuse(Controls *controls, Phrase why) {
     return false;
 }
 
-/* Holds the cursor where the keys pressed so far lead. False if there is no steering from there. */
-static bool come_to_rest(Controls *controls) {
+/* Pauses, once the steps already asked for have been taken. False if the run cannot be steered
+ * from there. */
+static bool pause_to_steer(Controls *controls) {
     Playback *playback = &controls->playback;
     if (controls->tape->heading.clock != CLOCK_PACED)
         return refuse(controls,
@@ -30,7 +30,7 @@ static bool come_to_rest(Controls *controls) {
            refuse(controls, phrase("The run is over. Go back to steer it."));
 }
 
-/* The file that -o named ends up with the run that the user saw. */
+/* Puts the steered run on screen. If -o named a file, that run is recorded in place of the last. */
 static void take_branch(Controls *controls, Tape *branch) {
     const Selection selection = controls->selection;
     const Wst *file = controls->tape->file;
@@ -48,20 +48,16 @@ static void take_branch(Controls *controls, Tape *branch) {
 }
 
 /* A recording from another build, or a program that reads the time, may not run as it did. */
-static bool repeats(const Tape *branch, const Cursor *cursor) {
-    Cursor *twin = cursor_new((Tape *)branch);
-    cursor_seek(twin, cursor_position(cursor));
+static bool repeats_so_far(const Tape *branch, const Cursor *cursor) {
+    Cursor *replay = cursor_new((Tape *)branch);
+    cursor_seek(replay, cursor_position(cursor));
     const Counts was = state_counts(&cursor->state);
-    const Counts is = state_counts(&twin->state);
-    const bool same = cursor_position(twin) == cursor_position(cursor) &&
-                      twin->state.facts.time == cursor->state.facts.time &&
+    const Counts is = state_counts(&replay->state);
+    const bool same = cursor_position(replay) == cursor_position(cursor) &&
+                      replay->state.facts.time == cursor->state.facts.time &&
                       memcmp(&was, &is, sizeof is) == 0;
-    cursor_free(twin);
+    cursor_free(replay);
     return same;
-}
-
-static void go_to(Controls *controls, uint64_t position) {
-    playback_step(&controls->playback, step_to((Goal){GOAL_EVENT, position}));
 }
 
 /* False if the run on screen is left as it was. */
@@ -72,20 +68,20 @@ static bool branch_off(Controls *controls, Choice choice) {
     Tape *branch = launch_branch(controls->launcher, controls->tape, choice, &problem);
     if (!branch)
         return refuse(controls, phrase("Cannot steer: %s.", problem.text));
-    bool sound = await_events(branch, choice.after + CHOICE_REACH);
-    if (sound && !repeats(branch, controls->cursor))
-        sound =
+    bool usable = await_events(branch, choice.after + CHOICE_REACH);
+    if (usable && !repeats_so_far(branch, controls->cursor))
+        usable =
             refuse(controls, phrase("Cannot steer: started again, the run took another course."));
     const uint64_t position =
         choice.kind == CHOICE_MOVE ? choice_outcome(branch, choice) : choice.after;
-    if (sound && choice.kind == CHOICE_MOVE && !position)
-        sound = refuse(controls, phrase("W%d has no move to make.", choice.worker));
-    if (!sound) {
+    if (usable && choice.kind == CHOICE_MOVE && !position)
+        usable = refuse(controls, phrase("W%d has no move to make.", choice.worker));
+    if (!usable) {
         tape_free(branch);
         return false;
     }
     take_branch(controls, branch);
-    go_to(controls, position);
+    playback_step(&controls->playback, step_to((Goal){GOAL_EVENT, position}));
     return true;
 }
 
@@ -95,7 +91,7 @@ static bool has_selection(Controls *controls) {
 }
 
 /* Whether the run on screen already does as the user would have it. */
-static bool goes_that_way(const Controls *controls, Choice choice) {
+static bool already_chosen(const Controls *controls, Choice choice) {
     size_t count = 0;
     const Event *next = history_read(controls->tape->history, choice.after, &count);
     return count && next->worker == choice.worker && next->kind != EVENT_STALL &&
@@ -103,15 +99,15 @@ static bool goes_that_way(const Controls *controls, Choice choice) {
 }
 
 void steer_worker(Controls *controls, int victim) {
-    if (!has_selection(controls) || !come_to_rest(controls))
+    if (!has_selection(controls) || !pause_to_steer(controls))
         return;
     const Choice choice = {cursor_position(controls->cursor), CHOICE_MOVE,
                            (int16_t)controls->selection.worker, (int16_t)victim};
-    if (goes_that_way(controls, choice))
-        go_to(controls, choice.after + 1);
+    if (already_chosen(controls, choice))
+        playback_step(&controls->playback, step_to((Goal){GOAL_EVENT, choice.after + 1}));
     else if (!branch_off(controls, choice))
         return;
-    controls->flourish = FLOURISH_SECONDS;
+    controls->animation = ANIMATION_SECONDS;
     const Event *move = &cursor_moment(controls->cursor, 0)->event;
     const bool robs =
         move->kind == EVENT_STEAL || move->kind == EVENT_MISS || move->kind == EVENT_ACCESS;
@@ -129,7 +125,7 @@ void steer_inside(Controls *controls) {
                phrase("A shared queue is behind a lock: there is no deque to step into."));
         return;
     }
-    if (!come_to_rest(controls))
+    if (!pause_to_steer(controls))
         return;
     const uint64_t here = cursor_position(controls->cursor);
     const bool inside = steering_is_inside(&controls->tape->heading.steering, here);
@@ -139,7 +135,7 @@ void steer_inside(Controls *controls) {
             (Settings){VIEW_DEQUES, .row = NOBODY, .code = inside && controls->settings.code};
 }
 
-/* ---- Victims ---- */
+/* ---- The overlay that asks whom the selected worker is to rob ---- */
 
 static bool can_rob(Controls *controls) {
     const State *state = &controls->cursor->state;
@@ -153,25 +149,46 @@ static bool can_rob(Controls *controls) {
 
 static void next_victim(Controls *controls, int by) {
     const int workers = (int)controls->cursor->state.facts.workers;
-    int *victim = &controls->settings.victim;
+    int *victim = &controls->victim;
     do
         *victim = (*victim + by + workers) % workers;
     while (*victim == controls->selection.worker);
 }
 
-void ask_victim(Controls *controls) {
-    if (!has_selection(controls) || !come_to_rest(controls) || !can_rob(controls))
-        return;
-    controls->settings.overlay = OVERLAY_VICTIM;
-    controls->settings.victim = -1;
+static bool ask_victim(Controls *controls) {
+    if (!has_selection(controls) || !pause_to_steer(controls) || !can_rob(controls))
+        return false;
+    controls->victim = NOBODY;
     next_victim(controls, 1);
+    return true;
 }
 
-void choose_victim(Controls *controls, Action action) {
+static void prompt_for_victim(Scene *scene, const Controls *controls) {
+    scene->victim = controls->victim;
+    scene->prompt =
+        (Sentence){phrase("W%d is to rob W%d.", controls->selection.worker, controls->victim),
+                   "Arrows choose the victim. Enter makes the attempt, and Esc does not."};
+}
+
+static bool choose_victim(Controls *controls, Action action) {
     if (action == ACTION_SELECT_DOWN || action == ACTION_FORWARD)
         next_victim(controls, 1);
     else if (action == ACTION_SELECT_UP || action == ACTION_BACK)
         next_victim(controls, -1);
     else if (action == ACTION_ENTER)
-        steer_worker(controls, controls->settings.victim);
+        steer_worker(controls, controls->victim);
+    return true;
 }
+
+/* A click anywhere on another worker's card names it as the victim. */
+static bool click_on_victim(Controls *controls, Mouse mouse) {
+    const Spot *card = terminal_spot_at(mouse.x, mouse.y, 1U << SPOT_WORKER);
+    if (!card || (int)card->value == controls->selection.worker)
+        return false;
+    controls->victim = (int)card->value;
+    controls_act(controls, ACTION_ENTER);
+    return true;
+}
+
+const Overlay victim_overlay = {ACTION_ROB, .open = ask_victim, .prompt = prompt_for_victim,
+                                .act = choose_victim, .click = click_on_victim};

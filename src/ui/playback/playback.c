@@ -7,7 +7,7 @@ enum { LEAD = 4096 }; /* events that a paced run makes ahead of the cursor */
 
 /* In seconds. */
 static const double short_run = 1;
-static const double grace = 0.25; /* before following a real run, which may be short */
+static const double follow_delay = 0.25; /* before following a real run, which may be short */
 static const double longest_animation = 0.7;
 static const double rate_memory = 0.5;
 
@@ -18,7 +18,7 @@ void playback_init(Playback *playback, Cursor *cursor, bool paused, double speed
     const bool follows = tape->run && tape->heading.clock == CLOCK_REAL && !paused && speed == 0;
     *playback = (Playback){.cursor = cursor,
                            .play = paused    ? PLAY_PAUSED
-                                   : follows ? PLAY_CHASING
+                                   : follows ? PLAY_FOLLOWING
                                              : PLAY_ON,
                            .speed = speed,
                            .replays_if_short = follows};
@@ -52,12 +52,12 @@ static double next_speed(double speed, bool up) {
 }
 
 static void change_speed(Playback *playback, bool up) {
-    const bool reading = playback->play == PLAY_PAUSED || !playback_is_blurred(playback);
-    const double now = playback->speed != 0 && playback->play != PLAY_CHASING ? playback->speed
-                       : reading                                              ? 2
-                                                                              : playback->rate;
+    const bool reading = playback->play == PLAY_PAUSED || !playback_is_fast(playback);
+    const double now = playback->speed != 0 && playback->play != PLAY_FOLLOWING ? playback->speed
+                       : reading                                                ? 2
+                                                                                : playback->rate;
     playback->speed = next_speed(now, up);
-    if (playback->play == PLAY_CHASING)
+    if (playback->play == PLAY_FOLLOWING)
         playback->play = PLAY_ON;
 }
 
@@ -106,7 +106,7 @@ void playback_act(Playback *playback, Action action) {
     switch (action) {
     case ACTION_REVERSE:
         if (playback->speed == 0)
-            playback->speed = playback_is_blurred(playback) ? next_speed(playback->rate, false) : 2;
+            playback->speed = playback_is_fast(playback) ? next_speed(playback->rate, false) : 2;
         playback->play = playback->play == PLAY_BACKWARD ? PLAY_ON : PLAY_BACKWARD;
         break;
     case ACTION_PAUSE:
@@ -118,7 +118,7 @@ void playback_act(Playback *playback, Action action) {
         go_to_start(playback);
         break;
     case ACTION_END:
-        playback->play = PLAY_CHASING;
+        playback->play = PLAY_FOLLOWING;
         break;
     case ACTION_FASTER:
     case ACTION_SLOWER:
@@ -134,7 +134,7 @@ void playback_act(Playback *playback, Action action) {
     playback->replays_if_short = false;
     playback->step_count = 0;
     playback->searched = 0;
-    playback->credit = 0;
+    playback->fraction = 0;
 }
 
 static double planned_rate(const Playback *playback) {
@@ -148,23 +148,23 @@ static uint64_t play_on(Playback *playback, double seconds, int selected) {
     const bool backward = playback->play == PLAY_BACKWARD;
     const uint64_t ahead =
         backward ? here - history_start(cursor->tape->history) : tape_end(cursor->tape) - here;
-    playback->credit += planned_rate(playback) * seconds;
-    const double due = floor(playback->credit);
-    playback->credit -= due;
+    playback->fraction += planned_rate(playback) * seconds;
+    const double due = floor(playback->fraction);
+    playback->fraction -= due;
     const uint64_t distance = due < (double)ahead ? (uint64_t)due : ahead;
     const uint64_t target = backward ? here - distance : here + distance;
     if (playback->speed != 0 || !ahead)
         return target;
-    return autospeed_steer(&playback->auto_speed, cursor, seconds, target, selected);
+    return autospeed_advance(&playback->auto_speed, cursor, seconds, target, selected);
 }
 
-/* A real run that is over in a blink is played from its start instead. */
-static uint64_t chase(Playback *playback) {
+/* A real run that is over within `short_run` is played from its start instead. */
+static uint64_t follow_run(Playback *playback) {
     const Tape *tape = playback->cursor->tape;
     if (!playback->replays_if_short || playback->age >= short_run)
         return tape_end(tape);
     if (tape->run)
-        return playback->age < grace ? 0 : tape_end(tape);
+        return playback->age < follow_delay ? 0 : tape_end(tape);
     playback->replays_if_short = false;
     playback->play = PLAY_ON;
     return 0;
@@ -178,8 +178,8 @@ void playback_advance(Playback *playback, double seconds, int selected) {
         return;
 
     const uint64_t here = cursor_position(cursor);
-    const uint64_t target =
-        playback->play == PLAY_CHASING ? chase(playback) : play_on(playback, seconds, selected);
+    const uint64_t target = playback->play == PLAY_FOLLOWING ? follow_run(playback)
+                                                             : play_on(playback, seconds, selected);
     const Wanted deadlock = {1U << EVENT_DEADLOCK, ANY_WORKER};
     const uint64_t stop = target > here ? find_event(cursor->tape, deadlock, here, target) : 0;
     move_to(playback, stop ? stop : target);
@@ -190,13 +190,13 @@ void playback_advance(Playback *playback, double seconds, int selected) {
         playback->play = PLAY_PAUSED;
 
     const double moved = fabs((double)target - (double)here);
-    if (seconds > 0 && (moved > 0 || playback->play == PLAY_CHASING))
+    if (seconds > 0 && (moved > 0 || playback->play == PLAY_FOLLOWING))
         playback->rate += (moved / seconds - playback->rate) * fmin(seconds / rate_memory, 1);
 }
 
 uint64_t playback_wants(const Playback *playback) {
     const Cursor *cursor = playback->cursor;
-    if (cursor->tape->heading.clock == CLOCK_REAL || playback->play == PLAY_CHASING)
+    if (cursor->tape->heading.clock == CLOCK_REAL || playback->play == PLAY_FOLLOWING)
         return UINT64_MAX;
     const uint64_t here = cursor_position(cursor);
     const double soon = playback->play == PLAY_ON ? 2 * FRAME_SECONDS * planned_rate(playback) : 0;
@@ -210,15 +210,15 @@ bool playback_moves(const Playback *playback) {
 bool playback_is_live(const Playback *playback) {
     const Cursor *cursor = playback->cursor;
     if (cursor->tape->heading.clock == CLOCK_REAL)
-        return cursor->tape->run && playback->play == PLAY_CHASING;
+        return cursor->tape->run && playback->play == PLAY_FOLLOWING;
     return cursor->tape->run && cursor_position(cursor) == playback->farthest;
 }
 
-bool playback_is_blurred(const Playback *playback) {
-    if (playback->play == PLAY_PAUSED || playback->play == PLAY_CHASING)
-        return playback->play == PLAY_CHASING;
+bool playback_is_fast(const Playback *playback) {
+    if (playback->play == PLAY_PAUSED || playback->play == PLAY_FOLLOWING)
+        return playback->play == PLAY_FOLLOWING;
     return planned_rate(playback) > readable_rate &&
-           (playback->speed != 0 || !autospeed_is_hopping(&playback->auto_speed));
+           (playback->speed != 0 || !autospeed_is_between_stops(&playback->auto_speed));
 }
 
 double playback_phase(const Playback *playback) {
@@ -227,5 +227,5 @@ double playback_phase(const Playback *playback) {
         return 1;
     if (playback->speed == 0 && speed->dwelt < speed->dwell)
         return fmin(speed->dwelt / fmin(speed->dwell / 2, longest_animation), 1);
-    return planned_rate(playback) > readable_rate ? 1 : fmin(2 * playback->credit, 1);
+    return planned_rate(playback) > readable_rate ? 1 : fmin(2 * playback->fraction, 1);
 }

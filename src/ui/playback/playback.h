@@ -14,23 +14,23 @@ typedef enum {
     PLAY_PAUSED,
     PLAY_ON,
     PLAY_BACKWARD,
-    PLAY_CHASING, /* it keeps to the newest event */
+    PLAY_FOLLOWING, /* it keeps to the newest event */
 } Play;
 
 typedef struct {
     Cursor *cursor;
     Play play;
-    double speed;  /* events a second, or 0 for auto */
-    double credit; /* the part of an event that has passed */
-    double rate;   /* events a second, as measured lately */
-    double age;
-    bool replays_if_short;
+    double speed;          /* events a second, or 0 for auto */
+    double fraction;       /* the part of an event that has passed */
+    double rate;           /* events a second, as measured lately */
+    double age;            /* seconds since the first event came */
+    bool replays_if_short; /* a run that ends at once is to be played from its start */
     AutoSpeed auto_speed;
-    uint64_t farthest;
+    uint64_t farthest; /* position that the cursor has reached */
     /* Steps wait here, in order, while the run has yet to make their events. */
     Step steps[WAITING_KEYS];
     unsigned step_count;
-    uint64_t searched;  /* by the first of them */
+    uint64_t searched;  /* how far the first of them has looked */
     const char *notice; /* why the last key did nothing */
 } Playback;
 
@@ -54,7 +54,7 @@ bool playback_moves(const Playback *playback);
 bool playback_is_live(const Playback *playback);
 
 /* Whether events pass too quickly to be told one by one. */
-bool playback_is_blurred(const Playback *playback);
+bool playback_is_fast(const Playback *playback);
 
 /* How much of the latest event's time on screen has passed, from 0 to 1. */
 double playback_phase(const Playback *playback);

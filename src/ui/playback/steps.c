@@ -1,35 +1,22 @@
 #include "ui/playback/steps.h"
 
+/* A pair of keys goes to the next and the previous event of some kinds. */
 static const struct {
     Action next, previous;
-    Wanted wanted;
+    unsigned kinds; /* a set of bits */
     const char *no_later, *no_earlier;
+    unsigned endings; /* an end event counts too, if its task ended in one of these ways */
 } searches[] = {
-    {ACTION_FORWARD, ACTION_BACK, {~0U, ANY_WORKER}, NULL, NULL},
-    {ACTION_WORKER_FORWARD,
-     ACTION_WORKER_BACK,
-     {~0U, 0},
-     "That worker has no later event.",
+    {ACTION_FORWARD, ACTION_BACK, ~0U},
+    {ACTION_WORKER_FORWARD, ACTION_WORKER_BACK, ~0U, "That worker has no later event.",
      "That worker has no earlier event."},
-    {ACTION_NEXT_STEAL,
-     ACTION_LAST_STEAL,
-     {1U << EVENT_STEAL, ANY_WORKER},
-     "There is no later steal.",
+    {ACTION_NEXT_STEAL, ACTION_LAST_STEAL, 1U << EVENT_STEAL, "There is no later steal.",
      "There is no earlier steal."},
-    {ACTION_NEXT_MISS,
-     ACTION_LAST_MISS,
-     {1U << EVENT_MISS, ANY_WORKER},
-     "There is no later miss.",
+    {ACTION_NEXT_MISS, ACTION_LAST_MISS, 1U << EVENT_MISS, "There is no later miss.",
      "There is no earlier miss."},
-    {ACTION_NEXT_FAILURE,
-     ACTION_LAST_FAILURE,
-     {1U << EVENT_CANCEL | 1U << EVENT_DEADLOCK, ANY_WORKER, 1U << END_FAILED},
-     "There is no later failure.",
-     "There is no earlier failure."},
-    {ACTION_NEXT_IDLE,
-     ACTION_LAST_IDLE,
-     {1U << EVENT_SLEEP, ANY_WORKER},
-     "No worker goes to sleep after this.",
+    {ACTION_NEXT_FAILURE, ACTION_LAST_FAILURE, 1U << EVENT_CANCEL | 1U << EVENT_DEADLOCK,
+     "There is no later failure.", "There is no earlier failure.", 1U << END_FAILED},
+    {ACTION_NEXT_IDLE, ACTION_LAST_IDLE, 1U << EVENT_SLEEP, "No worker goes to sleep after this.",
      "No worker went to sleep before this."},
 };
 
@@ -86,9 +73,10 @@ Step step_for(Action action, Selection *selection, const Cursor *cursor) {
         const bool next = action == searches[i].next;
         if (!next && action != searches[i].previous)
             continue;
-        Step step = {next ? STEP_NEXT : STEP_PREVIOUS, searches[i].wanted,
+        const Wanted wanted = {searches[i].kinds, ANY_WORKER, searches[i].endings};
+        Step step = {next ? STEP_NEXT : STEP_PREVIOUS, wanted,
                      .missing = next ? searches[i].no_later : searches[i].no_earlier};
-        if (step.wanted.worker != ANY_WORKER)
+        if (searches[i].next == ACTION_WORKER_FORWARD)
             step.wanted.worker = selection->worker = worker_in_view(selection, cursor);
         return step;
     }

@@ -3,7 +3,6 @@
 #include "base/problem.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistr.h>
 
 Pane canvas_reset(Canvas *canvas, int width, int height) {
@@ -51,6 +50,10 @@ Pane pane_row(Pane pane, int y) {
     return pane_part(pane, 0, y, pane.width, 1);
 }
 
+Pane pane_inset(Pane pane) {
+    return pane_part(pane, 1, 0, pane.width - 2, pane.height);
+}
+
 Pane take_top(Pane *pane, int rows) {
     const Pane top = pane_part(*pane, 0, 0, pane->width, rows);
     *pane = pane_part(*pane, 0, top.height, pane->width, pane->height);
@@ -71,10 +74,12 @@ void pane_mark(Pane pane, SpotKind kind, uint64_t value) {
     canvas->spots[canvas->spot_count++] = (Spot){pane, kind, value};
 }
 
-const Spot *canvas_spot(const Canvas *canvas, SpotKind kind, uint64_t value) {
-    for (size_t i = 0; i < canvas->spot_count; i++) {
-        if (canvas->spots[i].kind == kind && canvas->spots[i].value == value)
-            return &canvas->spots[i];
+const Spot *pane_spot(Pane pane, SpotKind kind, uint64_t value) {
+    for (size_t i = 0; i < pane.canvas->spot_count; i++) {
+        const Spot *spot = &pane.canvas->spots[i];
+        if (spot->kind == kind && spot->value == value &&
+            pane_cell(pane, spot->pane.x - pane.x, spot->pane.y - pane.y))
+            return spot;
     }
     return NULL;
 }
@@ -127,38 +132,30 @@ int put_text(Pane pane, int x, int y, Style style, const char *text) {
     return x;
 }
 
-int text_width(const char *text) {
-    int width = 0;
-    while (*text)
-        width += character_width(next_character(&text));
-    return width;
-}
-
 int put_right(Pane pane, int end, int y, Style style, const char *text) {
     const int start = larger(0, end - text_width(text));
     put_text(pane, start, y, style, text);
     return start;
 }
 
+int centred(Pane pane, const char *text) {
+    return larger(0, (pane.width - text_width(text)) / 2);
+}
+
 void put_centred(Pane pane, int y, Style style, const char *text) {
-    put_text(pane, larger(0, (pane.width - text_width(text)) / 2), y, style, text);
+    put_text(pane, centred(pane, text), y, style, text);
 }
 
 int put_wrapped(Pane pane, Style style, const char *text) {
-    int x = 0;
     int y = 0;
-    while (*text) {
-        const size_t length = strcspn(text, " ");
-        const Phrase word = phrase("%.*s", (int)length, text);
-        if (x > 0 && x + text_width(word.text) > pane.width) {
-            if (++y == pane.height)
-                put_glyph(pane, smaller(x, pane.width) - 1, y - 1, style, L'…');
-            x = 0;
-        }
-        x = put_text(pane, x, y, style, word.text) + 1;
+    do {
+        const size_t length = line_length(text, pane.width);
+        const int end = put_text(pane, 0, y, style, phrase("%.*s", (int)length, text).text);
         text += length + (text[length] == ' ');
-    }
-    return y + 1;
+        if (++y == pane.height && *text)
+            put_glyph(pane, smaller(end, pane.width - 1), y - 1, style, L'…');
+    } while (*text);
+    return y;
 }
 
 Pane put_box(Pane pane, Style style, const char *title) {
@@ -175,7 +172,7 @@ Pane put_box(Pane pane, Style style, const char *title) {
     put_glyph(pane, 0, bottom, style, L'╰');
     put_glyph(pane, right, bottom, style, L'╯');
     if (title)
-        put_text(pane_part(pane, 2, 0, right - 2, 1), 0, 0, bold(COLOUR_PLAIN),
+        put_text(pane_part(pane, TITLE_COLUMN - 1, 0, right - 2, 1), 0, 0, bold(COLOUR_PLAIN),
                  phrase(" %s ", title).text);
     return pane_part(pane, 1, 1, right - 1, bottom - 1);
 }
@@ -184,6 +181,5 @@ Pane put_dialog(Pane pane, int width, int height, Colour colour, const char *tit
     const Pane box = pane_part(pane, (pane.width - width - 4) / 2, (pane.height - height - 2) / 2,
                                width + 4, height + 2);
     pane_clear(box);
-    const Pane inside = put_box(box, plain(colour), title);
-    return pane_part(inside, 1, 0, inside.width - 2, inside.height);
+    return pane_inset(put_box(box, plain(colour), title));
 }

@@ -17,9 +17,17 @@ typedef struct {
     int x, y, width, height;
 } Pane;
 
-typedef enum { SPOT_SCRUBBER, SPOT_WORKER, SPOT_TASK, SPOT_EVENT, SPOT_ROW, SPOT_KEY } SpotKind;
+typedef enum {
+    SPOT_SCRUBBER,
+    SPOT_WORKER,
+    SPOT_TASK,
+    SPOT_EVENT,
+    SPOT_ROW,
+    SPOT_KEY,
+    SPOT_LANDMARK
+} SpotKind;
 
-/* Somewhere that a click means something. */
+/* A marked part of the screen: something to click on, or a landmark for a lesson to point at. */
 typedef struct {
     Pane pane;
     SpotKind kind;
@@ -45,6 +53,11 @@ static inline int clamped(int value, int lowest, int highest) {
     return larger(lowest, smaller(value, highest));
 }
 
+/* The first of `count` items to show in `room` rows, so that the chosen one is near the middle. */
+static inline int first_shown(int chosen, int count, int room) {
+    return clamped(chosen - room / 2, 0, count - room);
+}
+
 /* Makes the canvas blank, at that size, and returns all of it. */
 Pane canvas_reset(Canvas *canvas, int width, int height);
 void canvas_free(Canvas *canvas);
@@ -56,14 +69,17 @@ char *canvas_row(const Canvas *canvas, int y, bool ascii);
 Pane pane_part(Pane pane, int x, int y, int width, int height);
 Pane pane_row(Pane pane, int y);
 
+/* The pane without its first and last columns. */
+Pane pane_inset(Pane pane);
+
 /* Cuts rows off the top or the bottom of a pane, and returns them. */
 Pane take_top(Pane *pane, int rows);
 Pane take_bottom(Pane *pane, int rows);
 
 void pane_mark(Pane pane, SpotKind kind, uint64_t value);
 
-/* The first that was marked so, or NULL. */
-const Spot *canvas_spot(const Canvas *canvas, SpotKind kind, uint64_t value);
+/* The first spot that was marked so and starts inside the pane, or NULL. */
+const Spot *pane_spot(Pane pane, SpotKind kind, uint64_t value);
 
 /* NULL outside the pane. */
 Cell *pane_cell(Pane pane, int x, int y);
@@ -77,12 +93,15 @@ int put_text(Pane pane, int x, int y, Style style, const char *text);
 
 /* Ends the text just before column `end`, and returns where it starts. */
 int put_right(Pane pane, int end, int y, Style style, const char *text);
+
+/* The column at which a text starts if it is centred. */
+int centred(Pane pane, const char *text);
 void put_centred(Pane pane, int y, Style style, const char *text);
 
 /* Breaks lines between words, and returns how many rows the text needs. */
 int put_wrapped(Pane pane, Style style, const char *text);
 
-int text_width(const char *text);
+enum { TITLE_COLUMN = 3 }; /* where a box's title starts */
 
 /* Draws a border with an optional title set into it, and returns the inside. */
 Pane put_box(Pane pane, Style style, const char *title);

@@ -6,53 +6,16 @@
 
 enum { ESCAPE = 27 };
 
-#define ENTER '\n', '\r', KEY_ENTER
-#define HELP_LINE                                                                                  \
-    {                                                                                              \
-        "? or F1", "help", "?", "help", {                                                          \
-            {                                                                                      \
-                ACTION_HELP, {                                                                     \
-                    '?', KEY_F(1)                                                                  \
-                }                                                                                  \
-            }                                                                                      \
-        }                                                                                          \
-    }
-#define QUIT_LINE(hint)                                                                            \
-    {                                                                                              \
-        "q", hint, "q", hint, {                                                                    \
-            {                                                                                      \
-                ACTION_QUIT, {                                                                     \
-                    'q', 'Q'                                                                       \
-                }                                                                                  \
-            }                                                                                      \
-        }                                                                                          \
-    }
-#define UP_AND_DOWN                                                                                \
-    {                                                                                              \
-        {ACTION_SELECT_UP, {KEY_UP, 'k'}}, {                                                       \
-            ACTION_SELECT_DOWN, {                                                                  \
-                KEY_DOWN, 'j'                                                                      \
-            }                                                                                      \
-        }                                                                                          \
-    }
-#define LEFT_AND_RIGHT                                                                             \
-    {                                                                                              \
-        {ACTION_FORWARD, {KEY_RIGHT, 'l', KEY_NPAGE}}, {                                           \
-            ACTION_BACK, {                                                                         \
-                KEY_LEFT, 'h', KEY_PPAGE                                                           \
-            }                                                                                      \
-        }                                                                                          \
-    }
-#define HOME_AND_END                                                                               \
-    {                                                                                              \
-        {ACTION_START, {KEY_HOME, KEY_FIND, 'g'}}, {                                               \
-            ACTION_END, {                                                                          \
-                KEY_END, KEY_SELECT, 'G'                                                           \
-            }                                                                                      \
-        }                                                                                          \
-    }
-
 // clang-format off
+#define ENTER '\n', '\r', KEY_ENTER
+#define HELP_LINE {"? or F1", "help", "?", "help", {{ACTION_HELP, {'?', KEY_F(1)}}}}
+#define QUIT_LINE(hint) {"q", hint, "q", hint, {{ACTION_QUIT, {'q', 'Q'}}}}
+#define UP_AND_DOWN {{ACTION_SELECT_UP, {KEY_UP, 'k'}}, {ACTION_SELECT_DOWN, {KEY_DOWN, 'j'}}}
+#define LEFT_AND_RIGHT \
+    {{ACTION_FORWARD, {KEY_RIGHT, 'l', KEY_NPAGE}}, {ACTION_BACK, {KEY_LEFT, 'h', KEY_PPAGE}}}
+#define HOME_AND_END \
+    {{ACTION_START, {KEY_HOME, KEY_FIND, 'g'}}, {ACTION_END, {KEY_END, KEY_SELECT, 'G'}}}
+
 static const KeyLine dashboard_lines[] = {
     {"space", "pause, resume", "space", "pause", {{ACTION_PAUSE, {' '}}}},
     {"→ ← or l h", "one event forward, back", "←→", "step", LEFT_AND_RIGHT},
@@ -168,4 +131,30 @@ Action key_action(const KeyMap *map, int code) {
         }
     }
     return ACTION_NONE;
+}
+
+static const char *hint_of(const KeyLine *line, bool still) {
+    return line->bound[0].action == ACTION_PAUSE && still ? "play" : line->hint;
+}
+
+static int hint_width(const KeyLine *line) {
+    return line->hint ? text_width(line->hint_keys) + text_width(line->hint) + 3 : 0;
+}
+
+/* The last lines always have their place. The others have what is left, in order. */
+void draw_hints(Pane pane, const KeyMap *map, bool still) {
+    const KeyLine *always = map->lines + map->count - LAST_LINES;
+    int spare = pane.width + 2 - hint_width(always) - hint_width(always + 1);
+    int x = 0;
+    for (const KeyLine *line = map->lines; line < map->lines + map->count; line++) {
+        spare -= hint_width(line);
+        if (!line->hint || (line < always && spare < 0))
+            continue;
+        const int end = put_text(pane, x, 0, bold(COLOUR_KEY), line->hint_keys);
+        put_text(pane, end + 1, 0, plain(COLOUR_MUTED), hint_of(line, still));
+        if (line->bound[0].action != ACTION_NONE)
+            pane_mark(pane_part(pane, x, 0, hint_width(line) - 2, 1), SPOT_KEY,
+                      (uint64_t)line->bound[0].codes[0]);
+        x += hint_width(line);
+    }
 }

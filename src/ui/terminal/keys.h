@@ -74,13 +74,15 @@ typedef struct {
     size_t count;
 } KeyMap;
 
+enum { LAST_LINES = 2 }; /* of a map, whose hints are always shown: as a rule, help and quit */
+
 /* A lesson's keys come before the dashboard's. */
 extern const KeyMap dashboard_keys, lesson_keys, course_keys, menu_keys, comparison_keys, race_keys,
     confirm_keys;
 
 Action key_action(const KeyMap *map, int code);
 
-/* help.c: a line of hints, each of which can be clicked. `still` turns "pause" into "play". */
+/* A line of hints, each of which can be clicked. `still` turns "pause" into "play". */
 void draw_hints(Pane pane, const KeyMap *map, bool still);
 
 #endif

@@ -235,8 +235,8 @@ int terminal_next_key(double seconds, int *row) {
         return key;
     const Mouse mouse = terminal_mouse();
     const Spot *spot = terminal_spot_at(mouse.x, mouse.y, 1U << SPOT_ROW | 1U << SPOT_KEY);
-    if (mouse.deed != MOUSE_PRESS || !spot)
-        return mouse.deed == MOUSE_UP ? KEY_UP : mouse.deed == MOUSE_DOWN ? KEY_DOWN : 0;
+    if (mouse.kind != MOUSE_PRESS || !spot)
+        return mouse.kind == MOUSE_UP ? KEY_UP : mouse.kind == MOUSE_DOWN ? KEY_DOWN : 0;
     if (spot->kind == SPOT_KEY)
         return (int)spot->value;
     *row = (int)spot->value;
@@ -247,17 +247,17 @@ Mouse terminal_mouse(void) {
     MEVENT event;
     if (getmouse(&event) != OK)
         return (Mouse){MOUSE_NOTHING};
-    const MouseDeed deed = event.bstate & BUTTON1_PRESSED    ? MOUSE_PRESS
+    const MouseKind kind = event.bstate & BUTTON1_PRESSED    ? MOUSE_PRESS
                            : event.bstate & BUTTON1_RELEASED ? MOUSE_RELEASE
                            : event.bstate & BUTTON4_PRESSED  ? MOUSE_UP
                            : event.bstate & BUTTON5_PRESSED  ? MOUSE_DOWN
                                                              : MOUSE_MOVE;
     /* Terminfo has no way to ask for drags. Turning the mouse off, as endwin does, ends them. */
-    if (deed == MOUSE_PRESS) {
+    if (kind == MOUSE_PRESS) {
         fputs("\033[?1002h", stdout);
         fflush(stdout);
     }
-    return (Mouse){deed, event.x, event.y};
+    return (Mouse){kind, event.x, event.y};
 }
 
 const Spot *terminal_spot_at(int x, int y, unsigned kinds) {
@@ -271,7 +271,8 @@ const Spot *terminal_spot_at(int x, int y, unsigned kinds) {
 }
 
 const Spot *terminal_spot_of(SpotKind kind) {
-    return canvas_spot(&terminal.shown, kind, 0);
+    return pane_spot((Pane){&terminal.shown, 0, 0, terminal.shown.width, terminal.shown.height},
+                     kind, 0);
 }
 
 int terminal_stop_signal(void) {

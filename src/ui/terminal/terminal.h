@@ -35,10 +35,10 @@ typedef enum {
     MOUSE_RELEASE,
     MOUSE_UP,
     MOUSE_DOWN
-} MouseDeed;
+} MouseKind;
 
 typedef struct {
-    MouseDeed deed;
+    MouseKind kind;
     int x, y;
 } Mouse;
 

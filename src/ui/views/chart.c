@@ -1,14 +1,13 @@
-/* Draws a comparison and a race. */
-#include "ui/app/compare.h"
-#include "ui/terminal/keys.h"
-#include "ui/views/pieces.h"
+#include "ui/views/chart.h"
+
 #include "ui/views/timeline.h"
+#include "ui/views/widgets.h"
 
 #include <math.h>
 #include <string.h>
 
 static Pane frame(Pane pane, const Comparison *comparison, const KeyMap *keys) {
-    pane = pane_part(pane, 1, 0, pane.width - 2, pane.height);
+    pane = pane_inset(pane);
     const Pane heading = take_top(&pane, 1);
     put_text(heading, put_text(heading, 0, 0, bold(COLOUR_KEY), "wsviz") + 2, 0, bold(COLOUR_PLAIN),
              comparison->title);
@@ -86,7 +85,7 @@ void draw_comparison(Pane pane, const Comparison *comparison, int chosen) {
     const Table table = comparison_table(comparison);
     Pane list = take_top(&pane, smaller(count + 1, larger(pane.height / 2, 2)));
     put_text(take_top(&list, 1), 2, 0, plain(COLOUR_MUTED), table_line(&table, 0).text);
-    const int top = clamped(chosen - list.height / 2, 0, larger(count - list.height, 0));
+    const int top = first_shown(chosen, count, list.height);
     for (int i = top; i < count && i < top + list.height; i++) {
         const Colour colour =
             comparison->variants[i].outcome.status == STATUS_OK ? COLOUR_PLAIN : COLOUR_STEAL;

@@ -1,13 +1,15 @@
-/* The deque view: a card for each worker. A deque stands on its tail, so its height is its depth.
+/* The deque view: a card for each worker. Each deque is drawn upright, with its tail at the bottom.
  */
-#include "ui/views/pieces.h"
+#include "ui/views/deques.h"
+
+#include "report/report.h"
 
 #include <math.h>
 
 enum {
     NARROWEST_CARD = 10,
     WIDEST_CARD = 40,
-    FIXED_ROWS = 8, /* three borders, the running task, the lane, and three counts */
+    FIXED_ROWS = 8, /* three borders, the running task, the row of steals, and three counts */
     FEWEST_CELLS = 5,
     USUAL_CELLS = 9,
     ENOUGH_CELLS = 19,
@@ -50,31 +52,25 @@ static int middle_of(const Layout *layout, int worker) {
 static void draw_gap(Pane row, Style style, const char *word, const Label *label) {
     const Phrase sized = phrase("%s %s", word, in_short(label->size).text);
     const bool fits = label->size && text_width(sized.text) <= row.width;
-    put_text(row, 0, 0, style, fits ? sized.text : word);
+    put_landmark(row, 0, 0, style, fits ? sized.text : word, LANDMARK_GAP);
 }
 
 /* A long deque hides its middle, never an end. Returns the row just above its head. */
 static int draw_cells(Pane pane, const Scene *scene, const TaskList *deque) {
-    const bool all = deque->count <= (uint32_t)pane.height;
-    const int oldest = all ? (int)deque->count : (pane.height - 1) / 2;
-    int y = pane.height - 1;
-    const Task *task = deque->oldest;
-    for (int i = 0; i < oldest; i++, task = task->newer)
-        draw_task(pane_row(pane, y--), scene, task);
-    if (all)
-        return y;
-
-    const uint32_t hidden = deque->count - (uint32_t)pane.height + 1;
-    const Phrase more = phrase("+%s more", count_text(hidden, pane.width - 6).text);
-    put_text(pane, 0, y, plain(COLOUR_MUTED), more.text);
-    task = deque->newest;
-    for (int row = 0; row < y; row++, task = task->older)
-        draw_task(pane_row(pane, row), scene, task);
-    return -1;
+    Excerpt at = excerpt_of(deque, pane.height, (pane.height - 1) / 2);
+    for (; at.place < at.places; excerpt_step(&at)) {
+        const Pane row = pane_row(pane, pane.height - 1 - at.place);
+        if (at.task)
+            draw_task(row, scene, at.task);
+        else
+            put_text(row, 0, 0, plain(COLOUR_MUTED),
+                     phrase("+%s more", count_text(at.hidden, pane.width - 6).text).text);
+    }
+    return pane.height - 1 - at.places;
 }
 
-/* A task has just left from the tail or the middle: the gap is between the older ones and the rest.
- */
+/* A task has just been taken from the tail or the middle. A gap shows where it was, between the
+ * older tasks and the newer. */
 static void draw_with_gap(Pane pane, const Scene *scene, const Moment *moment,
                           const TaskList *deque) {
     TaskList older = {deque->oldest, moment->task.older, 0};
@@ -160,16 +156,16 @@ static void draw_count(Pane pane, int y, const char *name, uint64_t count, Style
 }
 
 static void draw_title(Pane row, const Scene *scene, unsigned worker) {
-    const Doing doing = doing_of(scene, worker);
+    const WorkerStatus status = worker_status(scene, worker);
     const Phrase name = phrase("W%u", worker);
-    const int room = row.width - text_width(name.text) - 1 - text_width(doing.word);
+    const int room = row.width - text_width(name.text) - 1 - text_width(status.word);
     const Style style =
         scene->selection.worker == (int)worker ? filled(COLOUR_KEY) : bold(COLOUR_PLAIN);
     int x = put_text(row, room > 3, 0, style, room > 1 ? " " : "");
     x = put_text(row, x, 0, style, name.text);
     x = put_text(row, x, 0, style, " ");
-    x = put_text(row, x, 0, doing.style, doing.word);
-    put_glyph(row, x, 0, doing.style, ' ');
+    x = put_landmark(row, x, 0, status.style, status.word, LANDMARK_STATUS);
+    put_glyph(row, x, 0, status.style, ' ');
 }
 
 /* With one shared queue there is no deque to show, and a join only waits. */
@@ -179,7 +175,7 @@ static void draw_awaited(Pane pane, const Scene *scene, unsigned worker) {
     const Task *awaited = runner ? tasks_find(&state->tasks, runner->awaited) : NULL;
     if (!awaited)
         return;
-    put_text(pane, 0, 0, plain(COLOUR_WARN), "waits for");
+    put_landmark(pane, 0, 0, plain(COLOUR_WARN), "waits for", LANDMARK_WAITS_FOR);
     put_text(pane, 0, 1, plain(COLOUR_WARN),
              task_text(scene->cursor->tape, &awaited->label, pane.width).text);
 }
@@ -191,14 +187,16 @@ static void draw_ends(Pane box, int head_row, Style border) {
     put_glyph(head, head.width - 1, 0, border, L'┤');
     put_centred(head, 0, plain(COLOUR_MUTED), " head ");
     put_centred(box, box.height - 1, plain(COLOUR_MUTED), " tail ");
+    put_landmark(box, centred(box, "tail"), box.height - 1, plain(COLOUR_MUTED), "tail",
+                 LANDMARK_TAIL);
 }
 
 static void draw_card(Pane pane, const Scene *scene, const Layout *layout, unsigned worker) {
     const State *state = &scene->cursor->state;
-    const Doing doing = doing_of(scene, worker);
+    const WorkerStatus status = worker_status(scene, worker);
     const bool chosen = scene->selection.worker == (int)worker || scene->followed == (int)worker;
-    const Style border = doing.style.look == LOOK_BOLD || doing.style.colour == COLOUR_STEAL
-                             ? plain(doing.style.colour)
+    const Style border = status.style.look == LOOK_BOLD || status.style.colour == COLOUR_STEAL
+                             ? plain(status.style.colour)
                              : plain(chosen ? COLOUR_KEY : COLOUR_BORDER);
     pane_mark(pane, SPOT_WORKER, worker);
     Pane box = take_top(&pane, tail_row(layout) + 1);
@@ -227,20 +225,20 @@ static void draw_card(Pane pane, const Scene *scene, const Layout *layout, unsig
     draw_depth_history(pane, state, worker);
 }
 
-/* ---- The lane under the tails, where steals travel ---- */
+/* ---- The row under the tails, along which stolen tasks travel ---- */
 
-static void draw_path(Pane lane, int from, int to, Style style, wchar_t line) {
-    put_run(lane, smaller(from, to), 0, larger(from, to) - smaller(from, to), style, line);
+static void draw_path(Pane row, int from, int to, Style style, wchar_t line) {
+    put_run(row, smaller(from, to), 0, larger(from, to) - smaller(from, to), style, line);
 }
 
-static void draw_steal(Pane lane, const Scene *scene, const Layout *layout, bool fresh) {
+static void draw_steal(Pane row, const Scene *scene, const Layout *layout, bool fresh) {
     const Steal *steal = &scene->cursor->state.facts.summary.steals.last;
     const int from = middle_of(layout, steal->victim);
     const int to = middle_of(layout, steal->thief);
     const Style style = fresh ? bold(COLOUR_STEAL) : plain(COLOUR_BORDER);
-    draw_path(lane, from, to, style, fresh ? L'━' : L'─');
-    put_glyph(lane, from, 0, style, fresh ? (from < to ? L'┗' : L'┛') : (from < to ? L'╰' : L'╯'));
-    put_glyph(lane, to, 0, style, L'▲');
+    draw_path(row, from, to, style, fresh ? L'━' : L'─');
+    put_glyph(row, from, 0, style, fresh ? (from < to ? L'┗' : L'┛') : (from < to ? L'╰' : L'╯'));
+    put_glyph(row, to, 0, style, L'▲');
 
     /* The task travels from the victim's end, and comes to rest beside the thief. */
     const int room = larger(from, to) - smaller(from, to) - 3;
@@ -250,28 +248,38 @@ static void draw_steal(Pane lane, const Scene *scene, const Layout *layout, bool
     const int slack = room - text_width(text.text);
     const int travelled = fresh ? (int)lround(scene->phase * slack) : slack / 2;
     if (slack >= 0)
-        put_text(lane, smaller(from, to) + 2 + (from < to ? travelled : slack - travelled), 0,
+        put_text(row, smaller(from, to) + 2 + (from < to ? travelled : slack - travelled), 0,
                  fresh ? filled(lineage_colour(steal->lineage)) : plain(COLOUR_MUTED), text.text);
 }
 
-static void draw_lane(Pane lane, const Scene *scene, const Layout *layout) {
+static void draw_attempt(Pane row, const Scene *scene, const Layout *layout) {
     const Moment *moment = scene_moment(scene);
     if (moment && moment->event.kind == EVENT_MISS) {
         const int thief = middle_of(layout, moment->event.worker);
         const int victim = middle_of(layout, moment->event.victim);
-        draw_path(lane, thief, victim, plain(COLOUR_WARN), L'╌');
-        put_glyph(lane, thief, 0, plain(COLOUR_WARN), thief < victim ? L'╰' : L'╯');
-        put_glyph(lane, victim, 0, bold(COLOUR_WARN), L'×');
+        draw_path(row, thief, victim, plain(COLOUR_WARN), L'╌');
+        put_glyph(row, thief, 0, plain(COLOUR_WARN), thief < victim ? L'╰' : L'╯');
+        put_glyph(row, victim, 0, bold(COLOUR_WARN), L'×');
     } else if (scene->cursor->state.facts.summary.steals.last.position &&
                !cursor_at_end(scene->cursor)) {
         const uint64_t since = cursor_position(scene->cursor) -
                                scene->cursor->state.facts.summary.steals.last.position;
-        /* In a blur, a steal stays lit for long enough to be seen. */
-        draw_steal(lane, scene, layout, (double)since <= scene->rate / 4);
+        /* At speed, a steal stays lit for long enough to be seen. */
+        draw_steal(row, scene, layout, (double)since <= scene->rate / 4);
     }
 }
 
-void draw_workers(Pane pane, const Scene *scene) {
+/* ---- The whole view ---- */
+
+/* A run with no workers has only its notes to say why. */
+static void draw_notes(Pane pane, const Scene *scene) {
+    const Notes notes = report_of(scene->cursor->tape, &scene->cursor->state).notes;
+    for (unsigned i = 0; i < notes.count; i++)
+        take_top(&pane, put_wrapped(pane, plain(COLOUR_WARN), notes.items[i]));
+}
+
+/* A card for each worker if that fits, or else a row for each. */
+static void draw_workers(Pane pane, const Scene *scene) {
     const int workers = (int)scene->cursor->state.facts.workers;
     if (!workers) {
         draw_notes(pane_part(pane, 1, 1, pane.width - 2, pane.height), scene);
@@ -299,9 +307,37 @@ void draw_workers(Pane pane, const Scene *scene) {
                                     tail_row(&layout) + 2 - SHORT_CARD),
                           scene);
     else
-        draw_lane(pane_row(pane, tail_row(&layout) + 1), scene, &layout);
+        draw_attempt(pane_row(pane, tail_row(&layout) + 1), scene, &layout);
     const Pane below_tasks = pane_part(pane, 0, SHORT_CARD + 3, pane.width, workers + 2);
     draw_deadlock(below_tasks.height == workers + 2 ? below_tasks : pane, scene);
-    if (cursor_at_end(scene->cursor) && !scene->talk.slides && !scene->settings.code)
+    if (cursor_at_end(scene->cursor) && !scene->commentary.lesson && !scene->settings.code)
         draw_summary(pane_part(pane, 0, layout.joins + 3, pane.width, layout.cells), scene);
 }
+
+/* The workers, with a deque's inside below them, or the code beside or below them. */
+static void draw_deques(Pane pane, const Scene *scene) {
+    enum { CARD_BESIDE_CODE = 12, CODE_ROWS = 11, INSIDE_ROWS = 16 };
+    const Cursor *cursor = scene->cursor;
+    const int workers = (int)cursor->state.facts.workers;
+    const int below = larger(pane.height - workers - 1, pane.height / 2);
+    const int code_width = clamped(pane.width * 2 / 5, 52, 70);
+    if (!scene->settings.code &&
+        steering_is_inside(&cursor->tape->heading.steering, cursor_position(cursor))) {
+        draw_inside(take_bottom(&pane, smaller(below, INSIDE_ROWS)), scene);
+    } else if (scene->settings.code && pane.width - code_width >= workers * CARD_BESIDE_CODE) {
+        pane.width -= code_width;
+        draw_code((Pane){pane.canvas, pane.x + pane.width, pane.y, code_width, pane.height}, scene);
+    } else if (scene->settings.code) {
+        draw_code(take_bottom(&pane, smaller(below, CODE_ROWS)), scene);
+    }
+    draw_workers(pane, scene);
+}
+
+static bool toggle_code(Settings *settings, const Cursor *cursor, Action action) {
+    (void)cursor;
+    if (action == ACTION_CODE)
+        settings->code = !settings->code || settings->view != VIEW_DEQUES;
+    return action == ACTION_CODE;
+}
+
+const View deques_view = {"deques", draw_deques, .act = toggle_code};

@@ -1,6 +1,5 @@
 /* Inside a deque: its slots with the head and the tail, and each side's loads and stores. */
-#include "report/access.h"
-#include "ui/views/pieces.h"
+#include "ui/views/deques.h"
 
 enum { SLOT_WIDTH = 15, SLOT_ROWS = 4, MOST_TASKS = SEEN_SLOTS + CURSOR_MOMENTS + 2 };
 
@@ -17,7 +16,8 @@ static void add_task(Contents *contents, const Task *task, int taker) {
     contents->takers[contents->count++] = taker;
 }
 
-/* The fold has the deque as it is now, so this undoes the events since the access. */
+/* The state has the deque as it is now. To get it as it was at the access, `since` events ago, this
+ * puts back the tasks stolen or popped since then, and leaves out those pushed. */
 static void read_contents(const Cursor *cursor, unsigned since, Contents *contents) {
     const Event *access = contents->access = &cursor_moment(cursor, since)->event;
     for (unsigned back = since; back-- > 0;) {
@@ -73,7 +73,8 @@ static void draw_slot(Pane pane, const Scene *scene, const Contents *contents, i
     if (slot == tail)
         put_text(pane, 1, 0, bold(COLOUR_STEAL), "▲tail");
     if (slot == head)
-        put_right(pane, pane.width - 1, 0, bold(COLOUR_KEY), "▲head");
+        put_landmark(pane, larger(pane.width - 1 - text_width("▲head"), 0), 0, bold(COLOUR_KEY),
+                     "▲head", LANDMARK_HEAD_SLOT);
 }
 
 /* A long deque hides its middle, never an end. */
@@ -91,8 +92,8 @@ static void draw_slots(Pane pane, const Scene *scene, const Contents *contents) 
         put_glyph(pane, before_gap * SLOT_WIDTH, 1, plain(COLOUR_MUTED), L'…');
 }
 
-/* What a moment did to this deque, or nothing. */
-static Phrase deed_text(const Event *event, int owner) {
+/* What an event did to the deque of `owner`; empty if it did nothing to it. */
+static Phrase step_text(const Event *event, int owner) {
     if (event->kind == EVENT_POP && event->worker == owner)
         return phrase("POPS the task");
     if (event->victim != owner)
@@ -115,7 +116,7 @@ static void draw_steps(Pane pane, const Cursor *cursor, int owner) {
          count < pane.height && (moment = cursor_moment(cursor, back)) &&
          steering_is_inside(&cursor->tape->heading.steering, moment->position - 1);
          back++) {
-        if (*deed_text(&moment->event, owner).text)
+        if (*step_text(&moment->event, owner).text)
             steps[count++] = &moment->event;
     }
     for (int i = 0; i < count; i++) {
@@ -125,7 +126,7 @@ static void draw_steps(Pane pane, const Cursor *cursor, int owner) {
         const Colour colour = !decides ? COLOUR_PLAIN : fails ? COLOUR_WARN : COLOUR_GOOD;
         put_text(pane, event->worker == owner ? 0 : pane.width / 2, i,
                  i == count - 1 ? bold(colour) : plain(colour),
-                 phrase("W%d %s", event->worker, deed_text(event, owner).text).text);
+                 phrase("W%d %s", event->worker, step_text(event, owner).text).text);
     }
 }
 
@@ -137,7 +138,7 @@ void draw_inside(Pane pane, const Scene *scene) {
     if (!cursor_moment(cursor, since)) {
         const Pane inside = put_box(pane, plain(COLOUR_KEY), "inside the deques");
         put_wrapped(
-            pane_part(inside, 1, 0, inside.width - 2, inside.height), plain(COLOUR_MUTED),
+            pane_inset(inside), plain(COLOUR_MUTED),
             "From here, each load and store in a push, a pop or a steal is an event. Step on to "
             "the next one. Press d to come out.");
         return;
@@ -150,7 +151,7 @@ void draw_inside(Pane pane, const Scene *scene) {
                           phrase("inside W%d's deque%s: %s", access->victim,
                                  since ? ", at its last step" : "", ends.text)
                               .text);
-    inside = pane_part(inside, 1, 0, inside.width - 2, inside.height);
+    inside = pane_inset(inside);
     draw_slots(take_top(&inside, SLOT_ROWS), scene, &contents);
     draw_steps(inside, cursor, access->victim);
 }

@@ -1,10 +1,7 @@
 /* The words on the screen: the latest event, the log of those before it, and the summary. */
-#include "report/findings.h"
 #include "report/report.h"
-#include "report/sentence.h"
-#include "ui/views/pieces.h"
-
-#include <string.h>
+#include "ui/views/parts.h"
+#include "ui/views/widgets.h"
 
 static Style style_of(const Event *event) {
     switch (event->kind) {
@@ -31,12 +28,12 @@ static void put_two(Pane pane, Style style, const char *first, const char *secon
         put_wrapped(pane, plain(COLOUR_MUTED), second);
 }
 
-static void tell_blur(Pane pane, const Scene *scene) {
+static void tell_fast_forward(Pane pane, const Scene *scene) {
     const State *state = &scene->cursor->state;
     const Steal *steal = &state->facts.summary.steals.last;
     unsigned busy = 0;
     for (unsigned w = 0; w < state->facts.workers; w++)
-        busy += doing_of(scene, w).style.colour == COLOUR_GOOD;
+        busy += is_occupied(state, w);
     const Phrase how =
         busy < state->facts.workers || state->facts.summary.one_queue
             ? phrase("%u of %s busy.", busy, count_of(state->facts.workers, "worker").text)
@@ -97,15 +94,8 @@ void draw_sentence(Pane pane, const Scene *scene) {
     const bool waits =
         scene->badge == BADGE_LIVE && cursor_position(cursor) == tape_end(cursor->tape);
     const double silence = waits ? tape_silence(cursor->tape) : 0;
-    if (scene->settings.overlay == OVERLAY_VICTIM) {
-        put_two(pane, bold(COLOUR_KEY),
-                phrase("W%d is to rob W%d.", scene->selection.worker, scene->settings.victim).text,
-                "Arrows choose the victim. Enter makes the attempt, and Esc does not.");
-    } else if (scene->settings.overlay == OVERLAY_GO_TO) {
-        put_two(pane, bold(COLOUR_KEY), phrase("Go to: %s_", scene->settings.typed).text,
-                cursor->tape->heading.clock == CLOCK_PACED
-                    ? "An event, a percentage or a time: 1200, 40% or 900t."
-                    : "An event, a percentage or a time: 1200, 40% or 3ms.");
+    if (scene->prompt.why) {
+        put_two(pane, bold(COLOUR_KEY), scene->prompt.what.text, scene->prompt.why);
     } else if (cursor->damaged) {
         put_wrapped(pane, bold(COLOUR_STEAL), "The recording is damaged after this event.");
     } else if (scene->notice) {
@@ -122,7 +112,7 @@ void draw_sentence(Pane pane, const Scene *scene) {
         const Sentence sentence = fitted(cursor->tape, moment, room);
         put_two(pane, style_of(&moment->event), sentence.what.text, sentence.why);
     } else if (scene->rate > 0) {
-        tell_blur(pane, scene);
+        tell_fast_forward(pane, scene);
     } else if (cursor_position(cursor) > 0) {
         put_wrapped(pane, bold(COLOUR_WARN),
                     "The events before this one are gone: the history has reached its cap.");
@@ -153,26 +143,21 @@ void draw_log(Pane pane, const Scene *scene) {
     }
 }
 
-void draw_notes(Pane pane, const Scene *scene) {
-    const Notes notes = report_notes(scene->cursor->tape);
-    for (unsigned i = 0; i < notes.count; i++)
-        take_top(&pane, put_wrapped(pane, plain(COLOUR_WARN), notes.items[i]));
-}
-
 void draw_summary(Pane pane, const Scene *scene) {
     enum { WIDTH = 60, KEY_WIDTH = 9, WIDE_ROWS = 3, COLUMNS = 3 };
     const Tape *tape = scene->cursor->tape;
     const bool ok = tape->outcome.status == STATUS_OK;
-    Rows rows;
-    report_rows(tape, &tape->latest, &rows);
+    const Report report = report_of(tape, &tape->latest);
     const Pane inside =
         put_dialog(pane, WIDTH, 7, ok ? COLOUR_GOOD : COLOUR_STEAL, ok ? "Done" : "Ended");
 
     /* The status is in the title. The result and the time have a row each; counts share rows. */
     int shown = 0;
-    for (const Row *row = rows.items + 1; row < rows.items + rows.count; row++) {
-        const char *keys = " result error elapsed clock workers tasks pushes pops steals misses ";
-        if (row->type == VALUE_NULL || !strstr(keys, phrase(" %s ", row->key).text))
+    static const char *const keys[] = {"result", "error",  "elapsed", "clock",  "workers",
+                                       "tasks",  "pushes", "pops",    "steals", "misses"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const Row *row = rows_find(&report.rows, keys[i]);
+        if (!row || row->type == VALUE_NULL)
             continue;
         const int count = shown++ - WIDE_ROWS;
         const int x = count < 0 ? 0 : count % COLUMNS * (inside.width / COLUMNS);
@@ -182,12 +167,12 @@ void draw_summary(Pane pane, const Scene *scene) {
                  shown == 1 ? bold(ok ? COLOUR_GOOD : COLOUR_STEAL) : plain(COLOUR_PLAIN),
                  row->shown.text);
     }
-    const Findings findings = findings_of(tape);
-    put_text(
-        inside, 0, inside.height - 2, bold(findings.count ? COLOUR_WARN : COLOUR_GOOD),
-        findings.count ? phrase("Finding: %s. Press 5 for the report.", findings.items[0].id).text
-        : report_notes(tape).count ? "No findings, but there are notes. Press 5 for the report."
-                                   : "No findings. Press 5 for the report.");
+    const Findings findings = report.findings;
+    put_text(inside, 0, inside.height - 2, bold(findings.count ? COLOUR_WARN : COLOUR_GOOD),
+             findings.count
+                 ? phrase("Finding: %s. Press 5 for the report.", findings.items[0].id).text
+             : report.notes.count ? "No findings, but there are notes. Press 5 for the report."
+                                  : "No findings. Press 5 for the report.");
     const Counts counts = state_counts(&tape->latest);
     if (ok && !tape->latest.facts.foreign && counts.steals && counts.tasks / counts.steals >= 2)
         put_text(inside, 0, inside.height - 1, bold(COLOUR_PLAIN),

@@ -1,5 +1,5 @@
 /* The last lines that a watched program has written. */
-#include "ui/views/scene.h"
+#include "ui/views/parts.h"
 
 void draw_output(Pane *view, const Scene *scene) {
     enum { FEWEST_ROWS = 3, SHORTEST_VIEW = 8 };

@@ -1,37 +1,18 @@
 /* What a pool with one shared queue shows in place of deques, and any pool's deadlock. */
-#include "report/sentence.h"
-#include "ui/views/pieces.h"
-
-#include <string.h>
-
-bool has_one_queue(const Cursor *cursor) {
-    return cursor->state.facts.summary.one_queue ||
-           cursor->tape->heading.scheduler == SCHEDULER_SHARED;
-}
+#include "ui/views/deques.h"
 
 /* Oldest first, in reading order. A long queue hides its middle. */
 static void draw_tasks(Pane pane, const Scene *scene, int width) {
-    const State *state = &scene->cursor->state;
-    const TaskList *queue = &state->places.lists[AT_SHARED_QUEUE];
     const int columns = larger((pane.width + 1) / (width + 1), 1);
-    const int places = columns * pane.height;
-    const bool all = queue->count <= (uint32_t)places;
-    const int gap = all ? (int)queue->count : places / 2;
-    const Task *old = queue->oldest;
-    const Task *young = queue->newest;
-    for (int i = 0; i < (all ? gap : places); i++) {
-        const int place = i <= gap ? i : places - (i - gap);
-        const Pane cell = pane_part(pane, place % columns * (width + 1), place / columns, width, 1);
-        if (i < gap) {
-            draw_task(cell, scene, old);
-            old = old->newer;
-        } else if (i == gap) {
-            put_text(cell, 0, 0, plain(COLOUR_MUTED),
-                     phrase("+%s", in_short(queue->count - (uint32_t)places + 1).text).text);
-        } else {
-            draw_task(cell, scene, young);
-            young = young->older;
-        }
+    const int room = columns * pane.height;
+    Excerpt at = excerpt_of(&scene->cursor->state.places.lists[AT_SHARED_QUEUE], room, room / 2);
+    for (; at.place < at.places; excerpt_step(&at)) {
+        const Pane cell =
+            pane_part(pane, at.place % columns * (width + 1), at.place / columns, width, 1);
+        if (at.task)
+            draw_task(cell, scene, at.task);
+        else
+            put_text(cell, 0, 0, plain(COLOUR_MUTED), phrase("+%s", in_short(at.hidden).text).text);
     }
 }
 
@@ -48,10 +29,13 @@ void draw_shared_queue(Pane pane, const Scene *scene) {
     const Colour colour = !touched                          ? COLOUR_BORDER
                           : moment->event.kind == EVENT_POP ? COLOUR_GOOD
                                                             : COLOUR_KEY;
-    const Pane inside = put_box(
-        pane, plain(colour), phrase("the shared queue, oldest first: depth %s", depth.text).text);
-    draw_tasks(pane_part(inside, 1, 0, inside.width - 2, inside.height), scene,
-               inside.width >= 120 ? 30 : 11);
+    const char *name = "the shared queue, ";
+    const char *order = "oldest first";
+    const Pane inside =
+        put_box(pane, plain(colour), phrase("%s%s: depth %s", name, order, depth.text).text);
+    put_landmark(pane, TITLE_COLUMN + text_width(name), 0, bold(COLOUR_PLAIN), order,
+                 LANDMARK_QUEUE_ORDER);
+    draw_tasks(pane_inset(inside), scene, inside.width >= 120 ? 30 : 11);
 }
 
 void draw_deadlock(Pane pane, const Scene *scene) {

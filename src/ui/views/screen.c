@@ -1,16 +1,21 @@
-/* The frame around a view: the heading above; the sentence, scrubber and hints below. */
-#include "report/sentence.h"
-#include "ui/views/scene.h"
+/* The table of views, and the frame around one: the heading above; the sentence, scrubber and hints
+ * below. */
+#include "ui/views/parts.h"
 
-#include <string.h>
+const View *const views[VIEW_COUNT] = {
+    [VIEW_DEQUES] = &deques_view, [VIEW_TIMELINE] = &timeline_view, [VIEW_TREE] = &tree_view,
+    [VIEW_STEALS] = &steals_view, [VIEW_REPORT] = &report_view,
+};
 
 Scene scene_at(const Cursor *cursor) {
     return (Scene){.cursor = cursor,
+                   .listing = listing_of(cursor->tape->heading.code),
                    .badge = cursor_at_end(cursor) ? BADGE_DONE : BADGE_PAUSED,
                    .settings.row = NOBODY,
                    .phase = 1,
                    .selection.worker = NOBODY,
-                   .followed = NOBODY};
+                   .followed = NOBODY,
+                   .victim = NOBODY};
 }
 
 const Moment *scene_moment(const Scene *scene) {
@@ -39,7 +44,7 @@ static void draw_heading(Pane pane, const Scene *scene) {
     };
     const Heading *heading = &scene->cursor->tape->heading;
     int end = pane.width;
-    if (!scene->talk.slides) {
+    if (!scene->commentary.lesson) {
         put_right(pane, end, 0, plain(COLOUR_PLAIN), speed_text(scene).text);
         end -= SPEED_WIDTH + 1;
     }
@@ -91,7 +96,7 @@ static void draw_tabs(Pane row, const Scene *scene) {
     int x = 0;
     for (ViewId view = 0; view < VIEW_COUNT; view++) {
         const Phrase name = phrase(view == scene->settings.view ? "[%d %s]" : " %d %s ",
-                                   (int)view + 1, views[view].name);
+                                   (int)view + 1, views[view]->name);
         pane_mark(pane_part(row, x, 0, text_width(name.text), 1), SPOT_KEY, '1' + (uint64_t)view);
         x = put_text(row, x, 0,
                      view == scene->settings.view ? bold(COLOUR_KEY) : plain(COLOUR_BORDER),
@@ -125,44 +130,23 @@ static void draw_selection(Pane row, const Scene *scene) {
                  .text);
 }
 
-static void draw_question(Pane pane, Action asked) {
-    const char *question = asked == ACTION_QUIT ? "The program is still running. Stop it and quit?"
-                           : asked == ACTION_RESTART
-                               ? "Start the program again?"
-                               : "Each choice starts the program again. Go on?";
-    Pane inside = put_dialog(pane, text_width(question), 3, COLOUR_WARN, NULL);
-    draw_hints(take_bottom(&inside, 1), &confirm_keys, false);
-    put_wrapped(inside, bold(COLOUR_PLAIN), question);
-}
-
-static Pane inset(Pane pane) {
-    return pane_part(pane, 1, 0, pane.width - 2, pane.height);
-}
-
 /* A lesson's words take the place of all but the sentence, unless there is room for both. */
 void draw_screen(Pane pane, const Scene *scene) {
     enum { ROOM_FOR_BOTH = 30 };
     const Pane whole = pane;
-    const Settings *settings = &scene->settings;
-    const bool in_lesson = scene->talk.slides;
+    const bool in_lesson = scene->commentary.lesson;
     const bool terse = in_lesson && whole.height < ROOM_FOR_BOTH;
-    draw_heading(inset(take_top(&pane, 1)), scene);
-    draw_hints(inset(take_bottom(&pane, whole.height >= 10)),
+    draw_heading(pane_inset(take_top(&pane, 1)), scene);
+    draw_hints(pane_inset(take_bottom(&pane, whole.height >= 10)),
                in_lesson ? &lesson_keys : &dashboard_keys,
                scene->badge == BADGE_PAUSED || scene->badge == BADGE_DONE);
     if (in_lesson)
-        draw_panel(take_bottom(&pane, panel_height(pane, scene)), scene);
-    draw_scrubber(inset(take_bottom(&pane, !terse)), scene);
-    draw_sentence(inset(take_bottom(&pane, whole.height >= 8 && !terse ? 2 : 1)), scene);
-    draw_selection(inset(take_bottom(&pane, whole.height >= 16 && !terse)), scene);
+        scene->commentary.draw_panel(&pane, scene);
+    draw_scrubber(pane_inset(take_bottom(&pane, !terse)), scene);
+    draw_sentence(pane_inset(take_bottom(&pane, whole.height >= 8 && !terse ? 2 : 1)), scene);
+    draw_selection(pane_inset(take_bottom(&pane, whole.height >= 16 && !terse)), scene);
     draw_output(&pane, scene);
-    views[settings->view].draw(pane, scene);
+    views[scene->settings.view]->draw(pane, scene);
     if (in_lesson)
-        draw_pointer(pane, scene);
-    if (settings->overlay == OVERLAY_HELP)
-        draw_help(whole, settings->help_scroll, in_lesson);
-    if (settings->overlay == OVERLAY_CONFIRM)
-        draw_question(whole, settings->asked);
-    if (settings->overlay == OVERLAY_MENU)
-        draw_menu(whole, &settings->menu);
+        scene->commentary.draw_pointer(pane, scene);
 }

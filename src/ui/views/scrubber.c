@@ -1,5 +1,5 @@
 /* The line that shows where the cursor is in the run, and where the steals are. */
-#include "ui/views/scene.h"
+#include "ui/views/parts.h"
 
 #include <math.h>
 
@@ -19,7 +19,8 @@ static void draw_line(Pane line, const Cursor *cursor) {
     put_run(line, 0, 0, line.width, plain(COLOUR_BORDER), L'─');
     put_run(line, 0, 0, here, plain(COLOUR_KEY), L'━');
 
-    /* A run that is still going is never far ahead, and how far is no fact about the run. */
+    /* While a run is going, only the steals up to the cursor are marked. How far the run has got
+     * beyond the cursor depends on timing, and one position must always give the same screen. */
     const Facts *facts = tape->run ? &cursor->state.facts : &tape->latest.facts;
     for (int mark = 0; mark < STEAL_MARKS; mark++) {
         if (facts->summary.steals.marks[mark])

@@ -1,5 +1,5 @@
 /* The steals view: each thief's hits and misses and whom it robbed, and a list to jump from. */
-#include "ui/views/pieces.h"
+#include "ui/views/widgets.h"
 
 #include <math.h>
 
@@ -63,16 +63,27 @@ static void draw_entry(Pane row, const Scene *scene, int index, bool chosen, boo
 }
 
 /* A run that is still going lists only what the cursor has seen. */
-int listed_steals(const Cursor *cursor) {
+static int listed_steals(const Cursor *cursor) {
     return (int)steals_until(cursor->tape,
                              cursor->tape->run ? cursor_position(cursor) : UINT64_MAX);
 }
 
-void draw_steals(Pane pane, const Scene *scene) {
+int move_among_steals(const Cursor *cursor, int row, int by, int height) {
+    (void)height;
+    const int latest = (int)steals_until(cursor->tape, cursor_position(cursor)) - 1;
+    return clamped((row == NOBODY ? latest : row) + by, 0, listed_steals(cursor) - 1);
+}
+
+static uint64_t position_of_steal(const Cursor *cursor, int row) {
+    const StealLog *steals = &cursor->tape->steals;
+    return (unsigned)row < steals->count ? steals->items[row].position : 0;
+}
+
+static void draw_steals(Pane pane, const Scene *scene) {
     const Cursor *cursor = scene->cursor;
     const int so_far = (int)steals_until(cursor->tape, cursor_position(cursor));
     const int count = listed_steals(cursor);
-    pane = pane_part(pane, 1, 0, pane.width - 2, pane.height);
+    pane = pane_inset(pane);
     draw_thieves(take_top(&pane, smaller((int)cursor->state.facts.workers + 1, pane.height / 2)),
                  scene, (uint32_t)so_far);
 
@@ -82,7 +93,10 @@ void draw_steals(Pane pane, const Scene *scene) {
     const Pane list =
         put_box(pane, plain(COLOUR_BORDER), phrase("%s: ↑↓ choose, Enter jumps", title.text).text);
     const int chosen = scene->settings.row == NOBODY ? so_far - 1 : scene->settings.row;
-    const int top = clamped(chosen - list.height / 2, 0, larger(count - list.height, 0));
+    const int top = first_shown(chosen, count, list.height);
     for (int y = 0; y < list.height && top + y < count; y++)
         draw_entry(pane_row(list, y), scene, top + y, top + y == chosen, top + y < so_far);
 }
+
+const View steals_view = {"steals", draw_steals, .move_row = move_among_steals,
+                          .destination = position_of_steal};

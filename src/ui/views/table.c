@@ -1,5 +1,5 @@
 /* The deque view in compact form, for many workers or a small terminal: a row to a worker. */
-#include "ui/views/pieces.h"
+#include "ui/views/deques.h"
 
 #include <math.h>
 
@@ -15,7 +15,7 @@ enum {
 
 /* Where each field ends or starts, in a row of some width. 0 for one that is left out. */
 typedef struct {
-    int number_end, doing, depth_end, pops_end, steals_end, running, deque, history;
+    int number_end, status, depth_end, pops_end, steals_end, running, deque, history;
     int pops_width;
 } Fields;
 
@@ -64,40 +64,37 @@ static void draw_deque(Pane pane, const Scene *scene, const TaskList *deque) {
     const bool roomy = state->facts.summary.sizes.total && pane.width + 1 >= SIZED_CELL &&
                        state_peak_depth(state) <= (uint32_t)(pane.width + 1) / SIZED_CELL;
     const int width = roomy ? SIZED_CELL : 1;
-    const bool all = roomy || deque->count <= (uint32_t)pane.width;
-    const int oldest = all ? (int)deque->count : (pane.width - 1) / 2;
-    const Task *task = deque->oldest;
-    for (int i = 0; i < oldest; i++, task = task->newer)
-        draw_cell(pane, i * width, width, scene, task);
-    if (all)
-        return;
-    put_glyph(pane, oldest, 0, plain(COLOUR_MUTED), L'…');
-    task = deque->newest;
-    for (int x = pane.width - 1; x > oldest; x--, task = task->older)
-        draw_cell(pane, x, 1, scene, task);
+    Excerpt at = excerpt_of(deque, pane.width, (pane.width - 1) / 2);
+    for (; at.place < at.places; excerpt_step(&at)) {
+        if (at.task)
+            draw_cell(pane, at.place * width, width, scene, at.task);
+        else
+            put_glyph(pane, at.place, 0, plain(COLOUR_MUTED), L'…');
+    }
 }
 
 static void draw_row(Pane row, const Scene *scene, const Fields *fields, unsigned worker) {
     const State *state = &scene->cursor->state;
     const WorkerState *own = &state->workers[worker];
-    const Doing doing = doing_of(scene, worker);
-    const bool robbery = doing.style.colour == COLOUR_STEAL;
+    const WorkerStatus status = worker_status(scene, worker);
+    const bool alarming = status.style.colour == COLOUR_STEAL;
     const Style name = scene->selection.worker == (int)worker ? filled(COLOUR_KEY)
-                       : robbery                              ? filled(COLOUR_STEAL)
+                       : alarming                             ? filled(COLOUR_STEAL)
                                                               : bold(COLOUR_PLAIN);
     pane_mark(row, SPOT_WORKER, worker);
     if (fields->running && scene->selection.worker == (int)worker)
         put_glyph(row, 0, 0, bold(COLOUR_KEY), L'▶');
-    const bool lettered = fields->doing > fields->number_end;
+    const bool lettered = fields->status > fields->number_end;
     put_right(row, fields->number_end, 0, name, phrase("%s%u", lettered ? "W" : "", worker).text);
     if (fields->running)
-        put_text(row, fields->doing, 0, doing.style, doing.word);
+        put_landmark(row, fields->status, 0, status.style, status.word, LANDMARK_STATUS);
     else
-        put_glyph(row, fields->doing, 0, doing.style, doing.glyph);
+        put_glyph(row, fields->status, 0, status.style, status.glyph);
 
+    const Task *task = state_running(state, worker);
+    const Colour colour = task ? lineage_colour(task->summary.lineage) : COLOUR_MUTED;
     const Counts *counts = &own->facts.counts;
-    put_right(row, fields->depth_end, 0,
-              own->deque.count ? bold(worker_colour(state, worker)) : plain(COLOUR_MUTED),
+    put_right(row, fields->depth_end, 0, own->deque.count ? bold(colour) : plain(COLOUR_MUTED),
               count_text(own->deque.count, 4).text);
     put_right(row, fields->pops_end, 0, plain(counts->pops ? COLOUR_PLAIN : COLOUR_MUTED),
               count_text(counts->pops, fields->pops_width).text);
@@ -106,10 +103,9 @@ static void draw_row(Pane row, const Scene *scene, const Fields *fields, unsigne
               plain(counts->steals ? COLOUR_STEAL : COLOUR_MUTED),
               count_text(counts->steals, 6 - margin).text);
 
-    const Task *task = state_running(state, worker);
     const Pane running = pane_part(row, fields->running, 0, fields->running ? 6 : 0, 1);
     if (task)
-        put_text(running, 0, 0, bold(lineage_colour(task->summary.lineage)),
+        put_text(running, 0, 0, bold(colour),
                  task_text(scene->cursor->tape, &task->label, running.width).text);
     draw_deque(deque_part(row, fields), scene, &own->deque);
     if (fields->history)

@@ -1,7 +1,7 @@
 /* The timeline view: a lane for each worker, with steals drawn between the lanes. */
 #include "ui/views/timeline.h"
 
-#include "ui/views/pieces.h"
+#include "ui/views/widgets.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -146,7 +146,14 @@ int most_zoom(const Tape *tape) {
     return zoom;
 }
 
-void draw_timeline(Pane pane, const Scene *scene) {
+static bool change_zoom(Settings *settings, const Cursor *cursor, Action action) {
+    const int by = (action == ACTION_ZOOM_IN) - (action == ACTION_ZOOM_OUT);
+    if (by)
+        settings->zoom = clamped(settings->zoom + by, 0, most_zoom(cursor->tape));
+    return by;
+}
+
+static void draw_timeline(Pane pane, const Scene *scene) {
     const Tape *tape = scene->cursor->tape;
     const Facts *last = &tape->latest.facts;
     const uint64_t end =
@@ -158,7 +165,7 @@ void draw_timeline(Pane pane, const Scene *scene) {
     uint64_t start = now > width / 2 ? now - width / 2 : 0;
     start = start + width > known && known >= width ? known - width : start;
 
-    pane = pane_part(pane, 1, 0, pane.width - 2, pane.height);
+    pane = pane_inset(pane);
     const Pane caption = take_top(&pane, pane.height > 8);
     const Pane legend = take_bottom(&pane, pane.height > 8);
     draw_axis(take_top(&pane, 1), tape->heading.clock, start, start + width, now);
@@ -179,3 +186,5 @@ void draw_timeline(Pane pane, const Scene *scene) {
                     (int)tape->latest.facts.workers > page ? "; ↑↓ for more workers" : "")
                  .text);
 }
+
+const View timeline_view = {"timeline", draw_timeline, .act = change_zoom};

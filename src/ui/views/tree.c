@@ -1,8 +1,7 @@
 /* The tree view: a small run's whole tree, or a large one folded to what its steals created. */
 #include "model/tree.h"
 
-#include "report/sentence.h"
-#include "ui/views/pieces.h"
+#include "ui/views/widgets.h"
 
 #include <stdlib.h>
 
@@ -12,20 +11,21 @@ static Colour colour_of(int worker) {
 
 /* ---- Whole ---- */
 
-/* A node's leaves are a run of all the leaves, and it has their share of the width. */
+/* Where a node goes. The leaves are numbered from the left, and a node is as wide as the leaves
+ * under it. `next` is the first of them that no child has been given yet. */
 typedef struct {
     int first, leaves, next, depth;
-} Berth;
+} NodePlace;
 
 typedef struct {
     const Scene *scene;
     Pane pane;
     const TreeNode *nodes;
-    const Berth *places;
+    const NodePlace *places;
     int leaves, pitch;
-} Board;
+} Layout;
 
-static int lay_out(const TreeNode *nodes, Berth *places, int count, int *depth) {
+static int lay_out(const TreeNode *nodes, NodePlace *places, int count, int *depth) {
     for (int i = count - 1; i >= 0; i--) {
         places[i].leaves = larger(places[i].leaves, 1);
         if (nodes[i].parent >= 0)
@@ -42,35 +42,35 @@ static int lay_out(const TreeNode *nodes, Berth *places, int count, int *depth) 
     return larger(leaves, 1);
 }
 
-static Pane room_of(const Board *board, int node) {
-    const Berth *place = &board->places[node];
-    const int left = place->first * board->pane.width / board->leaves;
-    const int right = (place->first + place->leaves) * board->pane.width / board->leaves;
-    return pane_part(board->pane, left, place->depth * board->pitch, larger(right - left, 1),
-                     larger(board->pitch - 1, 1));
+static Pane room_of(const Layout *layout, int node) {
+    const NodePlace *place = &layout->places[node];
+    const int left = place->first * layout->pane.width / layout->leaves;
+    const int right = (place->first + place->leaves) * layout->pane.width / layout->leaves;
+    return pane_part(layout->pane, left, place->depth * layout->pitch, larger(right - left, 1),
+                     larger(layout->pitch - 1, 1));
 }
 
-static int middle_of(const Board *board, int node) {
-    const Berth *place = &board->places[node];
-    return (2 * place->first + place->leaves) * board->pane.width / (2 * board->leaves);
+static int middle_of(const Layout *layout, int node) {
+    const NodePlace *place = &layout->places[node];
+    return (2 * place->first + place->leaves) * layout->pane.width / (2 * layout->leaves);
 }
 
-static void draw_edge(const Board *board, int node) {
-    const TreeNode *child = &board->nodes[node];
-    const int y = board->places[node].depth * board->pitch - 1;
-    const int from = middle_of(board, child->parent);
-    const int to = middle_of(board, node);
+static void draw_edge(const Layout *layout, int node) {
+    const TreeNode *child = &layout->nodes[node];
+    const int y = layout->places[node].depth * layout->pitch - 1;
+    const int from = middle_of(layout, child->parent);
+    const int to = middle_of(layout, node);
     const Style style = child->critical ? bold(COLOUR_PLAIN) : plain(COLOUR_BORDER);
     for (int x = smaller(from, to) + 1; x < larger(from, to); x++) {
-        const Cell *cell = pane_cell(board->pane, x, y);
+        const Cell *cell = pane_cell(layout->pane, x, y);
         if (cell && (cell->character == ' ' || (child->critical && cell->character == L'─')))
-            put_glyph(board->pane, x, y, style, child->critical ? L'━' : L'─');
+            put_glyph(layout->pane, x, y, style, child->critical ? L'━' : L'─');
     }
-    put_glyph(board->pane, from, y, style, from == to ? L'│' : L'┴');
+    put_glyph(layout->pane, from, y, style, from == to ? L'│' : L'┴');
     if (child->task.stolen)
-        put_glyph(board->pane, to, y, bold(COLOUR_STEAL), L'▼');
+        put_glyph(layout->pane, to, y, bold(COLOUR_STEAL), L'▼');
     else if (from != to)
-        put_glyph(board->pane, to, y, style, to < from ? L'╭' : L'╮');
+        put_glyph(layout->pane, to, y, style, to < from ? L'╭' : L'╮');
 }
 
 static Phrase result_of(const Task *task, int width) {
@@ -84,11 +84,11 @@ static Phrase result_of(const Task *task, int width) {
                : phrase("=%s", in_short(task->result).text);
 }
 
-static void draw_node(const Board *board, int index) {
-    const TreeNode *node = &board->nodes[index];
+static void draw_node(const Layout *layout, int index) {
+    const TreeNode *node = &layout->nodes[index];
     const Task *task = &node->task;
-    const Tape *tape = board->scene->cursor->tape;
-    const Pane room = room_of(board, index);
+    const Tape *tape = layout->scene->cursor->tape;
+    const Pane room = room_of(layout, index);
     const Colour colour = task->begun ? colour_of(task->worker) : COLOUR_MUTED;
     const Phrase who =
         task->begun ? phrase("%sW%d ", node->critical ? "*" : "", task->worker) : phrase("%s", "");
@@ -99,23 +99,27 @@ static void draw_node(const Board *board, int index) {
         text = node->critical ? phrase("*")
                : task->begun  ? phrase("%d", task->worker % 10)
                               : phrase(".");
-    put_centred(room, 0, task->begun && !node->done ? filled(colour) : bold(colour), text.text);
+    const bool root = node->parent < 0;
+    put_landmark(room, centred(room, text.text), 0,
+                 task->begun && !node->done ? filled(colour) : bold(colour), text.text,
+                 root ? LANDMARK_ROOT : LANDMARK_NONE);
     const Phrase result = result_of(task, room.width - 1);
     if (node->done && text_width(result.text) < room.width)
-        put_centred(room, 1, plain(task->ending == END_FAILED ? COLOUR_STEAL : COLOUR_MUTED),
-                    result.text);
-    mark_task(pane_row(room, 0), board->scene, task);
+        put_landmark(room, centred(room, result.text), 1,
+                     plain(task->ending == END_FAILED ? COLOUR_STEAL : COLOUR_MUTED), result.text,
+                     root ? LANDMARK_ROOT_RESULT : LANDMARK_NONE);
+    mark_task(pane_row(room, 0), layout->scene, task);
 }
 
 static void draw_whole(Pane pane, const Scene *scene) {
     int count = 0;
     int depth = 1;
     TreeNode *nodes = tree_read(scene->cursor->tape, cursor_position(scene->cursor), &count);
-    Berth *places = allocate((size_t)count, sizeof *places);
+    NodePlace *places = allocate((size_t)count, sizeof *places);
     const int leaves = lay_out(nodes, places, count, &depth);
     const Pane caption = take_top(&pane, pane.height > 8);
-    const Board board = {scene,  pane,   nodes,
-                         places, leaves, clamped((pane.height + 1) / depth, 1, 3)};
+    const Layout layout = {scene,  pane,   nodes,
+                           places, leaves, clamped((pane.height + 1) / depth, 1, 3)};
     put_text(
         caption, 0, 0, plain(COLOUR_MUTED),
         depth > pane.height
@@ -125,11 +129,11 @@ static void draw_whole(Pane pane, const Scene *scene) {
     /* The critical path goes last, so that nothing covers it. */
     for (int critical = false; critical <= true; critical++) {
         for (int i = 0; i < count; i++) {
-            if (nodes[i].critical != critical || places[i].depth * board.pitch >= pane.height)
+            if (nodes[i].critical != critical || places[i].depth * layout.pitch >= pane.height)
                 continue;
-            if (nodes[i].parent >= 0 && board.pitch > 1)
-                draw_edge(&board, i);
-            draw_node(&board, i);
+            if (nodes[i].parent >= 0 && layout.pitch > 1)
+                draw_edge(&layout, i);
+            draw_node(&layout, i);
         }
     }
     free(places);
@@ -157,13 +161,13 @@ static void draw_folded(Pane pane, const Scene *scene) {
     const Tape *tape = scene->cursor->tape;
     const Facts *facts = &scene->cursor->state.facts;
     const int count = (int)steals_until(tape, facts->position);
-    Berth *places = allocate((size_t)count + 1, sizeof *places); /* `leaves` counts rows here */
+    NodePlace *places = allocate((size_t)count + 1, sizeof *places); /* `leaves` counts rows here */
     for (int piece = count; piece > 0; piece--)
         places[tape->steals.items[piece - 1].from_piece].leaves += ++places[piece].leaves;
     for (int piece = 1; piece <= count; piece++) {
-        Berth *parent = &places[tape->steals.items[piece - 1].from_piece];
+        NodePlace *parent = &places[tape->steals.items[piece - 1].from_piece];
         places[piece] =
-            (Berth){parent->next, places[piece].leaves, parent->next + 1, parent->depth + 1};
+            (NodePlace){parent->next, places[piece].leaves, parent->next + 1, parent->depth + 1};
         parent->next += places[piece].leaves;
     }
     put_text(take_top(&pane, 1), 0, 0, bold(COLOUR_PLAIN),
@@ -176,7 +180,7 @@ static void draw_folded(Pane pane, const Scene *scene) {
                         duration(facts->summary.longest_work, tape->heading.clock).text)
                      .text);
     const int centre = scene->settings.row == NOBODY ? places[count].first : scene->settings.row;
-    const int top = clamped(centre - pane.height / 2, 0, larger(count - pane.height, 0));
+    const int top = first_shown(centre, count, pane.height);
     for (int piece = 1; piece <= count; piece++) {
         if (places[piece].first >= top && places[piece].first < top + pane.height)
             draw_piece(pane_row(pane, places[piece].first - top), scene,
@@ -185,7 +189,9 @@ static void draw_folded(Pane pane, const Scene *scene) {
     free(places);
 }
 
-void draw_tree(Pane pane, const Scene *scene) {
-    pane = pane_part(pane, 1, 0, pane.width - 2, pane.height);
+static void draw_tree(Pane pane, const Scene *scene) {
+    pane = pane_inset(pane);
     (tree_is_small(scene->cursor->tape) ? draw_whole : draw_folded)(pane, scene);
 }
+
+const View tree_view = {"tree", draw_tree, .move_row = move_among_steals};

@@ -1,16 +1,11 @@
 /* A run's steering as text: "12:W1,15:W2:W0,20:in,31:out". */
-#ifndef REPORT_CHOICES_H
-#define REPORT_CHOICES_H
+#ifndef UI_APP_CHOICES_H
+#define UI_APP_CHOICES_H
 
 #include "model/steering.h"
-
-#include <stdio.h>
 
 /* Reads one choice without its event: "W1", "W2:W0", "in" or "out". */
 bool read_move(const char *text, Choice *choice);
 bool read_steering(const char *text, unsigned workers, Steering *steering, Problem *problem);
-
-/* Writes nothing if there are no choices. */
-void print_steering(const Steering *steering, const char *before, FILE *out);
 
 #endif

@@ -1,6 +1,6 @@
-/* What the cards and the table both show of a worker. */
-#ifndef UI_VIEWS_PIECES_H
-#define UI_VIEWS_PIECES_H
+/* What several views show of a worker or a task. */
+#ifndef UI_VIEWS_WIDGETS_H
+#define UI_VIEWS_WIDGETS_H
 
 #include "ui/views/scene.h"
 
@@ -8,13 +8,16 @@ typedef struct {
     const char *word; /* at most 7 columns */
     wchar_t glyph;
     Style style;
-} Doing;
+} WorkerStatus;
 
-/* Whether it has something to do. A joiner with tasks to pop, or its result to collect, has. */
+bool has_one_queue(const Cursor *cursor);
+
+/* Whether a worker has something to do. A joiner has, if it can pop a task or collect its result.
+ */
 bool is_occupied(const State *state, unsigned worker);
 
 /* What the latest event did to the worker or, failing that, its activity. */
-Doing doing_of(const Scene *scene, unsigned worker);
+WorkerStatus worker_status(const Scene *scene, unsigned worker);
 
 /* As much of a task's size and label as fits. */
 Phrase task_text(const Tape *tape, const Label *label, int width);
@@ -40,7 +43,24 @@ wchar_t block_of_height(int eighths);
 /* The depth of a worker's deque from the start of the run until now. */
 void draw_depth_history(Pane pane, const State *state, unsigned worker);
 
-/* The colour of what a worker is running. */
-Colour worker_colour(const State *state, unsigned worker);
+/* As put_text, and marks the text as that landmark unless it is cut short. */
+int put_landmark(Pane pane, int x, int y, Style style, const char *text, Landmark landmark);
+
+/* steals.c: View.move_row for a view with a row for each steal. It starts from the latest. */
+int move_among_steals(const Cursor *cursor, int row, int by, int height);
+
+/* A walk over the tasks of a list that are shown, oldest first. A list that is too long for its
+ * room keeps both ends, and one place stands for all the tasks in the middle. */
+typedef struct {
+    int place, places;
+    const Task *task; /* at `place`; NULL at the gap */
+    uint32_t hidden;  /* how many tasks the gap stands for */
+    int gap;
+    const Task *after_gap;
+} Excerpt;
+
+/* `gap` is the place that the gap has if one is needed. */
+Excerpt excerpt_of(const TaskList *list, int room, int gap);
+void excerpt_step(Excerpt *excerpt);
 
 #endif

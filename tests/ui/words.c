@@ -1,4 +1,4 @@
-#include "report/words.h"
+#include "ui/app/words.h"
 
 #include "support/areas.h"
 

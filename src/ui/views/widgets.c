@@ -1,10 +1,13 @@
-#include "ui/views/pieces.h"
-
-#include "report/sentence.h"
+#include "ui/views/widgets.h"
 
 #include <math.h>
 
 enum { SHORTEST_BAR = 5 }; /* holds a size */
+
+bool has_one_queue(const Cursor *cursor) {
+    return cursor->state.facts.summary.one_queue ||
+           cursor->tape->heading.scheduler == SCHEDULER_SHARED;
+}
 
 bool is_occupied(const State *state, unsigned worker) {
     const Activity activity = state_activity(state, worker);
@@ -14,15 +17,15 @@ bool is_occupied(const State *state, unsigned worker) {
     return state->workers[worker].deque.count || !awaited || awaited->location == AT_FINISHED;
 }
 
-Doing doing_of(const Scene *scene, unsigned worker) {
-    static const Doing activities[WORKER_ACTIVITIES] = {
+WorkerStatus worker_status(const Scene *scene, unsigned worker) {
+    static const WorkerStatus activities[WORKER_ACTIVITIES] = {
         [WORKER_ASLEEP] = {"asleep", 'z', {COLOUR_MUTED, LOOK_PLAIN}},
         [WORKER_SEARCHING] = {"idle", '?', {COLOUR_WARN, LOOK_PLAIN}},
         [WORKER_BUSY] = {"busy", L'▶', {COLOUR_GOOD, LOOK_PLAIN}},
         [WORKER_JOINING] = {"joining", 'j', {COLOUR_WARN, LOOK_PLAIN}},
         [WORKER_BLOCKED] = {"waiting", 'w', {COLOUR_MUTED, LOOK_PLAIN}},
     };
-    static const Doing deeds[EVENT_KINDS] = {
+    static const WorkerStatus events[EVENT_KINDS] = {
         [EVENT_PUSH] = {"PUSHES", L'▼', {COLOUR_KEY, LOOK_BOLD}},
         [EVENT_POP] = {"POPS", L'▲', {COLOUR_GOOD, LOOK_BOLD}},
         [EVENT_STEAL] = {"STEALS", L'◀', {COLOUR_STEAL, LOOK_BOLD}},
@@ -39,18 +42,17 @@ Doing doing_of(const Scene *scene, unsigned worker) {
     };
     const State *state = &scene->cursor->state;
     const Moment *moment = scene_moment(scene);
-    const Event *event =
-        moment && scene->settings.overlay != OVERLAY_VICTIM ? &moment->event : NULL;
+    const Event *event = moment && scene->victim == NOBODY ? &moment->event : NULL;
     if (event && event->worker == (int)worker && event->kind == EVENT_END &&
         event->detail == END_FAILED)
-        return (Doing){"FAILS", '!', bold(COLOUR_STEAL)};
-    if (event && event->worker == (int)worker && deeds[event->kind].word)
-        return deeds[event->kind];
+        return (WorkerStatus){"FAILS", '!', bold(COLOUR_STEAL)};
+    if (event && event->worker == (int)worker && events[event->kind].word)
+        return events[event->kind];
     if (event && event->kind == EVENT_STEAL && event->victim == (int)worker)
-        return (Doing){"robbed", L'→', plain(COLOUR_STEAL)};
+        return (WorkerStatus){"robbed", L'→', plain(COLOUR_STEAL)};
 
-    if (scene->settings.overlay == OVERLAY_VICTIM && scene->settings.victim == (int)worker)
-        return (Doing){"VICTIM", L'→', bold(COLOUR_STEAL)};
+    if (scene->victim == (int)worker)
+        return (WorkerStatus){"VICTIM", L'→', bold(COLOUR_STEAL)};
     return activities[is_occupied(state, worker) ? WORKER_BUSY : state_activity(state, worker)];
 }
 
@@ -77,8 +79,9 @@ Phrase count_text(uint64_t count, int width) {
 }
 
 double size_share(const Scene *scene, uint64_t size) {
-    /* A lesson's bars keep one scale from page to page. */
-    const State *state = scene->talk.slides ? &scene->cursor->tape->latest : &scene->cursor->state;
+    /* A lesson uses the whole run's sizes, so that its bars keep one scale from page to page. */
+    const State *state =
+        scene->commentary.lesson ? &scene->cursor->tape->latest : &scene->cursor->state;
     const double smallest = (double)state->facts.summary.sizes.smallest;
     const double whole = (double)state->facts.summary.sizes.largest_pushed;
     const double widest_range = 1 << 16; /* assumed until a task has finished */
@@ -103,8 +106,14 @@ void draw_task(Pane row, const Scene *scene, const Task *task) {
     const int eighths = (int)lround(8 * (shortest + share * (row.width - shortest)));
     const Phrase text = task_text(scene->cursor->tape, &task->label, row.width);
     int end = put_text(row, 0, 0, plain(colour), text.text);
-    if (scene->rate >
-        0) /* each change of style is a dozen bytes, so in a blur a bar has only one */
+    const int label = task->label.size ? SHORTEST_BAR : 0; /* it comes after the size */
+    const bool marked = scene->commentary.lesson && end > label;
+    if (marked && !task->newer)
+        put_landmark(row, label, 0, plain(colour), text.text + label, LANDMARK_HEAD_TASK);
+    if (marked && !task->older)
+        put_landmark(row, label, 0, plain(colour), text.text + label, LANDMARK_TAIL_TASK);
+    /* Each change of style sends the terminal a dozen bytes, so at speed a bar has no text. */
+    if (scene->rate > 0)
         end = row.width + 1;
     for (int x = 0; x < eighths / 8; x++) {
         Cell *cell = pane_cell(row, x, 0);
@@ -125,11 +134,6 @@ wchar_t block_of_height(int eighths) {
     return L" ▁▂▃▄▅▆▇█"[clamped(eighths, 0, 8)];
 }
 
-Colour worker_colour(const State *state, unsigned worker) {
-    const Task *task = state_running(state, worker);
-    return task ? lineage_colour(task->summary.lineage) : COLOUR_MUTED;
-}
-
 void draw_depth_history(Pane pane, const State *state, unsigned worker) {
     const uint32_t *depths = state->workers[worker].facts.summary.depths;
     const int samples = (int)state->facts.summary.samples;
@@ -147,4 +151,28 @@ void draw_depth_history(Pane pane, const State *state, unsigned worker) {
         if (!eighths)
             put_glyph(pane, x, pane.height - 1, plain(COLOUR_BORDER), '.');
     }
+}
+
+int put_landmark(Pane pane, int x, int y, Style style, const char *text, Landmark landmark) {
+    const int end = put_text(pane, x, y, style, text);
+    if (landmark != LANDMARK_NONE && end > x && pane_cell(pane, end - 1, y))
+        pane_mark(pane_part(pane, x, y, end - x, 1), SPOT_LANDMARK, landmark);
+    return end;
+}
+
+Excerpt excerpt_of(const TaskList *list, int room, int gap) {
+    if (list->count <= (uint32_t)room)
+        return (Excerpt){0, (int)list->count, list->oldest, .gap = NOBODY};
+    const Task *after_gap = list->newest;
+    for (int place = room - 1; place > gap + 1; place--)
+        after_gap = after_gap->older;
+    return (Excerpt){0,   room,     gap ? list->oldest : NULL, list->count - (uint32_t)room + 1,
+                     gap, after_gap};
+}
+
+void excerpt_step(Excerpt *excerpt) {
+    if (++excerpt->place == excerpt->gap)
+        excerpt->task = NULL;
+    else
+        excerpt->task = excerpt->task ? excerpt->task->newer : excerpt->after_gap;
 }

@@ -1,6 +1,6 @@
 /* Numbers, places and names, read as people type them. */
-#ifndef REPORT_WORDS_H
-#define REPORT_WORDS_H
+#ifndef UI_APP_WORDS_H
+#define UI_APP_WORDS_H
 
 #include "model/search.h"
 #include "report/format.h"

@@ -1,8 +1,7 @@
-#include "report/choices.h"
+#include "ui/app/choices.h"
 
-#include "report/words.h"
+#include "ui/app/words.h"
 
-#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
@@ -58,17 +57,4 @@ bool read_steering(const char *text, unsigned workers, Steering *steering, Probl
         last = choice.after;
     }
     return true;
-}
-
-void print_steering(const Steering *steering, const char *before, FILE *out) {
-    for (uint32_t i = 0; i < steering->count; i++) {
-        const Choice *choice = &steering->choices[i];
-        fprintf(out, "%s%" PRIu64 ":", i ? "," : before, choice->after);
-        if (choice->kind != CHOICE_MOVE)
-            fputs(choice->kind == CHOICE_INSIDE ? "in" : "out", out);
-        else if (choice->victim == ANY_VICTIM)
-            fprintf(out, "W%d", choice->worker);
-        else
-            fprintf(out, "W%d:W%d", choice->worker, choice->victim);
-    }
 }
