@@ -34,11 +34,11 @@ workloads_sources = \
 
 trace_sources = \
 	src/trace/child.c src/trace/child.h src/trace/chunk.c src/trace/chunk.h src/trace/door.c \
-	src/trace/door.h src/trace/draft.c src/trace/draft.h src/trace/history.c \
-	src/trace/history.h src/trace/lines.c src/trace/lines.h src/trace/mail.c \
-	src/trace/mail.h src/trace/merge.c src/trace/merge.h src/trace/names.c src/trace/names.h \
-	src/trace/output.c src/trace/output.h src/trace/run.c src/trace/run.h src/trace/texts.c \
-	src/trace/texts.h src/trace/wst.c src/trace/wst.h
+	src/trace/door.h src/trace/draft.c src/trace/draft.h src/trace/heading.h \
+	src/trace/history.c src/trace/history.h src/trace/lines.c src/trace/lines.h \
+	src/trace/mail.c src/trace/mail.h src/trace/merge.c src/trace/merge.h src/trace/names.c \
+	src/trace/names.h src/trace/output.c src/trace/output.h src/trace/run.c src/trace/run.h \
+	src/trace/source.h src/trace/texts.c src/trace/texts.h src/trace/wst.c src/trace/wst.h
 
 model_sources = \
 	src/model/cursor.c src/model/cursor.h src/model/fold.c src/model/lanes.c \
@@ -86,9 +86,8 @@ cli_sources = \
 	src/cli/commands.c src/cli/commands.h src/cli/compare.c src/cli/completion.c \
 	src/cli/environment.c src/cli/environment.h src/cli/executable.c src/cli/executable.h \
 	src/cli/files.c src/cli/launch.c src/cli/launch.h src/cli/lesson.c src/cli/options.c \
-	src/cli/options.h src/cli/program.c src/cli/program.h src/cli/streams.c \
-	src/cli/streams.h src/cli/table.c src/cli/table.h src/cli/values.c src/cli/waiting.c \
-	src/cli/work.c
+	src/cli/options.h src/cli/program.c src/cli/streams.c src/cli/streams.h src/cli/table.c \
+	src/cli/table.h src/cli/values.c src/cli/waiting.c src/cli/work.c
 
 libruntime_a_SOURCES = src/base/heap.h src/base/path.h src/base/platform.c src/base/platform.h \
 	src/base/random.h $(probe_sources) $(runtime_sources)

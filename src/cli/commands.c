@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 
-#include "cli/launch.h"
 #include "cli/streams.h"
 #include "model/recording.h"
 #include "ui/app/dashboard.h"
@@ -18,14 +17,14 @@ ExitStatus fail(ExitStatus status, const Problem *problem) {
 
 static ExitStatus exit_status_of(const Tape *tape) {
     const Status status = tape->outcome.status;
-    if (tape->heading.is_program)
+    if (tape_abilities(tape).has_own_exit_status)
         return (ExitStatus)tape->outcome.exit_status;
     return status == STATUS_OK ? EXIT_OK : status == STATUS_DEADLOCK ? EXIT_DEADLOCK : EXIT_FAILED;
 }
 
 /* Starts the run, and its recording if it has one. The dashboard reads a recording back. */
-static ExitStatus start(const Program *program, bool shown, Tape **tape, Problem *problem) {
-    const Request *request = program->request;
+static ExitStatus start(const Launcher *launcher, const Request *request, bool shown, Tape **tape,
+                        Problem *problem) {
     const char *path = request->texts[OPTION_OUTPUT];
     Wst *file = path ? open_recording(path, problem) : NULL;
     if (path && !file)
@@ -36,8 +35,7 @@ static ExitStatus start(const Program *program, bool shown, Tape **tape, Problem
         return EXIT_FAILED;
     }
     const size_t cap = shown ? HISTORY_CAP : file ? HISTORY_WRITE_ONLY : 0;
-    *tape = request->program ? program_start(program, &request->steering, cap, problem)
-                             : launch(program->wsviz, request, cap, problem);
+    *tape = launch(launcher, request, cap, problem);
     const int cause = request->program ? errno : 0;
     if (*tape && file)
         recording_start(*tape, file);
@@ -54,10 +52,10 @@ static void tell_if_unrecorded(const Tape *tape) {
         say("%s is left as it was: the run made no event", tape->file->path);
 }
 
-ExitStatus command_run(const char *program, const Request *request) {
+ExitStatus command_run(const Launcher *launcher, const Request *request) {
     Problem problem;
     Tape *tape = NULL;
-    ExitStatus status = start(&(Program){program, request}, false, &tape, &problem);
+    ExitStatus status = start(launcher, request, false, &tape, &problem);
     if (!tape)
         return fail(status, &problem);
     run_to_end(tape);
@@ -85,25 +83,22 @@ bool can_show(const Request *request) {
     return false;
 }
 
-bool show_dashboard(const Program *program, Tape **tape, uint64_t start, Problem *problem) {
-    const Request *request = program->request;
-    const Launcher launcher =
-        request->program ? program_launcher(program) : launcher_of(program->wsviz);
-    const DashboardOptions options = {&launcher, program->output,
-                                      request->command == COMMAND_OPEN ||
-                                          request->given[OPTION_PAUSED],
-                                      start, (double)request->values[OPTION_SPEED]};
+bool show_dashboard(const Launcher *launcher, const Request *request, Tape **tape, uint64_t start,
+                    Problem *problem) {
+    const bool paused = request->command == COMMAND_OPEN || request->given[OPTION_PAUSED];
+    const DashboardOptions options = {launcher, launcher->output, paused, start,
+                                      (double)request->values[OPTION_SPEED]};
     return dashboard_show(tape, &options, problem);
 }
 
-ExitStatus show_tape(const Program *program, Tape *tape, uint64_t start) {
+ExitStatus show_tape(const Launcher *launcher, const Request *request, Tape *tape, uint64_t start) {
     Problem problem;
-    const bool written = show_dashboard(program, &tape, start, &problem);
+    const bool written = show_dashboard(launcher, request, &tape, start, &problem);
     terminal_close();
     const bool cut = tape->recording;
-    const bool early = tape->run;
-    if (program->output) {
-        output_release(program->output);
+    const bool early = tape->source;
+    if (launcher->output) {
+        output_release(launcher->output);
         let_program_end(tape, terminal_stop_signal() ? terminal_stop_signal() : SIGTERM);
     }
     tape_stop(tape);
@@ -111,13 +106,13 @@ ExitStatus show_tape(const Program *program, Tape *tape, uint64_t start) {
     /* To quit a workload part of the way through is no failure, but a deadlock counts from when it
      * happens. */
     ExitStatus status = exit_status_of(tape);
-    if (program->request->command == COMMAND_OPEN)
+    if (request->command == COMMAND_OPEN)
         status = EXIT_OK;
-    else if (!tape->heading.is_program)
+    else if (!tape_abilities(tape).has_own_exit_status)
         status = state_is_stuck(&tape->latest) ? EXIT_DEADLOCK : early ? EXIT_OK : status;
 
     Problem loss;
-    if (program->output && !output_close(program->output, &loss))
+    if (launcher->output && !output_close(launcher->output, &loss))
         status = fail(status ? status : EXIT_FAILED, &loss);
     if (!written || (tape->file && !wst_is_sound(tape->file, &problem)))
         status = fail(EXIT_FAILED, &problem);
@@ -126,24 +121,24 @@ ExitStatus show_tape(const Program *program, Tape *tape, uint64_t start) {
             count_of(tape_end(tape), "event").text);
     tell_if_unrecorded(tape);
     tape_free(tape);
-    if (!program->output || status > EXIT_SIGNALLED)
+    if (!launcher->output || status > EXIT_SIGNALLED)
         die_of_interruption();
     return status;
 }
 
-ExitStatus command_show(const char *wsviz, const Request *request) {
+ExitStatus command_show(const Launcher *launcher, const Request *request) {
     if (!can_show(request))
-        return command_run(wsviz, request);
+        return command_run(launcher, request);
     Problem problem;
-    const Program program = {wsviz, request,
-                             request->program ? output_open(terminal_close, &problem) : NULL};
+    Launcher shown = *launcher;
+    shown.output = request->program ? output_open(terminal_close, &problem) : NULL;
     Tape *tape = NULL;
-    const ExitStatus status =
-        request->program && !program.output ? EXIT_FAILED : start(&program, true, &tape, &problem);
+    const bool ready = !request->program || shown.output;
+    const ExitStatus status = ready ? start(&shown, request, true, &tape, &problem) : EXIT_FAILED;
     if (tape)
-        return show_tape(&program, tape, 0);
+        return show_tape(&shown, request, tape, 0);
     terminal_close();
-    if (program.output)
-        output_close(program.output, &(Problem){""});
+    if (shown.output)
+        output_close(shown.output, &(Problem){""});
     return fail(status, &problem);
 }

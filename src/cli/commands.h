@@ -2,8 +2,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "cli/program.h"
-#include "model/tape.h"
+#include "cli/launch.h"
 
 typedef enum {
     EXIT_OK,
@@ -20,21 +19,26 @@ typedef enum {
 /* One line on standard error. Returns `status`. */
 ExitStatus fail(ExitStatus status, const Problem *problem);
 
-/* commands.c: those that start runs. `program` is the path of wsviz itself. */
-ExitStatus command_show(const char *program, const Request *request);
-ExitStatus command_run(const char *program, const Request *request);
+ExitStatus command_show(const Launcher *launcher, const Request *request);
+ExitStatus command_run(const Launcher *launcher, const Request *request);
+ExitStatus command_compare(const Launcher *launcher, const Request *request);
+ExitStatus command_lesson(const Launcher *launcher, const Request *request);
+
+/* files.c: open, report, export and frame. */
+ExitStatus command_on_file(const Launcher *launcher, const Request *request);
 
 /* Opens the terminal, or says why a report must do instead. */
 bool can_show(const Request *request);
 
 /* Shows a tape on the open terminal from position `start`, and then closes and frees both. */
-ExitStatus show_tape(const Program *program, Tape *tape, uint64_t start);
+ExitStatus show_tape(const Launcher *launcher, const Request *request, Tape *tape, uint64_t start);
 
 /* The same, but it leaves both to the caller. False if a recording could not be written. */
-bool show_dashboard(const Program *program, Tape **tape, uint64_t start, Problem *problem);
+bool show_dashboard(const Launcher *launcher, const Request *request, Tape **tape, uint64_t start,
+                    Problem *problem);
 
-/* waiting.c. With progress on a terminal. False if a signal has asked wsviz to stop. */
-bool run_to_end(Tape *tape);
+/* waiting.c. Shows progress on a terminal, and stops early if a signal asks wsviz to stop. */
+void run_to_end(Tape *tape);
 
 /* Sends a program a signal, or with 0 none, and waits until it ends or another signal comes. */
 void let_program_end(Tape *tape, int number);
@@ -42,14 +46,5 @@ void let_program_end(Tape *tape, int number);
 /* If a signal has asked wsviz to stop, ends as that signal would have ended it. Call it once all is
  * tidy. */
 void die_of_interruption(void);
-
-/* compare.c */
-ExitStatus command_compare(const char *program, const Request *request);
-
-/* lesson.c */
-ExitStatus command_lesson(const char *program, const Request *request);
-
-/* files.c: open, report, export and frame. */
-ExitStatus command_on_file(const char *program, const Request *request);
 
 #endif

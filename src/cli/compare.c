@@ -2,7 +2,6 @@
 #include "ui/app/compare.h"
 
 #include "cli/commands.h"
-#include "cli/launch.h"
 #include "ui/terminal/terminal.h"
 
 #include <stdlib.h>
@@ -12,19 +11,49 @@
 enum { TIMINGS = 5 };
 
 typedef struct {
-    const char *program;
+    const Launcher *launcher;
     Request requests[MAX_VARIANTS];
     Comparison comparison;
 } Plan;
 
+/* A number that must lie within the size, or a list that sets it, holds the size still. */
+static bool size_can_vary(const Request *request, Problem *problem) {
+    bool is_held = request->has_list;
+    Phrase holders = {""};
+    for (OptionId id = OPTION_OWN; option_at(id).own; id++) {
+        const OwnOption *own = option_at(id).own;
+        is_held |= own->past_size && request->given[id];
+        if (own->past_size || own->list_of)
+            holders = phrase("%s%s%s--%s", holders.text, *holders.text ? " or " : "",
+                             own->list_of ? "a list of " : "", own->name);
+    }
+    return !is_held || complain(problem, "the size cannot vary with %s", holders.text);
+}
+
+static bool check_variable(const Request *request, const char *name, Problem *problem) {
+    const char *near = nearest_name(name, variable_name);
+    const OptionId id = option_named(name);
+    if (find_name(name, variable_name) < 0)
+        return near ? complain(problem, "--vary cannot vary '%.60s'; did you mean %s?", name, near)
+                    : complain(problem, "--vary can vary %s, not '%.60s'",
+                               list_names(variable_name).text, name);
+    if (id == OPTION_SIZE && !size_can_vary(request, problem))
+        return false;
+    return !request->given[id] ||
+           complain(problem, "--%s is both set and varied", option_at(id).name);
+}
+
 /* Reads "threshold=10,100,1k". */
 static bool plan_variants(Plan *plan, const Request *base, Problem *problem) {
     Comparison *comparison = &plan->comparison;
-    const char *rest = NULL;
-    OptionId id = OPTION_COUNT;
-    if (!request_varied(base, &id, &rest, problem))
+    const char *text = base->texts[OPTION_VARY];
+    const int length = (int)strcspn(text, "=");
+    const char *rest = text + length + (text[length] == '=');
+    const Phrase name = phrase("%.*s", length, text);
+    const OptionId id = option_named(name.text);
+    if (!check_variable(base, name.text, problem))
         return false;
-    comparison->option = option_name(id);
+    comparison->option = option_at(id).name;
     comparison->clock = (Clock)base->values[OPTION_CLOCK];
     for (; *rest; comparison->count++) {
         Phrase item;
@@ -35,7 +64,7 @@ static bool plan_variants(Plan *plan, const Request *base, Problem *problem) {
             !request_read(request, id, item.text, problem))
             return false;
         Variant *variant = &comparison->variants[comparison->count];
-        variant->is_number = !option_is_named(id);
+        variant->is_number = !option_at(id).names;
         variant->number = request->values[id];
         FILE *out = writer_of(variant->value, sizeof variant->value);
         request_print(request, id, out);
@@ -52,13 +81,12 @@ static bool plan_variants(Plan *plan, const Request *base, Problem *problem) {
            complain(problem, "--vary needs values, as in %s=A,B", comparison->option);
 }
 
+/* If a signal interrupts the run, wsviz dies of it here. */
 static Tape *finished(const Plan *plan, const Request *request, Problem *problem) {
-    Tape *tape = launch(plan->program, request, 0, problem);
-    if (tape && !run_to_end(tape)) {
-        tape_free(tape);
-        die_of_interruption();
-        return NULL;
-    }
+    Tape *tape = launch(plan->launcher, request, 0, problem);
+    if (tape)
+        run_to_end(tape);
+    die_of_interruption();
     return tape;
 }
 
@@ -112,7 +140,8 @@ static bool measure(Plan *plan, unsigned index, Problem *problem) {
     return known || time_untraced(plan, plain_serial(*request), variant, &variant->serial, problem);
 }
 
-/* Work that only some variants do, as a search's workers do past its target, is no speed-up. */
+/* Speed-up is measured against the least work of any variant of that size. Work that only some of
+ * them do, as a search's workers do past its target, would otherwise count as a gain. */
 static void use_least_work(Plan *plan) {
     Variant *variants = plan->comparison.variants;
     for (unsigned i = 0; i < plan->comparison.count; i++) {
@@ -127,13 +156,13 @@ static void use_least_work(Plan *plan) {
 
 static Tape *start_variant(void *context, unsigned variant, Problem *problem) {
     const Plan *plan = context;
-    return launch(plan->program, &plan->requests[variant], HISTORY_CAP, problem);
+    return launch(plan->launcher, &plan->requests[variant], HISTORY_CAP, problem);
 }
 
 static void show_variant(void *context, Tape *tape) {
     const Plan *plan = context;
     Problem problem;
-    show_dashboard(&(Program){plan->program, plan->requests}, &tape, 0, &problem);
+    show_dashboard(plan->launcher, plan->requests, &tape, 0, &problem);
     tape_free(tape);
 }
 
@@ -165,9 +194,9 @@ static ExitStatus compare(Plan *plan, const Request *request, Problem *problem) 
     return shown ? EXIT_OK : EXIT_FAILED;
 }
 
-ExitStatus command_compare(const char *program, const Request *request) {
+ExitStatus command_compare(const Launcher *launcher, const Request *request) {
     Plan *plan = allocate(1, sizeof *plan);
-    plan->program = program;
+    plan->launcher = launcher;
     Problem problem;
     const ExitStatus status = compare(plan, request, &problem);
     free(plan);

@@ -12,28 +12,30 @@ static void print_names(NameOf name_of, FILE *out) {
 /* What may follow an option that takes a value. With no words, bash offers files. */
 static void print_values(FILE *out) {
     fputs("    case $previous in\n", out);
-    for (const Option *option = options; option->help; option++) {
-        if (!option->value)
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        const Option option = option_at(id);
+        if (!option.value)
             continue;
-        fprintf(out, option->letter ? "    --%s | -%c) words='" : "    --%s) words='", option->name,
-                option->letter);
-        if (option->names)
-            print_names(option->names, out);
-        for (size_t i = 0; option == &options[OPTION_VARY] && variable_name(i); i++)
+        fprintf(out, option.letter ? "    --%s | -%c) words='" : "    --%s) words='", option.name,
+                option.letter);
+        if (option.names)
+            print_names(option.names, out);
+        for (size_t i = 0; id == OPTION_VARY && variable_name(i); i++)
             fprintf(out, " %s=", variable_name(i));
-        fprintf(out, "%s'%s ;;\n", option->zero ? option->zero : "",
-                option == &options[OPTION_OUTPUT] ? ""
-                : option == &options[OPTION_VARY] ? "; compopt -o nospace 2>/dev/null"
-                                                  : "; compopt +o default 2>/dev/null");
+        fprintf(out, "%s'%s ;;\n", option.zero ? option.zero : "",
+                id == OPTION_OUTPUT ? ""
+                : id == OPTION_VARY ? "; compopt -o nospace 2>/dev/null"
+                                    : "; compopt +o default 2>/dev/null");
     }
 }
 
 static void print_words(Command command, FILE *out) {
     fprintf(out, "        %s) flags='", command == COMMAND_SHOW ? "*" : commands[command].name);
-    for (const Option *option = options; option->help; option++) {
-        if ((unsigned)option->commands >> command & 1 &&
-            !(command == COMMAND_WATCH && option->needs))
-            fprintf(out, " --%s", option->name);
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        const Option option = option_at(id);
+        if (option.help && (unsigned)option.commands >> command & 1 &&
+            !(command == COMMAND_WATCH && option.of_workload))
+            fprintf(out, " --%s", option.name);
     }
     fputs("' words='", out);
     if (command == COMMAND_SHOW)

@@ -70,7 +70,7 @@ static char *alias_of(const char *folder) {
     return ours ? alias : NULL;
 }
 
-void environment_add_adapters(Environment *environment, const char *wsviz, Notes *notes) {
+static void add_adapters(Environment *environment, const char *wsviz, Notes *notes) {
     char *folder = find_adapters(wsviz);
     if (!folder) {
         notes_add(notes, "The adapters of this wsviz are missing, so any OpenMP or Java ran "
@@ -93,9 +93,13 @@ void environment_add_adapters(Environment *environment, const char *wsviz, Notes
     free(folder);
 }
 
-void environment_add_workers(Environment *environment, unsigned workers) {
-    for (size_t i = 0; i < COUNT_OF(pool_sizes); i++)
-        set(environment, &pool_sizes[i], phrase("%u", workers).text);
+Environment environment_for(unsigned workers, const char *wsviz, Notes *notes) {
+    Environment environment = {0};
+    for (size_t i = 0; workers && i < COUNT_OF(pool_sizes); i++)
+        set(&environment, &pool_sizes[i], phrase("%u", workers).text);
+    if (wsviz)
+        add_adapters(&environment, wsviz, notes);
+    return environment;
 }
 
 void environment_free(Environment *environment) {

@@ -6,19 +6,14 @@
 
 enum { MOST_VARIABLES = 8 };
 
-/* It starts zeroed. */
 typedef struct {
     char *items[MOST_VARIABLES + 1]; /* NAME=VALUE, and then NULL */
     size_t count;
 } Environment;
 
-/* `wsviz` is the path of wsviz itself, near which they are. If they cannot be used, a note says so.
- */
-void environment_add_adapters(Environment *environment, const char *wsviz, Notes *notes);
-
-/* For pools that the program leaves at their default size. */
-void environment_add_workers(Environment *environment, unsigned workers);
-
+/* `workers`, unless 0, is for pools that the program leaves at their default size. The adapters are
+ * looked for near `wsviz`, unless that is NULL. If they cannot be used, a note says so. */
+Environment environment_for(unsigned workers, const char *wsviz, Notes *notes);
 void environment_free(Environment *environment);
 
 #endif

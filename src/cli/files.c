@@ -82,7 +82,7 @@ static void tell_of_draft(const char *path) {
     free(draft);
 }
 
-ExitStatus command_on_file(const char *program, const Request *request) {
+ExitStatus command_on_file(const Launcher *launcher, const Request *request) {
     Problem problem;
     const Command command = request->command;
     tell_of_draft(request->file);
@@ -96,7 +96,7 @@ ExitStatus command_on_file(const char *program, const Request *request) {
         return fail(EXIT_USAGE, &problem);
     }
     if (command == COMMAND_OPEN && can_show(request))
-        return show_tape(&(Program){program, request}, tape, position);
+        return show_tape(launcher, request, tape, position);
 
     bool done = true;
     if (command == COMMAND_FRAME)

@@ -1,7 +1,7 @@
 #include "cli/launch.h"
 
 #include "base/platform.h"
-#include "cli/table.h"
+#include "trace/run.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,105 +10,113 @@ FILE *writer_of(char *text, size_t size) {
     return checked(fmemopen(text, size - 1, "w"));
 }
 
-void print_option(const Request *request, OptionId id, const char *before, FILE *out) {
-    if (!request_uses(request, id))
-        return;
-    fprintf(out, "%s%s ", before, option_name(id));
-    request_print(request, id, out);
-}
-
-Heading heading_of(const Request *request) {
-    const uint64_t *values = request->values;
-    return (Heading){.seed = values[OPTION_SEED],
-                     .workers = (unsigned)values[OPTION_WORKERS],
-                     .clock = (Clock)values[OPTION_CLOCK],
-                     .traced = !request->given[OPTION_NO_TRACE],
-                     .scheduler = (Scheduler)values[OPTION_SCHEDULER],
-                     .cpus = platform_cpus(),
-                     .steering = request->steering};
-}
-
 static void describe(const Request *request, Heading *heading) {
-    const uint64_t *values = request->values;
-    *heading = heading_of(request);
+    const Workload *workload = request->workload;
+    const Parameters given = request_parameters(request);
+    snprintf(heading->workload, sizeof heading->workload, "%s", workload->name);
     snprintf(heading->code, sizeof heading->code, "%s",
-             request->workload->code[values[OPTION_ORDER]]);
+             workload->code[workload->code[1] ? given.own[0] : 0]);
 
-    /* The workload's own title, then its other options unless they go without saying. */
-    const int64_t figures[LABEL_VALUES] = {(int64_t)values[OPTION_SIZE],
-                                           (int64_t)values[OPTION_THRESHOLD]};
+    const int64_t figures[LABEL_VALUES] = {(int64_t)given.size, (int64_t)given.threshold};
     FILE *out = writer_of(heading->title, sizeof heading->title);
-    fputs(label_text(request->workload->title, figures, true).text, out);
-    for (OptionId id = OPTION_ORDER + (values[OPTION_ORDER] == ORDER_BOTH); id <= OPTION_COSTS;
-         id++)
-        print_option(request, id, "  ", out);
+    fputs(label_text(workload->title, figures, true).text, out);
+    for (OptionId id = OPTION_OWN; option_at(id).own; id++) {
+        const OwnOption *own = option_at(id).own;
+        if (!own->title_omits_preset || request->values[id] != own->preset)
+            print_option(request, id, "  ", out);
+    }
     fclose(out);
 
     out = writer_of(heading->arguments, sizeof heading->arguments);
-    fputs(request->workload->name, out);
+    fputs(workload->name, out);
     for (OptionId id = 0; id < OPTION_COUNT; id++)
         print_option(request, id, " --", out);
     fclose(out);
 }
 
-Tape *launch(const char *program, const Request *request, size_t history_cap, Problem *problem) {
-    Heading heading;
-    describe(request, &heading);
+static Source *start_workload(const char *wsviz, const Request *request, Heading *heading,
+                              Problem *problem) {
+    describe(request, heading);
     char line[ARGUMENTS_SIZE + sizeof " --serial"];
-    snprintf(line, sizeof line, "%s%s", heading.arguments,
+    snprintf(line, sizeof line, "%s%s", heading->arguments,
              request->given[OPTION_SERIAL] ? " --serial" : "");
-    char *arguments[2 * OPTION_COUNT + 4] = {(char *)program, (char *)WORK_COMMAND};
+    char *arguments[2 * OPTION_COUNT + 4] = {(char *)wsviz, (char *)WORK_COMMAND};
     split_words(line, arguments + 2, COUNT_OF(arguments) - 2);
-    return tape_start(&heading, &(Recipe){arguments, NULL, {INHERIT, INHERIT, INHERIT}},
-                      history_cap, problem);
+    return run_start(heading, &(Recipe){arguments, NULL, {INHERIT, INHERIT, INHERIT}}, "", problem);
 }
 
-/* Another workload keeps only what all of them have. */
-static bool change_workload(Request *request, const char *name, Problem *problem) {
-    if (!name || strcmp(name, request->workload->name) == 0)
-        return true;
-    Request fresh;
-    if (!request_parse(&fresh, (char *[]){(char *)name, NULL}, problem))
-        return false;
-    for (OptionId id = 0; id < OPTION_COUNT; id++)
-        fresh.values[id] = options[id].needs ? fresh.values[id] : request->values[id];
-    *request = fresh;
-    return true;
+Tape *launch(const Launcher *launcher, const Request *request, size_t history_cap,
+             Problem *problem) {
+    Heading heading = {.seed = request->values[OPTION_SEED],
+                       .workers = (unsigned)request->values[OPTION_WORKERS],
+                       .clock = (Clock)request->values[OPTION_CLOCK],
+                       .traced = !request->given[OPTION_NO_TRACE],
+                       .scheduler = (Scheduler)request->values[OPTION_SCHEDULER],
+                       .cpus = platform_cpus(),
+                       .steering = request->steering};
+    Notes notes = {0};
+    Source *run = request->program ? start_program(launcher, request, &heading, &notes, problem)
+                                   : start_workload(launcher->wsviz, request, &heading, problem);
+    if (!run)
+        return NULL;
+    Tape *tape = tape_new(&heading, history_cap);
+    tape->request = memcpy(allocate(1, sizeof *request), request, sizeof *request);
+    tape->notes = notes;
+    tape_connect(tape, run);
+    return tape;
+}
+
+/* A pool of the usual size for one clock takes the usual size for the other. */
+static void apply_choice(Request *request, Change change) {
+    uint64_t *values = request->values;
+    if (workloads[change.workload] != request->workload)
+        request_choose(request, workloads[change.workload]);
+    if (values[OPTION_WORKERS] == default_workers((Clock)values[OPTION_CLOCK]))
+        values[OPTION_WORKERS] = default_workers(change.clock);
+    values[OPTION_SCHEDULER] = change.scheduler;
+    values[OPTION_CLOCK] = change.clock;
 }
 
 static bool apply(Request *request, Change change, Problem *problem) {
-    const uint64_t *values = request->values;
-    const uint64_t threshold = values[OPTION_THRESHOLD];
-    const bool usual_pool = values[OPTION_WORKERS] == default_workers((Clock)values[OPTION_CLOCK]);
-    if (change.steering)
-        request->steering = *change.steering;
-    return change_workload(request, change.workload, problem) &&
-           (!change.scheduler ||
-            request_read(request, OPTION_SCHEDULER, change.scheduler, problem)) &&
-           (!change.clock || request_read(request, OPTION_CLOCK, change.clock, problem)) &&
-           request_set(request, OPTION_WORKERS,
-                       usual_pool && change.clock
-                           ? default_workers((Clock)values[OPTION_CLOCK])
-                           : values[OPTION_WORKERS] + (uint64_t)change.workers,
-                       problem) &&
-           (!change.threshold || request_set(request, OPTION_THRESHOLD,
-                                             change.threshold < 0 ? threshold / 2
-                                             : threshold          ? 2 * threshold
-                                                                  : 1,
-                                             problem));
+    const uint64_t threshold = request->values[OPTION_THRESHOLD];
+    const uint64_t changed = change.threshold < 0 ? threshold / 2 : threshold ? 2 * threshold : 1;
+    request->steering = change.steering ? *change.steering : (Steering){0};
+    if (change.from_menu)
+        apply_choice(request, change);
+    const uint64_t workers = request->values[OPTION_WORKERS] + (uint64_t)change.workers;
+    return request_set(request, OPTION_WORKERS, workers, problem) &&
+           (!change.threshold || request_set(request, OPTION_THRESHOLD, changed, problem));
 }
 
-/* A recording's arguments are anyone's, so they are read as the child reads its own. */
-static Tape *start_again(const void *program, const Heading *like, Change change,
-                         Problem *problem) {
+/* The text may be a stranger's, so it is read as the child's command, which takes only a workload
+ * and the options that shape its run. It must never name a program, as it could after --help. */
+static bool read_arguments(const char *arguments, Request *request, Problem *problem) {
     char line[sizeof WORK_COMMAND + ARGUMENTS_SIZE];
-    snprintf(line, sizeof line, "%s %s", WORK_COMMAND, like->arguments);
+    snprintf(line, sizeof line, "%s %s", WORK_COMMAND, arguments);
+    const bool understood = request_parse_line(request, line, problem);
+    memset(request->texts, 0, sizeof request->texts); /* they point into `line` */
+    request->program = NULL;
+    return understood;
+}
+
+static Tape *start(const Launcher *launcher, const char *arguments, Problem *problem) {
     Request request;
-    return request_parse_line(&request, line, problem) && apply(&request, change, problem)
-               ? launch(program, &request, HISTORY_CAP, problem)
+    const bool understood = read_arguments(arguments, &request, problem);
+    return understood ? launch(launcher, &request, HISTORY_CAP, problem) : NULL;
+}
+
+static Tape *restart(const Launcher *launcher, const Tape *old, Change change, Problem *problem) {
+    Request request = old->request ? *old->request : (Request){0};
+    const bool known = old->request || read_arguments(old->heading.arguments, &request, problem);
+    return known && apply(&request, change, problem)
+               ? launch(launcher, &request, HISTORY_CAP, problem)
                : NULL;
 }
 
-Launcher launcher_of(const char *program) {
-    return (Launcher){start_again, program, workload_name, workload_summary};
+static const char *workload_summary(size_t index) {
+    return workloads[index]->summary;
+}
+
+Launcher launcher_of(const char *wsviz) {
+    return (Launcher){wsviz, NULL, start, restart, workload_name, workload_summary};
 }

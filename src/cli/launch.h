@@ -1,24 +1,22 @@
-/* A built-in run is wsviz running itself. These are the two sides of that. */
+/* Starts the run that a request asks for: the user's program, or wsviz itself on a workload. */
 #ifndef CLI_LAUNCH_H
 #define CLI_LAUNCH_H
 
-#include "cli/options.h"
+#include "cli/table.h"
 #include "ui/app/launcher.h"
 
-/* In the viewer: starts `program`, which is wsviz, on the request's workload. */
-Tape *launch(const char *program, const Request *request, size_t history_cap, Problem *problem);
+Launcher launcher_of(const char *wsviz);
 
-/* What any run's heading has from its options. */
-Heading heading_of(const Request *request);
+/* NULL if it cannot start. For a program, errno then says why. */
+Tape *launch(const Launcher *launcher, const Request *request, size_t history_cap,
+             Problem *problem);
 
-/* The same as launch, for the screens, which start runs of their own. */
-Launcher launcher_of(const char *program);
+/* program.c: its part of that. It completes the heading, and adds any notes. */
+Source *start_program(const Launcher *launcher, const Request *request, Heading *heading,
+                      Notes *notes, Problem *problem);
 
 /* A stream that fills a zeroed array, and leaves it terminated. */
 FILE *writer_of(char *text, size_t size);
-
-/* Writes an option's name and value, after `before`, if the request uses it. */
-void print_option(const Request *request, OptionId id, const char *before, FILE *out);
 
 /* work.c, in the child: runs the workload, and leaves its outcome in the channel. */
 bool work(const Request *request, Problem *problem);

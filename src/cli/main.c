@@ -1,6 +1,5 @@
 #include "base/platform.h"
 #include "cli/commands.h"
-#include "cli/launch.h"
 #include "cli/streams.h"
 
 #include <errno.h>
@@ -9,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static ExitStatus obey(const char *program, const Request *request) {
+static ExitStatus obey(const Launcher *launcher, const Request *request) {
     Problem problem;
     if (request->given[OPTION_HELP]) {
         print_usage(stdout);
@@ -21,21 +20,21 @@ static ExitStatus obey(const char *program, const Request *request) {
     }
     switch (request->command) {
     case COMMAND_RUN:
-        return command_run(program, request);
+        return command_run(launcher, request);
     case COMMAND_WORK:
         return work(request, &problem) ? EXIT_OK : fail(EXIT_USAGE, &problem);
     case COMMAND_COMPARE:
-        return command_compare(program, request);
+        return command_compare(launcher, request);
     case COMMAND_COMPLETION:
         print_completion(stdout);
         return EXIT_OK;
     case COMMAND_LESSON:
-        return command_lesson(program, request);
+        return command_lesson(launcher, request);
     case COMMAND_SHOW:
     case COMMAND_WATCH:
-        return command_show(program, request);
+        return command_show(launcher, request);
     default:
-        return command_on_file(program, request);
+        return command_on_file(launcher, request);
     }
 }
 
@@ -64,7 +63,8 @@ int main(int count, char **arguments) {
         return (int)fail(EXIT_USAGE, &problem);
 
     char *program = checked(platform_program(arguments[0]));
-    ExitStatus status = obey(program, &request);
+    const Launcher launcher = launcher_of(program);
+    ExitStatus status = obey(&launcher, &request);
     free(program);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         complain(&problem, "cannot write the output: %s", strerror(errno));

@@ -9,38 +9,34 @@
 #include <strings.h>
 
 /* Finds the option that an argument names, and any value that is part of the argument. */
-static int find_option(const char *argument, const char **value, Problem *problem) {
+static bool find_option(const char *argument, OptionId *id, const char **value, Problem *problem) {
     const bool is_long = argument[1] == '-';
     const char *name = argument + 1 + is_long;
     const Phrase typed = phrase("%.*s", (int)strcspn(name, "="), name);
     const char *equals = strchr(name, '=');
     *value = equals ? equals + 1 : NULL;
-    const int named = find_name(typed.text, option_name);
-    if (named >= 0)
-        return named;
-    for (int id = 0; !is_long && id < OPTION_COUNT; id++) {
-        if (options[id].letter == *name && (options[id].value || !name[1])) {
+    *id = option_named(typed.text);
+    for (OptionId other = 0; !is_long && *id == OPTION_COUNT && other < OPTION_COUNT; other++) {
+        if (option_at(other).letter == *name && (option_at(other).value || !name[1])) {
+            *id = other;
             *value = name[1] ? name + 1 + (name[1] == '=') : NULL;
-            return id;
         }
     }
+    if (*id < OPTION_COUNT)
+        return true;
     const char *near = nearest_name(typed.text, option_name);
-    if (near)
-        complain(problem, "there is no option %.60s; did you mean --%s?", argument, near);
-    else
-        complain(problem, "there is no option %.60s; wsviz --help lists them", argument);
-    return -1;
+    return near ? complain(problem, "there is no option %.60s; did you mean --%s?", argument, near)
+                : complain(problem, "there is no option %.60s; wsviz --help lists them", argument);
 }
 
-static bool take_lesson(Request *request, const char *word, Problem *problem) {
-    if (request->lesson >= 0)
-        return complain(problem, "'%.60s' is one word too many", word);
-    request->lesson = find_name(word, lesson_name);
-    const char *near = nearest_name(word, lesson_name);
-    if (request->lesson < 0 && near)
-        return complain(problem, "there is no lesson '%.60s'; did you mean %s?", word, near);
-    return request->lesson >= 0 || complain(problem, "there is no lesson '%.60s'; try %s", word,
-                                            list_names(lesson_name).text);
+/* Suggests the nearest of `names`, or else of `others`, or else lists `names`. */
+static bool refuse_word(const char *what, const char *word, NameOf names, NameOf others,
+                        Problem *problem) {
+    const char *near = nearest_name(word, names);
+    near = near || !others ? near : nearest_name(word, others);
+    return near ? complain(problem, "there is no %s '%.60s'; did you mean %s?", what, word, near)
+                : complain(problem, "there is no %s '%.60s'; try %s", what, word,
+                           list_names(names).text);
 }
 
 static bool take_word(Request *request, const char *word, Problem *problem) {
@@ -51,7 +47,10 @@ static bool take_word(Request *request, const char *word, Problem *problem) {
             return complain(problem, "'%.60s' is one file too many", word);
         request->file = word;
     } else if (request->command == COMMAND_LESSON) {
-        return take_lesson(request, word, problem);
+        if (request->lesson >= 0)
+            return complain(problem, "'%.60s' is one word too many", word);
+        request->lesson = find_name(word, lesson_name);
+        return request->lesson >= 0 || refuse_word("lesson", word, lesson_name, NULL, problem);
     } else if (strcasecmp(word, "help") == 0) {
         request->given[OPTION_HELP] = true;
     } else if (command >= 0 && request->command == COMMAND_SHOW) {
@@ -66,19 +65,12 @@ static bool take_word(Request *request, const char *word, Problem *problem) {
     } else if (strstr(word, ".wst")) {
         return complain(problem, "to replay a recording, use: wsviz open %s", word);
     } else {
-        const char *near = nearest_name(word, workload_name);
-        near = near ? near : nearest_name(word, command_name);
-        if (near)
-            return complain(problem, "there is no workload or command '%.60s'; did you mean %s?",
-                            word, near);
-        return complain(problem, "there is no workload or command '%.60s'; try %s", word,
-                        list_names(workload_name).text);
+        return refuse_word("workload or command", word, workload_name, command_name, problem);
     }
     return true;
 }
 
 static bool scan(Request *request, char *const *arguments, Problem *problem) {
-    const char **texts = request->texts;
     while (*arguments) {
         const char *argument = *arguments++;
         const bool ends_options = strcmp(argument, "--") == 0;
@@ -95,30 +87,29 @@ static bool scan(Request *request, char *const *arguments, Problem *problem) {
             continue;
         }
         const char *value = NULL;
-        const int id = find_option(argument, &value, problem);
-        if (id < 0)
+        OptionId id = OPTION_COUNT;
+        if (!find_option(argument, &id, &value, problem))
             return false;
-        const Option *option = &options[id];
-        if (value && !option->value)
-            return complain(problem, "--%s takes no value", option->name);
-        if (!value && option->value && (!*arguments || strncmp(*arguments, "--", 2) == 0))
-            return complain(problem, "--%s needs a value", option->name);
+        const Option option = option_at(id);
+        if (value && !option.value)
+            return complain(problem, "--%s takes no value", option.name);
+        if (!value && option.value && (!*arguments || strncmp(*arguments, "--", 2) == 0))
+            return complain(problem, "--%s needs a value", option.name);
         if (id == OPTION_VARY && request->given[id])
             return complain(problem, "only one option can vary at a time");
-        texts[id] = value || !option->value ? value : *arguments++;
+        request->texts[id] = value || !option.value ? value : *arguments++;
         request->given[id] = true;
     }
     return true;
 }
 
-static void fill_defaults(Request *request) {
-    uint64_t *values = request->values;
-    values[OPTION_SIZE] = request->workload->default_size;
-    values[OPTION_THRESHOLD] = request->workload->default_threshold;
-    values[OPTION_FAIL_AT] = NEVER;
-    values[OPTION_CLOCK] =
-        request->command == COMMAND_RUN || request->program ? CLOCK_REAL : CLOCK_PACED;
-    values[OPTION_SEED] = 1;
+void request_choose(Request *request, const Workload *workload) {
+    request->workload = workload;
+    request->values[OPTION_SIZE] = workload->default_size;
+    request->values[OPTION_THRESHOLD] = workload->default_threshold;
+    for (OptionId id = OPTION_OWN; option_at(id).own; id++)
+        request->values[id] = option_at(id).own->preset;
+    request->has_list = false;
 }
 
 static bool check_program(const Request *request, Problem *problem) {
@@ -132,9 +123,9 @@ static bool check_program(const Request *request, Problem *problem) {
         return complain(problem, "choose either the workload %s or a program",
                         request->workload->name);
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
-        if (request->given[id] && (options[id].needs || id == OPTION_SCHEDULER))
+        if (request->given[id] && (option_at(id).of_workload || id == OPTION_SCHEDULER))
             return complain(problem, "--%s does not go with a program, which chooses its own",
-                            options[id].name);
+                            option_at(id).name);
     }
     return true;
 }
@@ -176,25 +167,25 @@ static bool read_steer(Request *request, Problem *problem) {
 }
 
 bool request_parse(Request *request, char *const *arguments, Problem *problem) {
-    const char *const *texts = request->texts;
     *request = (Request){.command = COMMAND_SHOW, .lesson = -1, .columns = 80, .rows = 24};
     if (!scan(request, arguments, problem) || !check_whole(request, problem))
         return false;
-    if (!request->workload)
-        request->workload = workloads[0];
-    fill_defaults(request);
+    request_choose(request, request->workload ? request->workload : workloads[0]);
+    request->values[OPTION_CLOCK] =
+        request->command == COMMAND_RUN || request->program ? CLOCK_REAL : CLOCK_PACED;
+    request->values[OPTION_SEED] = 1;
 
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
-        if (request->given[id] && !((unsigned)options[id].commands >> request->command & 1))
-            return complain(problem, "--%s does not go with %s", options[id].name,
+        if (request->given[id] && !((unsigned)option_at(id).commands >> request->command & 1))
+            return complain(problem, "--%s does not go with %s", option_at(id).name,
                             request->command == COMMAND_SHOW ? "the dashboard"
                                                              : commands[request->command].name);
-        if (texts[id] && !request_read(request, id, texts[id], problem))
+        if (request->texts[id] && !request_read(request, id, request->texts[id], problem))
             return false;
     }
     if (!request->given[OPTION_WORKERS])
         request->values[OPTION_WORKERS] = default_workers((Clock)request->values[OPTION_CLOCK]);
-    return !texts[OPTION_STEER] || read_steer(request, problem);
+    return !request->texts[OPTION_STEER] || read_steer(request, problem);
 }
 
 bool request_parse_line(Request *request, char *line, Problem *problem) {

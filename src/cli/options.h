@@ -24,15 +24,14 @@ typedef enum {
     COMMAND_COMPLETION, /* for the build */
 } Command;
 
+enum { OWN_OPTION_IDS = 24 }; /* for the options of all the workloads together */
+
 typedef enum {
     OPTION_WORKERS,
     OPTION_SIZE,
     OPTION_THRESHOLD,
-    OPTION_ORDER,
-    OPTION_FAIL_AT,
-    OPTION_TREE,
-    OPTION_COSTS,
-    OPTION_SCHEDULER,
+    OPTION_OWN, /* the first of those that workloads declare, in the catalogue's order */
+    OPTION_SCHEDULER = OPTION_OWN + OWN_OPTION_IDS,
     OPTION_CLOCK,
     OPTION_SEED,
     OPTION_STEER,
@@ -60,13 +59,14 @@ typedef enum { FORMAT_CSV, FORMAT_PERFETTO } Format;
 enum { LONGEST_LIST = 256 };
 
 /* What the user asked for, with the defaults filled in. */
-typedef struct {
+typedef struct Request {
     Command command;
     const Workload *workload;
     bool given[OPTION_COUNT];
     uint64_t values[OPTION_COUNT];   /* a number, or the index of a name */
-    uint64_t costs[LONGEST_LIST];    /* as many as the size, if they were listed */
     const char *texts[OPTION_COUNT]; /* as typed */
+    bool has_list; /* an option of the workload was given as many numbers as the size */
+    uint64_t list[LONGEST_LIST];
     Steering steering;
     char *const *program; /* the user's, with its arguments; or NULL */
     const char *file;
@@ -77,39 +77,32 @@ typedef struct {
 /* False on bad usage. `arguments` ends with NULL, and does not start with the program. */
 bool request_parse(Request *request, char *const *arguments, Problem *problem);
 
-/* Sets a number, if it is in range for the option and the workload. */
-bool request_set(Request *request, OptionId id, uint64_t value, Problem *problem);
+/* The same, from arguments separated by spaces, which it splits. */
+bool request_parse_line(Request *request, char *line, Problem *problem);
+
+/* Sets the workload, and gives its size, threshold and own options their defaults. */
+void request_choose(Request *request, const Workload *workload);
 
 unsigned default_workers(Clock clock);
+
+/* ---- values.c ---- */
+
+/* Sets a number, if it is in range for the option and the workload. */
+bool request_set(Request *request, OptionId id, uint64_t value, Problem *problem);
 
 /* Sets an option from its value as typed. */
 bool request_read(Request *request, OptionId id, const char *text, Problem *problem);
 
-/* The options that can vary, and then NULL. */
-const char *variable_name(size_t index);
-
-/* Which option --vary names, and its list of values. */
-bool request_varied(const Request *request, OptionId *id, const char **list, Problem *problem);
-
 /* Takes the next value of a list that commas separate. */
 bool next_in_list(const char **rest, bool first, Phrase *item, Problem *problem);
-
-/* Whether its values are names rather than numbers. */
-bool option_is_named(OptionId id);
-
-/* An option's name, or NULL past the last. */
-const char *option_name(size_t id);
-
-/* Whether the option has a say in what the request's run does. */
-bool request_uses(const Request *request, OptionId id);
 
 /* Writes an option's value as it could be typed, with no spaces. */
 void request_print(const Request *request, OptionId id, FILE *out);
 
-/* The same as request_parse, from arguments separated by spaces, which it splits. */
-bool request_parse_line(Request *request, char *line, Problem *problem);
+/* Writes `before`, the option's name and its value, if it has a say in what the run does. */
+void print_option(const Request *request, OptionId id, const char *before, FILE *out);
 
-void print_usage(FILE *out);
-void print_completion(FILE *out);
+/* What the workload is given. It points into the request. */
+Parameters request_parameters(const Request *request);
 
 #endif

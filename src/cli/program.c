@@ -1,10 +1,9 @@
-#include "cli/program.h"
-
-#include "base/platform.h"
+/* The user's own program, as a run. */
 #include "cli/environment.h"
 #include "cli/executable.h"
 #include "cli/launch.h"
 #include "cli/streams.h"
+#include "trace/run.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -36,62 +35,41 @@ static void print_word(const char *word, FILE *out) {
     fputs(bare ? "" : "'", out);
 }
 
-static void describe(const Request *request, const Steering *steering, Heading *heading) {
-    *heading = heading_of(request);
+static void describe(const Request *request, Heading *heading) {
     heading->is_program = true;
     heading->workers = request->given[OPTION_WORKERS] ? heading->workers : 0;
-    heading->steering = steering ? *steering : (Steering){0};
     FILE *out = writer_of(heading->arguments, sizeof heading->arguments);
     for (char *const *word = request->program; *word; word++) {
         fputs(word == request->program ? "" : " ", out);
         print_word(*word, out);
     }
     fclose(out);
-    snprintf(heading->title, sizeof heading->title, "%.*s", (int)sizeof heading->title - 1,
-             heading->arguments);
+    memcpy(heading->title, heading->arguments, sizeof heading->title - 1);
 }
 
-Tape *program_start(const Program *program, const Steering *steering, size_t history_cap,
-                    Problem *problem) {
-    const Request *request = program->request;
-    Heading heading;
-    describe(request, steering, &heading);
-    const Linking linking = executable_linking(request->program[0], program->wsviz);
-    Environment environment = {0};
-    Notes notes = {0};
-    if (heading.workers)
-        environment_add_workers(&environment, heading.workers);
-    if (heading.traced && linking != LINKING_FOREIGN)
-        environment_add_adapters(&environment, program->wsviz, &notes);
+Source *start_program(const Launcher *launcher, const Request *request, Heading *heading,
+                      Notes *notes, Problem *problem) {
+    Output *output = launcher->output;
+    describe(request, heading);
+    const Linking linking = executable_linking(request->program[0], launcher->wsviz);
+    const bool adapts = heading->traced && linking != LINKING_FOREIGN;
+    Environment environment =
+        environment_for(heading->workers, adapts ? launcher->wsviz : NULL, notes);
 
-    Recipe recipe = {
-        request->program, environment.items, {INHERIT, INHERIT, INHERIT}, program->output};
-    if (program->output && isatty(STDIN_FILENO))
+    Recipe recipe = {request->program, environment.items, {INHERIT, INHERIT, INHERIT}, output};
+    if (output && isatty(STDIN_FILENO))
         recipe.streams[STDIN_FILENO] = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    for (int stream = STDOUT_FILENO; program->output && stream <= STDERR_FILENO; stream++) {
+    for (int stream = STDOUT_FILENO; output && stream <= STDERR_FILENO; stream++) {
         if (!stream_is_closed(stream))
-            recipe.streams[stream] = output_stream(program->output, stream);
+            recipe.streams[stream] = output_stream(output, stream);
     }
     if (request->given[OPTION_JSON])
         recipe.streams[STDOUT_FILENO] = STDERR_FILENO;
-    Tape *tape = tape_start(&heading, &recipe, history_cap, problem);
+    Source *run = run_start(heading, &recipe, notes->count ? "" : if_unseen[linking], problem);
     const int cause = errno;
-    if (tape) {
-        tape->notes = notes;
-        tape->if_unseen = notes.count ? "" : if_unseen[linking];
-    }
+    heading->workers = 0; /* only its events can tell how many it has */
     close(recipe.streams[STDIN_FILENO]);
     environment_free(&environment);
     errno = cause;
-    return tape;
-}
-
-static Tape *start_again(const void *program, const Heading *heading, Change change,
-                         Problem *problem) {
-    (void)heading;
-    return program_start(program, change.steering, HISTORY_CAP, problem);
-}
-
-Launcher program_launcher(const Program *program) {
-    return (Launcher){start_again, program, .runs_programs = true};
+    return run;
 }

@@ -1,6 +1,7 @@
 #include "cli/streams.h"
 
 #include "report/report.h"
+#include "trace/child.h"
 #include "ui/terminal/theme.h"
 
 #include <errno.h>
@@ -11,7 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Each is opened in the direction that it is not used in. open takes the lowest free number. */
+/* open takes the lowest free number, which is the closed stream's. It is opened in the wrong
+ * direction, so that using it still fails. */
 void reserve_closed_streams(void) {
     for (int stream = 0; stream < STREAMS; stream++) {
         if (fcntl(stream, F_GETFD) < 0)
@@ -19,7 +21,7 @@ void reserve_closed_streams(void) {
     }
 }
 
-/* No descriptor that came through an exec is close-on-exec. */
+/* Only a reserved stream is close-on-exec, since the others came through an exec. */
 bool stream_is_closed(int stream) {
     return fcntl(stream, F_GETFD) != 0;
 }

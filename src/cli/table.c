@@ -3,57 +3,30 @@
 #include "ui/playback/playback.h"
 #include "ui/views/scene.h"
 
-static const char *order_name(size_t index) {
-    static const char *const names[ORDER_COUNT + 1] = {
-        [ORDER_BOTH] = "both", [ORDER_ONE] = "one", [ORDER_SERIAL] = "serial"};
-    return names[index];
-}
-
-static const char *tree_name(size_t index) {
-    static const char *const names[TREE_COUNT + 1] = {[TREE_SMALL] = "small",
-                                                      [TREE_TINY] = "tiny",
-                                                      [TREE_T1] = "T1",
-                                                      [TREE_T3] = "T3",
-                                                      [TREE_T3L] = "T3L"};
-    return names[index];
-}
-
-static const char *costs_name(size_t index) {
-    static const char *const names[] = {[COSTS_EVEN] = "even", [COSTS_SKEWED] = "skewed", NULL};
-    return names[index];
-}
+#include <strings.h>
 
 static const char *format_name(size_t index) {
-    static const char *const names[] = {[FORMAT_CSV] = "csv", [FORMAT_PERFETTO] = "perfetto", NULL};
-    return names[index];
+    return (const char *[]){[FORMAT_CSV] = "csv", [FORMAT_PERFETTO] = "perfetto", NULL}[index];
 }
 
 static const char *view_name(size_t index) {
     return index < VIEW_COUNT ? views[index]->name : NULL;
 }
 
-const Option options[OPTION_COUNT] = {
+static const Option common[OPTION_COUNT] = {
     [OPTION_WORKERS] = {"workers", "N", "1 to 256; default 6 if paced, the usable CPUs if real",
-                        FOR_RUNS, 'w', .least = 1, .most = MAX_WORKERS},
-    [OPTION_SIZE] = {"size", "N", "how much work there is", FOR_RUNS, 'n', HAS_SIZE,
-                     .most = UINT64_MAX},
+                        FOR_RUNS, 'w', .least = 1, .most = MAX_WORKERS, .can_vary = true},
+    [OPTION_SIZE] = {"size", "N", "how much work there is", FOR_RUNS, 'n', .most = UINT64_MAX,
+                     .can_vary = true, .of_workload = true},
     [OPTION_THRESHOLD] = {"threshold", "N", "how small a task must be not to fork", FOR_RUNS, 't',
-                          HAS_THRESHOLD, .most = INT64_MAX},
-    [OPTION_ORDER] = {"order", "NAME", "sum: fork both halves, or one, or join at once: serial",
-                      FOR_RUNS, .needs = HAS_ORDER, .names = order_name},
-    [OPTION_FAIL_AT] = {"fail-at", "N", "sum: the leaf that holds N fails", FOR_RUNS,
-                        .needs = HAS_FAIL_AT, .most = UINT64_MAX},
-    [OPTION_TREE] = {"tree", "NAME", "uts: small, tiny, T1, T3 or T3L", FOR_RUNS, .needs = HAS_TREE,
-                     .names = tree_name},
-    [OPTION_COSTS] = {"costs", "COSTS", "batch: even, skewed, or a list such as 8,1,1,1", FOR_RUNS,
-                      .needs = HAS_COSTS, .names = costs_name},
+                          .most = INT64_MAX, .can_vary = true, .of_workload = true},
     [OPTION_SCHEDULER] = {"scheduler", "NAME",
                           "steal, fifo, shared (one queue) or static (no steals)", FOR_RUNS,
-                          .names = scheduler_name},
+                          .names = scheduler_name, .can_vary = true},
     [OPTION_CLOCK] = {"clock", "NAME", "paced (model time, repeatable) or real (for run, watch)",
                       FOR_RUNS, .names = clock_name},
     [OPTION_SEED] = {"seed", "N", "picks victims and breaks ties; default 1", FOR_RUNS,
-                     .most = UINT64_MAX},
+                     .most = UINT64_MAX, .can_vary = true},
     [OPTION_STEER] = {"steer", "CHOICES",
                       "paced: who moves after which event, as in 12:W1,15:W2:W0",
                       FOR_SHOW | FOR_RUN},
@@ -70,8 +43,7 @@ const Option options[OPTION_COUNT] = {
                      FOR_FRAME, .names = view_name},
     [OPTION_GEOMETRY] = {"geometry", "WxH", "with frame: columns by rows; default 80x24",
                          FOR_FRAME},
-    [OPTION_VARY] = {"vary", "OPTION=A,B", "workers, size, threshold, scheduler, seed or order",
-                     FOR_COMPARE},
+    [OPTION_VARY] = {"vary", "OPTION=A,B", "" /* the variables */, FOR_COMPARE},
     [OPTION_CSV] = {"csv", NULL, "with compare: print the table as CSV", FOR_COMPARE},
     [OPTION_JSON] = {"json", NULL, "print the report as JSON",
                      FOR_SHOW | FOR_RUN | FOR_COMPARE | FOR_OPEN | FOR_REPORT},
@@ -98,16 +70,63 @@ const CommandInfo commands[] = {
     [COMMAND_COMPLETION] = {"(completion)", NULL, NULL},
 };
 
-const char *option_name(size_t id) {
-    return id < OPTION_COUNT ? options[id].name : NULL;
+Option option_at(OptionId id) {
+    OptionId next = OPTION_OWN;
+    for (size_t w = 0; !common[id].name && workloads[w]; w++) {
+        const OwnOption *first = workloads[w]->options;
+        for (const OwnOption *own = first; own < first + MAX_OWN_OPTIONS && own->name; own++) {
+            if (next++ == id)
+                return (Option){own->name,
+                                own->value,
+                                own->help,
+                                FOR_RUNS,
+                                .names = own->names,
+                                .most = UINT64_MAX,
+                                .can_vary = own->can_vary,
+                                .of_workload = true,
+                                .owner = workloads[w],
+                                .own = own};
+        }
+    }
+    return common[id];
+}
+
+OptionId option_named(const char *name) {
+    OptionId id = 0;
+    while (id < OPTION_COUNT && (!option_at(id).name || strcasecmp(name, option_at(id).name) != 0))
+        id++;
+    return id;
+}
+
+bool workload_has(const Workload *workload, OptionId id) {
+    if (id == OPTION_SIZE || id == OPTION_THRESHOLD)
+        return id == OPTION_SIZE ? workload->default_size : workload->default_threshold;
+    return common[id].name || option_at(id).owner == workload;
+}
+
+const char *option_name(size_t index) {
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        if (option_at(id).name && index-- == 0)
+            return option_at(id).name;
+    }
+    return NULL;
+}
+
+/* The common ones come first, and then the workloads' own. */
+const char *variable_name(size_t index) {
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        if (common[id].can_vary && index-- == 0)
+            return common[id].name;
+    }
+    for (OptionId id = OPTION_OWN; option_at(id).own; id++) {
+        if (option_at(id).can_vary && index-- == 0)
+            return option_at(id).name;
+    }
+    return NULL;
 }
 
 const char *workload_name(size_t index) {
     return workloads[index] ? workloads[index]->name : NULL;
-}
-
-const char *workload_summary(size_t index) {
-    return workloads[index]->summary;
 }
 
 const char *command_name(size_t index) {
@@ -116,21 +135,26 @@ const char *command_name(size_t index) {
 
 void print_usage(FILE *out) {
     fputs("wsviz shows work stealing as it happens.\n\nUsage:\n", out);
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        const Phrase usage = phrase("wsviz %s%s%s", commands[i].name, i ? " " : "",
-                                    commands[i].usage ? commands[i].usage : "");
-        if (commands[i].usage)
-            fprintf(out, "  %-38s%s\n", usage.text, commands[i].help);
+    for (const CommandInfo *command = commands; command->usage; command++) {
+        const char *space = *command->name ? " " : "";
+        fprintf(out, "  %-38s%s\n",
+                phrase("wsviz %s%s%s", command->name, space, command->usage).text, command->help);
     }
     fprintf(out, "  %-38s%s\n", "wsviz run [OPTION...] -- PROGRAM", "report on your own program");
     fputs("\nWorkloads:\n", out);
     for (size_t i = 0; workloads[i]; i++)
         fprintf(out, "  %-8s%s\n", workloads[i]->name, workloads[i]->summary);
     fputs("\nOptions:\n", out);
-    for (const Option *option = options; option->help; option++) {
-        const Phrase letter = option->letter ? phrase("-%c,", option->letter) : phrase("%s", "");
-        const Phrase usage = phrase("--%s %s", option->name, option->value ? option->value : "");
-        fprintf(out, "  %-4s%-18s%s\n", letter.text, usage.text, option->help);
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        const Option option = option_at(id);
+        if (!option.help)
+            continue;
+        const Phrase letter = option.letter ? phrase("-%c,", option.letter) : phrase("%s", "");
+        const Phrase usage = phrase("--%s %s", option.name, option.value ? option.value : "");
+        const Phrase help = option.owner        ? phrase("%s: %s", option.owner->name, option.help)
+                            : id == OPTION_VARY ? list_names(variable_name)
+                                                : phrase("%s", option.help);
+        fprintf(out, "  %-4s%-18s%s\n", letter.text, usage.text, help.text);
     }
     fputs("\nNumbers can be written 100000000, 100_000_000, 100,000,000, 1e8 or 100M.\n"
           "In the dashboard, ? lists the keys. The manual is wsviz(1).\n",

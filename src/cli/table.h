@@ -1,4 +1,5 @@
-/* Every command and option, once. Parsing and the help are both made from these. */
+/* Every command and option, once, with the workloads' own options among them. Parsing, the help and
+ * the completion are made from these. */
 #ifndef CLI_TABLE_H
 #define CLI_TABLE_H
 
@@ -24,23 +25,36 @@ typedef struct {
     const char *help;
     Commands commands;
     char letter;
-    Has needs;            /* of the workload */
     NameOf names;         /* if the value is a name */
     uint64_t least, most; /* if it is a number; with neither, it is any text */
     const char *zero;     /* a word that stands for 0 */
+    bool can_vary;
+    bool of_workload;      /* so only some workloads have it, and no program does */
+    const Workload *owner; /* the workload that declares it, or NULL */
+    const OwnOption *own;  /* that declaration */
 } Option;
 
 typedef struct {
     const char *name, *usage, *help;
 } CommandInfo;
 
-extern const Option options[OPTION_COUNT];
 extern const CommandInfo commands[];
 
-const char *workload_name(size_t index);
-const char *workload_summary(size_t index);
+/* All zero for an id that no workload has taken. */
+Option option_at(OptionId id);
 
-/* From the first command that has a name. */
+/* OPTION_COUNT if there is none. */
+OptionId option_named(const char *name);
+
+bool workload_has(const Workload *workload, OptionId id);
+
+/* Each is a NameOf. Variables are the options that can vary. Commands start after COMMAND_SHOW. */
+const char *option_name(size_t index);
+const char *variable_name(size_t index);
 const char *command_name(size_t index);
+const char *workload_name(size_t index);
+
+void print_usage(FILE *out);
+void print_completion(FILE *out);
 
 #endif

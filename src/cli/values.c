@@ -1,6 +1,4 @@
 /* An option's value: reading it, checking it and writing it back. */
-#include "cli/options.h"
-
 #include "cli/table.h"
 
 #include <string.h>
@@ -8,45 +6,52 @@
 
 enum { LARGEST_FRAME = 1000 };
 
+static bool check_workload_has(const Request *request, OptionId id, Problem *problem) {
+    return workload_has(request->workload, id) ||
+           complain(problem, "%s has no --%s", request->workload->name, option_at(id).name);
+}
+
+static bool takes_list(Option option) {
+    return option.own && option.own->list_of;
+}
+
 bool request_set(Request *request, OptionId id, uint64_t value, Problem *problem) {
-    const Option *option = &options[id];
+    const Option option = option_at(id);
     const Workload *workload = request->workload;
-    if (option->needs && !(workload->has & option->needs))
-        return complain(problem, "%s has no --%s", workload->name, option->name);
+    const uint64_t size = request->values[OPTION_SIZE];
+    if (!check_workload_has(request, id, problem))
+        return false;
     if (id == OPTION_SIZE && value > workload->largest_size)
         return complain(problem, "--size of %s can be at most %s: past that, %s", workload->name,
                         with_commas(workload->largest_size).text, workload->past_largest);
-    if (id == OPTION_FAIL_AT && value > request->values[OPTION_SIZE])
-        return complain(problem, "--fail-at %s is not in 0..%s, so no leaf holds it",
-                        with_commas(value).text, with_commas(request->values[OPTION_SIZE]).text);
-    if (value < option->least || value > option->most)
-        return complain(problem, "--%s must be from %s to %s, not %s", option->name,
-                        with_commas(option->least).text, with_commas(option->most).text,
+    if (option.own && option.own->past_size && value > size)
+        return complain(problem, "--%s %s is not in 0..%s, so %s", option.name,
+                        with_commas(value).text, with_commas(size).text, option.own->past_size);
+    if (value < option.least || value > option.most)
+        return complain(problem, "--%s must be from %s to %s, not %s", option.name,
+                        with_commas(option.least).text, with_commas(option.most).text,
                         with_commas(value).text);
     request->values[id] = value;
     return true;
 }
 
-static bool read_name(Request *request, OptionId id, const char *text, Problem *problem) {
-    const Option *option = &options[id];
-    const int index = find_name(text, option->names);
-    const char *near = nearest_name(text, option->names);
+static bool read_name(Option option, const char *text, uint64_t *value, Problem *problem) {
+    const int index = find_name(text, option.names);
+    const char *near = nearest_name(text, option.names);
     if (index < 0 && near)
-        return complain(problem, "--%s cannot be '%s'; did you mean %s?", option->name, text, near);
+        return complain(problem, "--%s cannot be '%s'; did you mean %s?", option.name, text, near);
     if (index < 0)
-        return complain(
-            problem, "--%s must be %s, not '%s'", option->name,
-            phrase("%s%s", list_names(option->names).text, id == OPTION_COSTS ? ", or a list" : "")
-                .text,
-            text);
-    request->values[id] = (uint64_t)index;
+        return complain(problem, "--%s must be %s%s, not '%s'", option.name,
+                        list_names(option.names).text, takes_list(option) ? ", or a list" : "",
+                        text);
+    *value = (uint64_t)index;
     return true;
 }
 
-static bool read_figure(OptionId id, const char *text, uint64_t *number, Problem *problem) {
+static bool read_whole(const char *name, const char *text, uint64_t *number, Problem *problem) {
     const NumberReading reading = read_whole_number(text, number);
     return reading == NUMBER_OK ||
-           complain(problem, "--%s: '%.60s' %s", options[id].name, text, number_faults[reading]);
+           complain(problem, "--%s: '%.60s' %s", name, text, number_faults[reading]);
 }
 
 bool next_in_list(const char **rest, bool first, Phrase *item, Problem *problem) {
@@ -62,57 +67,26 @@ bool next_in_list(const char **rest, bool first, Phrase *item, Problem *problem)
                     "in a list, commas separate the values, so write 1000 or 1k, not 1,000");
 }
 
-static const OptionId variables[] = {OPTION_WORKERS,   OPTION_SIZE, OPTION_THRESHOLD,
-                                     OPTION_SCHEDULER, OPTION_SEED, OPTION_ORDER};
-
-const char *variable_name(size_t index) {
-    return index < COUNT_OF(variables) ? options[variables[index]].name : NULL;
-}
-
-bool request_varied(const Request *request, OptionId *id, const char **list, Problem *problem) {
-    const char *text = request->texts[OPTION_VARY];
-    const size_t length = strcspn(text, "=");
-    const Phrase name = phrase("%.*s", (int)length, text);
-    const int index = find_name(name.text, variable_name);
-    const char *near = nearest_name(name.text, variable_name);
-    if (index < 0 && near)
-        return complain(problem, "--vary cannot vary '%.60s'; did you mean %s?", name.text, near);
-    if (index < 0)
-        return complain(problem, "--vary can vary %s, not '%.60s'", list_names(variable_name).text,
-                        name.text);
-    *id = variables[index];
-    *list = text + length + (text[length] == '=');
-    if (*id == OPTION_SIZE &&
-        (request->values[OPTION_COSTS] == COSTS_LISTED || request->given[OPTION_FAIL_AT]))
-        return complain(problem, "the size cannot vary with --fail-at or a list of --costs");
-    return !request->given[*id] ||
-           complain(problem, "--%s is both set and varied", options[*id].name);
-}
-
-bool option_is_named(OptionId id) {
-    return options[id].names;
-}
-
 /* The list sets the size. */
-static bool read_costs(Request *request, const char *text, Problem *problem) {
+static bool read_list(Request *request, const OwnOption *own, const char *text, Problem *problem) {
     uint64_t count = 0;
     for (const char *rest = text; *rest;) {
         Phrase item;
         if (count == LONGEST_LIST)
-            return complain(problem, "--costs can list at most %d jobs", LONGEST_LIST);
-        if (!next_in_list(&rest, count == 0, &item, problem))
+            return complain(problem, "--%s can list at most %s", own->name,
+                            count_of(count, own->list_for).text);
+        if (!next_in_list(&rest, count == 0, &item, problem) ||
+            !read_whole(own->name, item.text, &request->list[count], problem))
             return false;
-        if (!read_figure(OPTION_COSTS, item.text, &request->costs[count], problem))
-            return false;
-        if (!request->costs[count++])
-            return complain(problem, "--costs: each cost must be at least 1");
+        if (!request->list[count++])
+            return complain(problem, "--%s: each %s must be at least 1", own->name, own->list_of);
     }
     if (request->given[OPTION_SIZE] && request->values[OPTION_SIZE] != count)
-        return complain(problem, "--costs lists %s, but --size is %s", count_of(count, "job").text,
+        return complain(problem, "--%s lists %s, but --size is %s", own->name,
+                        count_of(count, own->list_for).text,
                         with_commas(request->values[OPTION_SIZE]).text);
     request->values[OPTION_SIZE] = count;
-    request->values[OPTION_COSTS] = COSTS_LISTED;
-
+    request->has_list = true;
     return true;
 }
 
@@ -132,37 +106,53 @@ static bool read_geometry(Request *request, const char *text, Problem *problem) 
 }
 
 bool request_read(Request *request, OptionId id, const char *text, Problem *problem) {
-    const Option *option = &options[id];
-    if (option->needs && !(request->workload->has & option->needs))
-        return request_set(request, id, 0, problem);
-    if (id == OPTION_COSTS && strpbrk(text, "0123456789"))
-        return read_costs(request, text, problem);
+    const Option option = option_at(id);
+    if (!check_workload_has(request, id, problem))
+        return false;
+    if (takes_list(option) && strpbrk(text, "0123456789"))
+        return read_list(request, option.own, text, problem);
     if (id == OPTION_GEOMETRY)
         return read_geometry(request, text, problem);
-    if (option->names)
-        return read_name(request, id, text, problem);
-    if (!option->most)
-        return *text || complain(problem, "--%s needs a value", option->name);
-    if (option->zero && strcasecmp(text, option->zero) == 0)
+    if (option.names)
+        return read_name(option, text, &request->values[id], problem);
+    if (!option.most)
+        return *text || complain(problem, "--%s needs a value", option.name);
+    if (option.zero && strcasecmp(text, option.zero) == 0)
         return true;
     uint64_t number = 0;
-    return read_figure(id, text, &number, problem) && request_set(request, id, number, problem);
-}
-
-bool request_uses(const Request *request, OptionId id) {
-    const Option *option = &options[id];
-    return option->commands == FOR_RUNS &&
-           (!option->needs || request->workload->has & option->needs) &&
-           (id != OPTION_FAIL_AT || request->given[id]);
+    return read_whole(option.name, text, &number, problem) &&
+           request_set(request, id, number, problem);
 }
 
 void request_print(const Request *request, OptionId id, FILE *out) {
-    if (id == OPTION_COSTS && request->values[id] == COSTS_LISTED) {
+    const Option option = option_at(id);
+    const uint64_t value = request->values[id];
+    if (takes_list(option) && request->has_list) {
         for (uint64_t i = 0; i < request->values[OPTION_SIZE]; i++)
-            fprintf(out, "%s%llu", i ? "," : "", (unsigned long long)request->costs[i]);
+            fprintf(out, "%s%llu", i ? "," : "", (unsigned long long)request->list[i]);
     } else {
-        fputs(options[id].names ? options[id].names(request->values[id])
-                                : with_commas(request->values[id]).text,
-              out);
+        fputs(option.names ? option.names(value) : with_commas(value).text, out);
     }
+}
+
+void print_option(const Request *request, OptionId id, const char *before, FILE *out) {
+    const Option option = option_at(id);
+    const bool is_unset = option.own && option.own->preset == NEVER && request->values[id] == NEVER;
+    if (option.commands != FOR_RUNS || !workload_has(request->workload, id) || is_unset)
+        return;
+    fprintf(out, "%s%s ", before, option.name);
+    request_print(request, id, out);
+}
+
+Parameters request_parameters(const Request *request) {
+    const uint64_t *values = request->values;
+    const uint64_t threshold = request->given[OPTION_SERIAL] ? NEVER : values[OPTION_THRESHOLD];
+    Parameters given = {values[OPTION_SIZE], threshold,
+                        .list = request->has_list ? request->list : NULL};
+    size_t count = 0;
+    for (OptionId id = OPTION_OWN; option_at(id).own; id++) {
+        if (workload_has(request->workload, id))
+            given.own[count++] = values[id];
+    }
+    return given;
 }

@@ -47,36 +47,32 @@ static void show_progress(const Tape *tape, uint64_t nanoseconds) {
                 100 * (double)state_advance(state) / (double)state->facts.summary.sizes.total);
 }
 
-static void pump(Tape *tape) {
-    if (!tape_pump(tape, SIZE_MAX))
-        tape_wait(tape);
-}
-
-/* A signal that comes at once is the same request again, as timeout(1) sends it. */
+/* A second signal within half a second is taken for the same request, since timeout(1) sends two.
+ */
 void let_program_end(Tape *tape, int number) {
     const uint64_t same_request = NS_PER_SECOND / 2;
     const uint64_t start = platform_nanoseconds();
-    if (!tape->run)
+    if (!tape->source)
         return;
     catch_interruptions();
-    run_interrupt(tape->run, number);
-    while (tape->run && platform_nanoseconds() - start < same_request)
-        pump(tape);
+    tape->source->interrupt(tape->source, number);
+    while (tape->source && platform_nanoseconds() - start < same_request)
+        tape_pump_or_wait(tape, SIZE_MAX);
     const sig_atomic_t so_far = interruptions;
-    if (tape->run)
+    if (tape->source)
         fputs("wsviz: waiting for the program to end; interrupt again to kill it\n", stderr);
-    while (tape->run && interruptions == so_far)
-        pump(tape);
+    while (tape->source && interruptions == so_far)
+        tape_pump_or_wait(tape, SIZE_MAX);
 }
 
-bool run_to_end(Tape *tape) {
+void run_to_end(Tape *tape) {
     catch_interruptions();
-    const bool is_program = tape->heading.is_program;
-    const bool watched = isatty(STDERR_FILENO) && !is_program; /* which has the terminal */
+    const bool must_finish = tape_abilities(tape).has_side_effects;
+    const bool watched = isatty(STDERR_FILENO) && !must_finish; /* a program has the terminal */
     const uint64_t start = platform_nanoseconds();
     uint64_t next_news = NS_PER_SECOND;
-    while (tape->run && !interruption && (is_program || !tape->file || !tape->file->failure)) {
-        pump(tape);
+    while (tape->source && !interruption && (must_finish || !tape->file || !tape->file->failure)) {
+        tape_pump_or_wait(tape, SIZE_MAX);
         if (watched && platform_nanoseconds() - start >= next_news) {
             show_progress(tape, next_news);
             next_news += NS_PER_SECOND / 4;
@@ -84,8 +80,7 @@ bool run_to_end(Tape *tape) {
     }
     if (next_news > NS_PER_SECOND)
         fprintf(stderr, "\r%60s\r", "");
-    if (is_program && interruption)
+    if (must_finish && interruption)
         let_program_end(tape, from_terminal ? 0 : interruption);
     tape_stop(tape);
-    return !interruption;
 }

@@ -6,9 +6,8 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* The program is woken when its last job ends, and that is no part of the run. */
+/* Under the paced clock, waking the thread that waits for the last job is no part of the run. */
 static uint64_t time_since(const Probe *probe, uint64_t start) {
     if (!probe->gate)
         return platform_nanoseconds() - start;
@@ -16,9 +15,8 @@ static uint64_t time_since(const Probe *probe, uint64_t start) {
 }
 
 static Status status_of(const ws_error *error) {
-    if (!error)
-        return STATUS_OK;
-    return error->code == EDEADLK     ? STATUS_DEADLOCK
+    return !error                     ? STATUS_OK
+           : error->code == EDEADLK   ? STATUS_DEADLOCK
            : error->code == ECANCELED ? STATUS_CANCELLED
                                       : STATUS_FAILED;
 }
@@ -47,19 +45,11 @@ bool work(const Request *request, Problem *problem) {
     const Probe *probe = probe_attach("libwsviz");
     if (!probe)
         return complain(problem, "%s is only for wsviz itself", WORK_COMMAND);
-    const uint64_t *values = request->values;
-    Trial trial = {
-        .given = {.size = values[OPTION_SIZE],
-                  .threshold = request->given[OPTION_SERIAL] ? NEVER : values[OPTION_THRESHOLD],
-                  .fail_at = values[OPTION_FAIL_AT],
-                  .order = (Order)values[OPTION_ORDER],
-                  .tree = (Tree)values[OPTION_TREE],
-                  .costs = (Costs)values[OPTION_COSTS],
-                  .listed_costs = request->costs}};
+    Trial trial = {request_parameters(request)};
     Outcome outcome = {0};
     ws_error *error = run_trial(request, probe, &trial, &outcome.elapsed);
-    const char *words = error ? error->message : request->workload->no_result;
     outcome.status = status_of(error);
+    const char *words = error ? error->message : request->workload->no_result;
     if (words)
         snprintf(outcome.text, sizeof outcome.text, "%s", words);
     else

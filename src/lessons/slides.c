@@ -121,10 +121,7 @@ static bool wait_until(Player *player, const char *until) {
 
 static bool reach(Player *player, const Page *page) {
     const Launcher *launcher = player->launcher;
-    Heading like = {.clock = CLOCK_PACED};
-    snprintf(like.arguments, sizeof like.arguments, "%s", page->run ? page->run : "");
-    if (page->run && !run_through(player, launcher->start(launcher->context, &like, (Change){0},
-                                                          player->problem)))
+    if (page->run && !run_through(player, launcher->start(launcher, page->run, player->problem)))
         return false;
     const Slide *earlier = page->from ? slide_named(player, page->from) : NULL;
     if (earlier)

@@ -54,7 +54,7 @@ static inline Origin moment_origin(const Moment *moment) {
 
 /* Whether the run is over and the cursor is past its last event. */
 static inline bool cursor_at_end(const Cursor *cursor) {
-    return !cursor->tape->run && cursor_position(cursor) == tape_end(cursor->tape);
+    return !cursor->tape->source && cursor_position(cursor) == tape_end(cursor->tape);
 }
 
 #endif

@@ -9,17 +9,74 @@
 
 #define QUICK_TO_CHECK ((uint64_t)128 << 20) /* bytes, in a few hundredths of a second */
 
-/* ---- Writing ---- */
+/* ---- Fields ---- */
 
-static void add_text(Bytes *bytes, const char *text) {
-    bytes_add_number(bytes, strlen(text));
-    bytes_add(bytes, text, strlen(text));
+/* Copies fields to `out` or, if that is NULL, from `in`. So each layout is stated only once. */
+typedef struct {
+    Bytes *out;
+    Reader *in;
+} Codec;
+
+/* Returns the number written or read. One that is read fails the reader if it is over `most`. */
+static uint64_t code_number(Codec codec, uint64_t number, uint64_t most) {
+    if (codec.out) {
+        bytes_add_number(codec.out, number);
+        return number;
+    }
+    number = read_number(codec.in);
+    codec.in->failed |= number > most;
+    return number > most ? 0 : number;
 }
+
+static void code_text(Codec codec, char *text, size_t size) {
+    const size_t length = code_number(codec, codec.out ? strlen(text) : 0, size - 1);
+    if (codec.out)
+        bytes_add(codec.out, text, length);
+    else
+        read_into(codec.in, text, length);
+    text[length] = '\0';
+}
+
+static void code_choice(Codec codec, Choice *choice) {
+    const uint64_t victim = (uint64_t)(choice->victim - ANY_VICTIM);
+    choice->after = code_number(codec, choice->after, UINT64_MAX);
+    choice->kind = (ChoiceKind)code_number(codec, choice->kind, CHOICE_KINDS - 1);
+    choice->worker = (int16_t)code_number(codec, (uint64_t)choice->worker, MAX_WORKERS - 1);
+    choice->victim = (int16_t)((int)code_number(codec, victim, MAX_WORKERS) + ANY_VICTIM);
+}
+
+static void code_heading(Codec codec, Heading *heading) {
+    heading->workers = (unsigned)code_number(codec, heading->workers, MAX_WORKERS);
+    heading->clock = (Clock)code_number(codec, heading->clock, CLOCK_COUNT - 1);
+    heading->seed = code_number(codec, heading->seed, UINT64_MAX);
+    heading->cpus = (unsigned)code_number(codec, heading->cpus, UINT64_MAX);
+    heading->scheduler = (Scheduler)code_number(codec, heading->scheduler, SCHEDULER_COUNT - 1);
+    code_text(codec, heading->title, sizeof heading->title);
+    code_text(codec, heading->arguments, sizeof heading->arguments);
+    code_text(codec, heading->code, sizeof heading->code);
+    code_text(codec, heading->runtime, sizeof heading->runtime);
+    heading->is_program = code_number(codec, heading->is_program, UINT64_MAX);
+    heading->steering.count = (uint32_t)code_number(codec, heading->steering.count, MAX_CHOICES);
+    for (uint32_t i = 0; i < heading->steering.count; i++)
+        code_choice(codec, &heading->steering.choices[i]);
+}
+
+static void code_ending(Codec codec, Outcome *outcome, Notes *notes) {
+    outcome->status = (Status)code_number(codec, outcome->status, STATUS_COUNT - 1);
+    code_text(codec, outcome->text, sizeof outcome->text);
+    outcome->exit_status = (uint8_t)code_number(codec, (uint64_t)outcome->exit_status, UINT64_MAX);
+    outcome->unit_costs = code_number(codec, outcome->unit_costs, UINT64_MAX);
+    notes->count = (unsigned)code_number(codec, notes->count, MAX_NOTES);
+    for (unsigned i = 0; i < notes->count; i++)
+        code_text(codec, notes->items[i], TEXT_SIZE);
+}
+
+/* ---- Writing ---- */
 
 static void add_texts(Bytes *bytes, const Texts *texts, unsigned first) {
     bytes_add_number(bytes, texts->count - first);
     for (unsigned id = first; id < texts->count; id++)
-        add_text(bytes, texts->items[id]);
+        code_text((Codec){bytes}, texts->items[id], TEXT_SIZE);
 }
 
 /* Frees `plain`. */
@@ -32,26 +89,9 @@ static uint64_t write_record(Wst *file, RecordType type, Bytes *plain) {
     return offset;
 }
 
-static void write_heading(const Heading *heading, Wst *file) {
+static void write_heading(Heading *heading, Wst *file) {
     Bytes bytes = {0};
-    bytes_add_number(&bytes, heading->workers);
-    bytes_add_number(&bytes, heading->clock);
-    bytes_add_number(&bytes, heading->seed);
-    bytes_add_number(&bytes, heading->cpus);
-    bytes_add_number(&bytes, heading->scheduler);
-    add_text(&bytes, heading->title);
-    add_text(&bytes, heading->arguments);
-    add_text(&bytes, heading->code);
-    add_text(&bytes, heading->runtime);
-    bytes_add_number(&bytes, heading->is_program);
-    bytes_add_number(&bytes, heading->steering.count);
-    for (uint32_t i = 0; i < heading->steering.count; i++) {
-        const Choice *choice = &heading->steering.choices[i];
-        bytes_add_number(&bytes, choice->after);
-        bytes_add_number(&bytes, choice->kind);
-        bytes_add_number(&bytes, (uint64_t)choice->worker);
-        bytes_add_number(&bytes, (uint64_t)(choice->victim - ANY_VICTIM));
-    }
+    code_heading((Codec){&bytes}, heading);
     write_record(file, WST_HEADING, &bytes);
 }
 
@@ -59,11 +99,11 @@ void recording_catch_up(Tape *tape) {
     const bool first = !tape->file->size && !tape->file->failure;
     if (first)
         write_heading(&tape->heading, tape->file);
-    if (tape->recorded_texts < tape->texts.count) {
+    if (tape->file->texts < tape->texts.count) {
         Bytes bytes = {0};
-        add_texts(&bytes, &tape->texts, tape->recorded_texts);
+        add_texts(&bytes, &tape->texts, tape->file->texts);
         write_record(tape->file, WST_TEXTS, &bytes);
-        tape->recorded_texts = tape->texts.count;
+        tape->file->texts = tape->texts.count;
     }
     if (first)
         history_record(tape->history, tape->file);
@@ -75,29 +115,25 @@ void recording_start(Tape *tape, Wst *file) {
     if (tape_end(tape)) {
         recording_catch_up(tape);
     } else if (file->draft.name) {
-        /* A kill before the first event leaves this heading. That event brings a fuller one. */
+        /* If wsviz is killed before the first event, the file has at least this heading. That event
+         * writes over it with one that also names the runtime. */
         write_heading(&tape->heading, file);
         wst_rewind(file);
     }
-    if (!tape->run)
+    if (!tape->source)
         recording_finish(tape);
 }
 
-/* A run that made no event replaces no file. A program's is kept otherwise, for its notes. */
+/* A run that made no event never replaces a file. It is written to a new one only if it may have
+ * no task, since its notes then say why. */
 void recording_finish(Tape *tape) {
     tape->recording = false;
     tape->file->kept_old = !tape_end(tape) && tape->file->draft.replaces;
-    if (tape->file->kept_old || (!tape_end(tape) && !tape->heading.is_program))
+    if (tape->file->kept_old || (!tape_end(tape) && !tape_abilities(tape).may_have_no_task))
         return;
     recording_catch_up(tape);
     Bytes index = {0};
-    bytes_add_number(&index, tape->outcome.status);
-    add_text(&index, tape->outcome.text);
-    bytes_add_number(&index, (uint64_t)tape->outcome.exit_status);
-    bytes_add_number(&index, tape->outcome.unit_costs);
-    bytes_add_number(&index, tape->notes.count);
-    for (unsigned i = 0; i < tape->notes.count; i++)
-        add_text(&index, tape->notes.items[i]);
+    code_ending((Codec){&index}, &tape->outcome, &tape->notes);
     bytes_add_number(&index, snapshot_version());
     add_texts(&index, &tape->texts, 0);
     bytes_add_number(&index, tape->steals.count);
@@ -121,60 +157,26 @@ static Reading next_record(Walk *walk) {
 
 /* A reader of the record just read. It has failed already unless that is of this type. */
 static Reader contents(Walk *walk, RecordType type) {
-
     if (walk->type == type && bytes_unpack(&walk->packed, &walk->plain, unpacked_limit(type)))
         return reader_of(&walk->plain);
     return (Reader){.failed = true};
 }
 
-static void read_text(Reader *reader, char *text, size_t size) {
-    const uint64_t length = read_number(reader);
-    read_into(reader, text, length < size ? length : 0);
-    text[length < size ? length : 0] = '\0';
-    reader->failed |= length >= size;
-}
-
 static bool read_texts(Reader *reader, Texts *texts) {
     for (uint64_t count = read_number(reader); count && !reader->failed; count--) {
-        char text[TEXT_SIZE];
-        read_text(reader, text, sizeof text);
+        char text[TEXT_SIZE] = "";
+        code_text((Codec){.in = reader}, text, sizeof text);
         texts_add(texts, text, sizeof text);
     }
     return !reader->failed;
 }
 
-static bool read_choices(Reader *reader, Steering *steering) {
-    for (uint64_t count = read_number(reader); count; count--) {
-        const uint64_t after = read_number(reader);
-        const uint64_t kind = read_number(reader);
-        const uint64_t worker = read_number(reader);
-        const uint64_t victim = read_number(reader);
-        if (steering->count == MAX_CHOICES || kind >= CHOICE_KINDS || worker >= MAX_WORKERS ||
-            victim > MAX_WORKERS)
-            return false;
-        steering->choices[steering->count++] =
-            (Choice){after, (ChoiceKind)kind, (int16_t)worker, (int16_t)((int)victim + ANY_VICTIM)};
-    }
-    return true;
-}
-
 static bool read_heading(Reader reader, Heading *heading) {
-    const uint64_t workers = read_number(&reader);
-    const uint64_t clock = read_number(&reader);
-    heading->workers = (unsigned)workers;
-    heading->clock = clock == CLOCK_REAL ? CLOCK_REAL : CLOCK_PACED;
-    heading->seed = read_number(&reader);
-    heading->cpus = (unsigned)read_number(&reader);
+    code_heading((Codec){.in = &reader}, heading);
     heading->traced = true;
-    const uint64_t scheduler = read_number(&reader);
-    heading->scheduler = (Scheduler)(scheduler % SCHEDULER_COUNT);
-    read_text(&reader, heading->title, sizeof heading->title);
-    read_text(&reader, heading->arguments, sizeof heading->arguments);
-    read_text(&reader, heading->code, sizeof heading->code);
-    read_text(&reader, heading->runtime, sizeof heading->runtime);
-    heading->is_program = read_number(&reader);
-    return read_choices(&reader, &heading->steering) && !reader.failed && workers <= MAX_WORKERS &&
-           clock < CLOCK_COUNT && scheduler < SCHEDULER_COUNT;
+    const size_t length = strcspn(heading->arguments, " ");
+    memcpy(heading->workload, heading->arguments, length < sizeof heading->workload ? length : 0);
+    return !reader.failed;
 }
 
 static bool read_steals(Reader *reader, Tape *tape) {
@@ -235,21 +237,6 @@ static bool all_checksums_hold(Walk *walk) {
     return false;
 }
 
-static bool read_outcome(Reader *reader, Tape *tape) {
-    Outcome *outcome = &tape->outcome;
-    const uint64_t status = read_number(reader);
-    outcome->status = (Status)(status % STATUS_COUNT);
-    read_text(reader, outcome->text, sizeof outcome->text);
-    outcome->exit_status = (uint8_t)read_number(reader);
-    outcome->unit_costs = read_number(reader);
-    for (uint64_t count = read_number(reader); count && !reader->failed; count--) {
-        char note[TEXT_SIZE];
-        read_text(reader, note, sizeof note);
-        notes_add(&tape->notes, note);
-    }
-    return !reader->failed && status < STATUS_COUNT;
-}
-
 static bool read_finished(Tape *tape, Walk *walk, uint64_t index, bool thorough) {
     const uint64_t body = walk->offset;
     if ((thorough || walk->file->size <= QUICK_TO_CHECK) && !all_checksums_hold(walk))
@@ -258,7 +245,8 @@ static bool read_finished(Tape *tape, Walk *walk, uint64_t index, bool thorough)
     if (next_record(walk) != READ_WHOLE)
         return false;
     Reader reader = contents(walk, WST_INDEX);
-    if (!read_outcome(&reader, tape))
+    code_ending((Codec){.in = &reader}, &tape->outcome, &tape->notes);
+    if (reader.failed)
         return false;
     if (read_number(&reader) == snapshot_version())
         return read_texts(&reader, &tape->texts) && read_steals(&reader, tape) &&
@@ -275,22 +263,18 @@ Tape *recording_open(const char *path, bool thorough, Problem *problem) {
     const uint64_t index = wst_index(walk.file);
     const Reading first = next_record(&walk);
     Heading heading = {0};
-    Tape *tape = NULL;
-    if (first == READ_WHOLE && read_heading(contents(&walk, WST_HEADING), &heading)) {
-        tape = tape_new(&heading, SIZE_MAX);
-        tape->file = walk.file;
-        if (!(index ? read_finished(tape, &walk, index, thorough) : read_unfinished(tape, &walk))) {
-            tape_free(tape);
-            tape = NULL;
-        }
-    } else {
-        wst_close(walk.file);
-    }
-    if (!tape && first == READ_CUT_SHORT && !index)
+    bool sound = first == READ_WHOLE && read_heading(contents(&walk, WST_HEADING), &heading);
+    Tape *tape = tape_new(&heading, SIZE_MAX);
+    tape->file = walk.file;
+    sound = sound &&
+            (index ? read_finished(tape, &walk, index, thorough) : read_unfinished(tape, &walk));
+    if (first == READ_CUT_SHORT && !index)
         complain(problem, "%s is incomplete: it ends before its heading", path);
-    else if (!tape)
+    else if (!sound)
         complain(problem, "%s is damaged, near byte %" PRIu64, path, walk.offset);
+    if (!sound)
+        tape_free(tape);
     bytes_free(&walk.packed);
     bytes_free(&walk.plain);
-    return tape;
+    return sound ? tape : NULL;
 }

@@ -94,9 +94,9 @@ uint64_t find_goal(const Tape *tape, Goal goal) {
     if (goal.kind == GOAL_EVENT)
         return goal.value <= tape_end(tape) ? goal.value : NOT_YET;
     if (goal.kind == GOAL_SHARE && (unsized || goal.value == WHOLE_SHARE))
-        return tape->run ? NOT_YET
-                         : (uint64_t)((double)tape_end(tape) *
-                                      ((double)goal.value / (double)WHOLE_SHARE));
+        return tape->source ? NOT_YET
+                            : (uint64_t)((double)tape_end(tape) *
+                                         ((double)goal.value / (double)WHOLE_SHARE));
     if (!is_met(tape, &tape->latest, goal))
         return NOT_YET;
     State *state = allocate(1, sizeof *state);

@@ -22,7 +22,6 @@ static void begin_empty(Tape *tape) {
     tape->history = cap ? history_new(cap) : NULL;
     state_init(&tape->latest, tape->heading.workers, tape->heading.clock);
     tape->latest.log = cap ? &tape->steals : NULL;
-    tape->recorded_texts = 0;
 }
 
 static void free_events(Tape *tape) {
@@ -40,75 +39,41 @@ Tape *tape_new(const Heading *heading, size_t history_cap) {
     return tape;
 }
 
-Tape *tape_start(const Heading *heading, const Recipe *recipe, size_t history_cap,
-                 Problem *problem) {
-    const bool paced = heading->clock == CLOCK_PACED;
-    const Launch launch = {
-        *recipe,           heading->is_program,
-        heading->clock,    heading->seed,
-        heading->traced,   heading->workers || !paced ? heading->workers : PACED_WORKERS,
-        &heading->steering};
-    Run *run = run_start(&launch, problem);
-    if (!run)
-        return NULL;
-    Heading known = *heading;
-    known.workers = known.is_program ? 0 : known.workers;
-    Tape *tape = tape_new(&known, history_cap);
-    tape->run = run;
-    return tape;
-}
-
-/* A program says what it is just before its first event. */
-static void identify(Tape *tape) {
-    const Identity identity = run_identity(tape->run);
-    memcpy(tape->heading.runtime, identity.runtime, sizeof identity.runtime);
-    if (tape->heading.is_program)
-        tape->heading.scheduler = identity.scheduler;
+void tape_connect(Tape *tape, Source *source) {
+    tape->source = source;
+    source->heading = &tape->heading;
+    source->texts = &tape->texts;
+    source->notes = &tape->notes;
 }
 
 double tape_silence(const Tape *tape) {
-    const bool listens = tape->run && tape_end(tape) && tape->heading.clock == CLOCK_REAL;
-    const double seconds = (double)(platform_nanoseconds() - tape->heard) / NS_PER_SECOND;
+    const bool listens = tape->source && tape_end(tape) && !tape_abilities(tape).waits_for_cursor;
+    const double seconds = (double)(platform_nanoseconds() - tape->read_at) / NS_PER_SECOND;
     return listens && seconds >= 1 ? seconds : 0;
 }
 
-static void note_lack_of_tasks(Tape *tape) {
-    char note[TEXT_SIZE];
-    snprintf(note, sizeof note, "The program started %s, but no task began.",
-             tape->heading.runtime);
-    if (!run_explain_no_task(tape->run, &tape->notes))
-        notes_add(&tape->notes, *tape->heading.runtime ? note : tape->if_unseen);
-}
-
-static void note_silence(Tape *tape, double seconds) {
-    char note[TEXT_SIZE];
-    snprintf(note, sizeof note, "No event came in the last %.1f s, which the times leave out.",
-             seconds);
-    notes_add(&tape->notes, note);
-}
-
-static void finish_run(Tape *tape) {
+static void finish_source(Tape *tape) {
     const double silence = tape_silence(tape);
-    if (!tape_end(tape))
-        identify(tape);
-    run_take_notes(tape->run, &tape->notes);
-    if (tape->heading.is_program && tape->heading.traced && !state_counts(&tape->latest).tasks)
-        note_lack_of_tasks(tape);
-    tape->outcome = run_finish(tape->run);
-    tape->run = NULL;
-    if (tape->outcome.status == STATUS_FAILED && tape->heading.is_program &&
+    Outcome *outcome = &tape->outcome;
+    *outcome = tape->source->finish(tape->source, state_counts(&tape->latest).tasks > 0);
+    tape->source = NULL;
+    /* An exit status cannot tell a deadlock from any other failure, but the events can. */
+    if (outcome->status == STATUS_FAILED && tape_abilities(tape).has_own_exit_status &&
         state_is_stuck(&tape->latest))
-        tape->outcome.status = STATUS_DEADLOCK;
-    if (tape->outcome.unit_costs)
+        outcome->status = STATUS_DEADLOCK;
+    if (outcome->unit_costs)
         notes_add(&tape->notes, "Tasks that declare no cost count as one unit, a tick, each. "
                                 "Declare costs with ws_cost.");
-    if (silence > 0 && tape->outcome.status != STATUS_OK)
-        note_silence(tape, silence);
+    char note[TEXT_SIZE];
+    snprintf(note, sizeof note, "No event came in the last %.1f s, which the times leave out.",
+             silence);
+    if (silence > 0 && outcome->status != STATUS_OK)
+        notes_add(&tape->notes, note);
 }
 
 void tape_stop(Tape *tape) {
-    if (tape->run)
-        finish_run(tape);
+    if (tape->source)
+        finish_source(tape);
     if (tape->recording)
         recording_finish(tape);
 }
@@ -119,7 +84,7 @@ void tape_free(Tape *tape) {
     tape_stop(tape);
     free_events(tape);
     wst_close(tape->file);
-    bytes_free(&tape->snapshot);
+    free(tape->request);
     free(tape);
 }
 
@@ -128,8 +93,10 @@ static void snapshot_if_due(Tape *tape) {
     const uint64_t since = tape_end(tape) - history_base(history, tape_end(tape));
     if (history_at_boundary(history) &&
         snapshot_size(&tape->latest) <= since * SNAPSHOT_BYTES_AN_EVENT) {
-        snapshot_save(&tape->latest, &tape->snapshot);
-        history_add_snapshot(history, &tape->snapshot);
+        Bytes snapshot = {0};
+        snapshot_save(&tape->latest, &snapshot);
+        history_add_snapshot(history, &snapshot);
+        bytes_free(&snapshot);
     }
 }
 
@@ -140,9 +107,10 @@ uint32_t steals_until(const Tape *tape, uint64_t position) {
     return count;
 }
 
-/* Events that another process may displace are kept out of the file for as long as that is free. */
+/* Events that the source may take back are kept out of the file until a whole chunk must be
+ * written. */
 static bool may_be_held_back(const Tape *tape, size_t more) {
-    return tape_end(tape) + more < CHUNK_EVENTS && tape->run && run_is_undecided(tape->run);
+    return tape_end(tape) + more < CHUNK_EVENTS && tape->source && tape->source->is_provisional;
 }
 
 bool tape_add(Tape *tape, const Event *events, size_t count) {
@@ -167,55 +135,49 @@ bool tape_add(Tape *tape, const Event *events, size_t count) {
     return true;
 }
 
-static void follow_other(Tape *tape) {
-    if (tape->recording && !wst_rewind(tape->file)) {
-        run_ignore_other(tape->run, "The tasks ran untraced: a stream cannot take back what it has "
-                                    "recorded of an earlier process. Record to a regular file.");
+/* The tape can start over unless its recording has already gone down a stream. */
+static void start_over(Tape *tape) {
+    const bool agreed = !tape->recording || wst_rewind(tape->file);
+    tape->source->start_over(tape->source, agreed);
+    if (!agreed)
         return;
-    }
-    run_follow_other(tape->run);
     free_events(tape);
     begin_empty(tape);
     tape->restarts++;
 }
 
 size_t tape_pump(Tape *tape, size_t most) {
-    if (!tape->run)
+    Source *source = tape->source;
+    if (!source)
         return 0;
-    if (run_is_displaced(tape->run))
-        follow_other(tape);
     Event passing[BATCH_EVENTS];
     size_t room = BATCH_EVENTS;
     Event *events = tape->history ? history_room(tape->history, &room) : passing;
     room = room < BATCH_EVENTS ? room : BATCH_EVENTS;
-    const size_t count = run_read(tape->run, events, most < room ? most : room, &tape->texts);
-    if (count && !tape_end(tape))
-        identify(tape);
+    const size_t count = source->read(source, events, most < room ? most : room);
     if (count)
-        tape->heard = platform_nanoseconds();
-    else
-        run_take_notes(tape->run, &tape->notes);
+        tape->read_at = platform_nanoseconds();
     if (!tape_add(tape, events, count)) {
         char why[TEXT_SIZE];
         snprintf(why, sizeof why, "event %" PRIu64 " contradicts those before it",
                  tape_end(tape) + 1);
-        run_stop_listening(tape->run, why);
-    } else if (run_is_over(tape->run)) {
+        source->reject(source, why);
+    } else if (source->asks_to_start_over) {
+        start_over(tape);
+    } else if (source->is_over) {
         tape_stop(tape);
     }
     return count;
 }
 
-void tape_wait(Tape *tape) {
-    if (tape->run)
-        poll(&(struct pollfd){.fd = run_bell(tape->run), .events = POLLIN}, 1, WAIT_MS);
+void tape_pump_or_wait(Tape *tape, size_t most) {
+    if (!tape_pump(tape, most) && tape->source)
+        poll(&(struct pollfd){.fd = tape->source->wakeup, .events = POLLIN}, 1, WAIT_MS);
 }
 
 void tape_pump_until(Tape *tape, uint64_t events) {
-    while (tape->run && tape_end(tape) < events) {
-        if (!tape_pump(tape, events - tape_end(tape)))
-            tape_wait(tape);
-    }
+    while (tape->source && tape_end(tape) < events)
+        tape_pump_or_wait(tape, events - tape_end(tape));
 }
 
 bool tape_rewind(const Tape *tape, State *state, uint64_t base) {

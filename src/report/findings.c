@@ -76,8 +76,8 @@ static bool serial(const Evidence *seen, Phrase *text) {
                    "Compute the other half before joining.",
                    count_of(seen->tasks, "task").text, parallelism);
     const uint64_t pushes = state_counts(&seen->tape->latest).pushes;
-    const bool joins_at_once =
-        seen->clock == CLOCK_REAL && seen->facts->summary.hasty_joins > pushes - pushes / 4;
+    const bool joins_at_once = !tape_abilities(seen->tape).has_model_time &&
+                               seen->facts->summary.hasty_joins > pushes - pushes / 4;
     return seen->tasks >= 8 && !seen->facts->span.unknown &&
            (parallelism < 1.25 || joins_at_once) && state_peak_depth(&seen->tape->latest) <= 1 &&
            seen->facts->summary.peak_shared <= 1;
@@ -88,7 +88,7 @@ static bool imbalance(const Evidence *seen, Phrase *text) {
                    "queue. Stealing would recover it: try --scheduler steal.",
                    100 * seen->starved / seen->total, time_of(seen, seen->starved).text);
     return seen->total > 0 && seen->starved > 0.2 * seen->total &&
-           !has_thieves(&seen->tape->heading) && !seen->facts->foreign;
+           !has_thieves(&seen->tape->heading) && !tape_abilities(seen->tape).has_foreign_costs;
 }
 
 /* Under the real clock, tracing hides the scheduler's own cost and adds its own. So there the test
@@ -96,7 +96,7 @@ static bool imbalance(const Evidence *seen, Phrase *text) {
 static bool too_fine(const Evidence *seen, Phrase *text) {
     const double work = seen->spent[SPENT_WORKING];
     const Phrase each = time_of(seen, work / (double)seen->tasks + 0.5);
-    if (seen->clock == CLOCK_PACED) {
+    if (tape_abilities(seen->tape).has_model_time) {
         const double share = seen->spent[SPENT_SCHEDULING] / (work + seen->spent[SPENT_SCHEDULING]);
         *text =
             phrase("%.0f%% of the busy time is the scheduler's overhead: the average task works "
@@ -110,8 +110,9 @@ static bool too_fine(const Evidence *seen, Phrase *text) {
     *text = phrase("The average task takes only %s, tracing included, so much of the time goes on "
                    "forks and joins. Raise the threshold.",
                    each.text);
-    return seen->tasks >= 1000 && on_a_cpu * work / (double)seen->tasks <
-                                      (seen->facts->foreign ? BRIEF_FOREIGN_NS : BRIEF_NS);
+    return seen->tasks >= 1000 &&
+           on_a_cpu * work / (double)seen->tasks <
+               (tape_abilities(seen->tape).has_foreign_costs ? BRIEF_FOREIGN_NS : BRIEF_NS);
 }
 
 /* A real run of a few milliseconds is over before its workers have all woken. */
@@ -130,7 +131,7 @@ static bool too_coarse(const Evidence *seen, Phrase *text) {
                    time_of(seen, (double)facts->times.elapsed).text, advice);
     return busy < 0.75 && !seen->cut_short && facts->workers > 1 &&
            facts->span.length >= facts->times.elapsed / 10 &&
-           (seen->clock == CLOCK_PACED || facts->times.elapsed >= 10 * NS_PER_MS);
+           (tape_abilities(seen->tape).has_model_time || facts->times.elapsed >= 10 * NS_PER_MS);
 }
 
 static bool lost_failure(const Evidence *seen, Phrase *text) {
@@ -151,13 +152,14 @@ static bool lost_failure(const Evidence *seen, Phrase *text) {
 
 static bool oversubscribed(const Evidence *seen, Phrase *text) {
     const unsigned cpus = seen->tape->heading.cpus;
-    const bool foreign = seen->facts->foreign; /* then any thread that was seen is a worker */
+    const bool foreign = tape_abilities(seen->tape)
+                             .has_foreign_costs; /* then any thread that was seen is a worker */
     const unsigned workers = foreign ? seen->active : seen->facts->workers;
     *text = phrase("%s shared %s, so the times include waiting for one. The viewer needs some too. "
                    "Use fewer workers%s.",
                    count_of(workers, "worker").text, count_of(cpus, "CPU").text,
                    foreign ? "" : ", or --clock paced");
-    return seen->clock == CLOCK_REAL && cpus && workers > cpus;
+    return !tape_abilities(seen->tape).has_model_time && cpus && workers > cpus;
 }
 
 /* Of those that are about the run's shape, only the first that applies is reported. */

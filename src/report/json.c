@@ -31,7 +31,7 @@ void report_json(const Tape *tape, FILE *out) {
         for (unsigned w = 0; w < report.counts.lines; w++)
             json_array_append_new(workers, worker_json(&report, w));
     }
-    if (tape->heading.is_program) {
+    if (tape_abilities(tape).has_own_exit_status) {
         json_t *notes = add_array(object, "notes");
         for (unsigned i = 0; i < report.notes.count; i++)
             json_array_append_new(notes, json_string(printable(report.notes.items[i]).text));

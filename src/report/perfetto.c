@@ -121,7 +121,7 @@ static void write_event(Writer *writer, const Moment *moment) {
 bool export_perfetto(Tape *tape, FILE *out) {
     Cursor *cursor = cursor_new(tape);
     Writer writer = {out, cursor};
-    const bool paced = tape->heading.clock == CLOCK_PACED;
+    const bool paced = tape_abilities(tape).has_model_time;
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
           "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\"",
           out);

@@ -5,7 +5,7 @@
 enum { SLOT_BYTES = 64 };
 
 static bool is_whole(const Tape *tape, const State *state) {
-    return !tape->run && state->facts.position == tape_end(tape);
+    return !tape->source && state->facts.position == tape_end(tape);
 }
 
 static void add_time(Rows *rows, const char *key, uint64_t time, Clock clock) {
@@ -45,14 +45,14 @@ static void add_work_and_span(Rows *rows, const Tape *tape, const Facts *facts) 
         "%s, %s", printable(longest.text).text, duration(facts->summary.longest_work, clock).text);
 }
 
-static void add_peaks(Rows *rows, const State *state) {
+static void add_peaks(Rows *rows, const Tape *tape, const State *state) {
     const uint32_t shared = state->facts.summary.peak_shared;
     const uint32_t deepest = state_peak_depth(state);
     uint64_t slots = shared;
     for (unsigned w = 0; w < state->facts.workers; w++)
         slots += state->workers[w].facts.summary.peak_depth;
     rows_add_number(rows, "peak_depth", deepest > shared ? deepest : shared);
-    if (state->facts.foreign)
+    if (abilities_at(tape, state).has_foreign_costs)
         rows_add_null(rows, "peak_bytes");
     else
         rows_add_number(rows, "peak_bytes", slots * SLOT_BYTES)->shown =
@@ -73,22 +73,22 @@ void report_rows(const Tape *tape, const State *state, Rows *rows) {
     if (!whole || outcome->status == STATUS_OK)
         rows_add_null(rows, "error");
 
-    if (heading->is_program && *heading->runtime)
+    if (tape_abilities(tape).names_its_runtime && *heading->runtime)
         rows_add_words(rows, "runtime", heading->runtime);
     add_time(rows, "elapsed", heading->traced ? state->facts.times.elapsed : outcome->elapsed,
              heading->clock);
     rows_add_words(rows, "clock", clock_names[heading->clock])->shown =
-        phrase(heading->clock == CLOCK_PACED ? "paced (model time)" : "real (measured time)");
+        phrase(tape_abilities(tape).has_model_time ? "paced (model time)" : "real (measured time)");
     rows_add_number(rows, "workers", state->facts.workers);
     if (!heading->traced)
         return;
     add_work_and_span(rows, tape, &state->facts);
     const Counts counts = state_counts(state);
     add_counts(rows, &counts);
-    if (state->facts.foreign)
+    if (!abilities_at(tape, state).sees_misses)
         rows->items[rows->count - 1].shown = phrase("unseen");
     rows_add_number(rows, "events", state->facts.position);
-    add_peaks(rows, state);
+    add_peaks(rows, tape, state);
 }
 
 static void worker_counts(const void *state, unsigned worker, Rows *rows) {
@@ -113,7 +113,7 @@ static void worker_times(const void *source, unsigned worker, Rows *rows) {
 static Phrase unfinished_text(const Tape *tape, unsigned worker) {
     const State *state = &tape->latest;
     const Task *task = state_running(state, worker);
-    if (!task || tape->run || !tape->heading.is_program ||
+    if (!task || tape->source || !tape_abilities(tape).has_own_exit_status ||
         (tape->outcome.status == STATUS_OK && task->uncounted))
         return phrase("%s", "");
     const Task *awaited = tasks_find(&state->tasks, task->awaited);

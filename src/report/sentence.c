@@ -233,7 +233,7 @@ static Sentence tell_cancel(Words w) {
 static Sentence tell_stall(Words w) {
     const Clock clock = w.tape->heading.clock;
     const Phrase time = duration(w.moment->event.value, clock);
-    if (clock == CLOCK_PACED)
+    if (tape_abilities(w.tape).has_model_time)
         return (Sentence){
             phrase("%s was held for %s, while others were made to move.", w.who, time.text),
             "A real system, too, can stop any thread at any moment."};

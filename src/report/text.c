@@ -93,7 +93,7 @@ void report_text(const Tape *tape, FILE *out) {
     for (int i = 0; i < count; i++)
         fprintf(out, "%s\n", lines[i].text);
     free(lines);
-    if (!tape->file || tape->heading.is_program)
+    if (!tape->file || !tape_abilities(tape).can_be_changed)
         return;
     fprintf(out, "\ncommand  wsviz %s", printable(tape->heading.arguments).text);
     print_steering(&tape->heading.steering, out);

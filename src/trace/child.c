@@ -99,7 +99,7 @@ static int spawn_by_shell(Child *child, Recipe recipe, char *variable) {
 
 static _Atomic pid_t recipient; /* of forwarded signals, or 0 */
 
-/* One from the terminal has reached the program already. */
+/* A signal that the terminal sent has reached the program already, so it is not passed on. */
 static void forward(int number, siginfo_t *origin, void *context) {
     (void)context;
     const pid_t program = recipient;
@@ -107,7 +107,8 @@ static void forward(int number, siginfo_t *origin, void *context) {
         kill(program, number);
 }
 
-/* These ask a batch job for a checkpoint, or a JVM for its stacks. They would kill the viewer. */
+/* These signals ask a batch job for a checkpoint, or a JVM for its stacks. Left alone, they would
+ * kill the viewer. */
 static void forward_signals_to(pid_t program) {
     static const int signals[] = {SIGUSR1, SIGUSR2, SIGQUIT};
     const struct sigaction action = {.sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART};
@@ -123,25 +124,26 @@ static void *wait_for_end(void *argument) {
     Child *child = argument;
     pid_t found = 0;
     while (found != child->pid && (found >= 0 || errno == EINTR))
-        found = waitpid(child->is_program ? -1 : child->pid, &child->status, 0);
+        found = waitpid(child->awaited, &child->status, 0);
     child->lifetime += platform_nanoseconds();
     child->ended = true;
-    if (child->is_program)
-        recipient = 0;
+    atomic_compare_exchange_strong(&recipient, &(pid_t){child->pid}, 0);
     send(child->socket, "\n", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
     return NULL;
 }
 
 int child_start(Child *child, const Recipe *recipe, char *variable) {
-    child->has_siblings = waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
-    if (child->is_program)
+    child->owns_all_children =
+        recipe->adopted && waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) != 0;
+    if (recipe->adopted)
         platform_adopt_orphans();
-    child->detached = recipe->detached;
     child->lifetime = -platform_nanoseconds();
     int cause = spawn(child, recipe, variable);
     if (cause == ENOEXEC)
         cause = spawn_by_shell(child, *recipe, variable);
-    if (!cause && child->is_program)
+    child->signalled = recipe->detached ? -child->pid : child->pid;
+    child->awaited = recipe->adopted ? -1 : child->pid;
+    if (!cause && recipe->adopted)
         forward_signals_to(child->pid);
     if (!cause && (cause = platform_start_quiet_thread(&child->waiter, wait_for_end, child))) {
         child_signal(child, SIGKILL);
@@ -152,7 +154,7 @@ int child_start(Child *child, const Recipe *recipe, char *variable) {
 
 void child_signal(const Child *child, int number) {
     if (!child->ended)
-        kill(child->detached ? -child->pid : child->pid, number);
+        kill(child->signalled, number);
 }
 
 void child_finish(Child *child) {
@@ -161,7 +163,7 @@ void child_finish(Child *child) {
 }
 
 bool child_left_orphans(const Child *child) {
-    pid_t found = child->is_program && !child->has_siblings ? 1 : -1;
+    pid_t found = child->owns_all_children ? 1 : -1;
     while (found > 0)
         found = waitpid(-1, NULL, WNOHANG);
     return found == 0;

@@ -15,24 +15,23 @@ typedef struct {
     char *const *variables; /* NAME=VALUE, to set for it; NULL last */
     int streams[STREAMS];   /* what its standard ones are to be, or INHERIT */
     bool detached;          /* from the terminal; signals then go to all that it starts */
+    bool adopted; /* the viewer adopts its orphans, and passes on signals that it has no use for */
 } Recipe;
 
 /* A thread waits for it, so it must stay where it is until child_finish. */
 typedef struct {
-    int socket;      /* which it inherits; an empty line is written there when it ends */
-    bool is_program; /* the viewer adopts its orphans, and passes on the signals that it has no use
-                        for */
-
+    int socket; /* which it inherits; an empty line is written there when it ends */
     pid_t pid;
     pthread_t waiter;
-    bool detached;
-    bool has_siblings; /* the viewer had children before it */
+    pid_t signalled;        /* for kill: its own id, or its group's */
+    pid_t awaited;          /* for waitpid: its own id, or -1 to reap its orphans too */
+    bool owns_all_children; /* any other child of the viewer is an orphan of this one */
     atomic_bool ended;
     int status;        /* as waitpid gives it */
     uint64_t lifetime; /* in nanoseconds */
 } Child;
 
-/* Given a child with its first two fields set. It also gets `variable`. Returns 0 or an errno. */
+/* Given a child with its socket set. It also gets `variable`. Returns 0 or an errno. */
 int child_start(Child *child, const Recipe *recipe, char *variable);
 void child_signal(const Child *child, int number);
 

@@ -38,8 +38,7 @@ void draft_close(Draft *draft);
 /* Whether it has a file of its own that is not the target. */
 bool draft_lies_aside(const Draft *draft);
 
-/* The name of a draft for `path` that is newer than the file there, or NULL. The caller frees it.
- */
+/* The name of a draft for `path` that is newer than the file there, or NULL. Free it. */
 char *draft_find(const char *path);
 
 /* Whether `path` names the file that is open as `fd`. */

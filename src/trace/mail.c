@@ -15,7 +15,7 @@ static void add_within_limit(Notes *notes, const char *text) {
     }
 }
 
-/* An empty line only rings the bell. */
+/* An empty line only wakes the viewer. */
 static void sort_line(Mail *mail, const char *line) {
     const bool has_kind = *line == NOTE_REMARK || *line == NOTE_IF_NO_TASK;
     add_within_limit(*line == NOTE_IF_NO_TASK ? &mail->if_no_task : &mail->notes, line + has_kind);

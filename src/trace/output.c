@@ -25,7 +25,6 @@ enum { BLOCK = 4096, LAST_BLOCKS = 1024 };
 struct Output {
     int streams[OUTPUT_STREAMS]; /* the program's ends */
     int keeper;                  /* a socket: the viewer sends a byte, and gets it back when done */
-    atomic_int failure;          /* an errno */
     _Atomic uint64_t bytes;
     pthread_mutex_t lock; /* for the lines; robust */
     Lines lines;
@@ -231,16 +230,14 @@ int output_tail(Output *output, OutputLine *lines, int most) {
     return count;
 }
 
-void output_release(Output *output) {
+bool output_release(Output *output) {
     char byte = 0;
-    if (send(output->keeper, &byte, 1, MSG_NOSIGNAL) != 1 || recv(output->keeper, &byte, 1, 0) != 1)
-        output->failure = EPIPE;
+    return send(output->keeper, &byte, 1, MSG_NOSIGNAL) == 1 &&
+           recv(output->keeper, &byte, 1, 0) == 1;
 }
 
 bool output_close(Output *output, Problem *problem) {
-    output_release(output);
-    const int failure = output->failure;
+    const bool whole = output_release(output);
     output_free(output);
-    return !failure ||
-           complain(problem, "some of the program's output was lost: %s", strerror(failure));
+    return whole || complain(problem, "some of the program's output was lost: %s", strerror(EPIPE));
 }

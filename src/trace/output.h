@@ -30,8 +30,8 @@ uint64_t output_bytes(const Output *output);
 /* Copies the last lines, at most OUTPUT_LINES, and returns how many. */
 int output_tail(Output *output, OutputLine *lines, int most);
 
-/* Has all so far written to the viewer's own streams, where the rest will go too. */
-void output_release(Output *output);
+/* Sends all so far, and from now on, to the viewer's own streams. False if the keeper has gone. */
+bool output_release(Output *output);
 
 /* Releases it, and frees it. False if some was lost. */
 bool output_close(Output *output, Problem *problem);

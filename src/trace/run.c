@@ -18,20 +18,31 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+typedef struct Run Run;
+
+/* How a built-in workload and a user's program differ. */
+typedef struct {
+    const char *name;                      /* for messages */
+    int (*spawn)(Run *run, Recipe recipe); /* returns 0 or an errno */
+    void (*conclude)(Run *run, Outcome *outcome, bool had_tasks);
+    bool chooses_scheduler;
+    bool outlives_tracing; /* it is never ended for the viewer's own troubles */
+} Kind;
+
 struct Run {
+    Source source; /* its `wakeup` is the viewer's end of the socket that probe/link.h describes */
+    const Kind *kind;
+    const char *if_no_task;
     Channels *channels;
     Channel *channel; /* the one of those that is read */
     Merge *merge;
     Names names;
     Child child;
     Door door;
-    bool is_program;
-    int socket;
     int messages; /* a built-in run's standard error */
     Mail mail;
-    bool should_rest;
-    bool over, interrupted;
-    char deafness[TEXT_SIZE]; /* why it stopped listening, if it did */
+    bool is_identified, should_rest, interrupted;
+    char why_rejected[TEXT_SIZE]; /* empty while its events are wanted */
 };
 
 /* ---- Starting ---- */
@@ -49,105 +60,93 @@ static bool open_pair(int *ours, int *theirs) {
     return true;
 }
 
-static void fill_channel(Channel *channel, const Launch *launch) {
-    channel->clock = launch->clock;
-    channel->seed = launch->seed;
-    channel->traced = launch->traced;
-    channel->is_program = launch->is_program;
-    channel->workers = launch->workers;
+static void fill_channel(Channel *channel, const Heading *heading) {
+    const bool needs_workers = !heading->workers && heading->clock == CLOCK_PACED;
+    channel->clock = heading->clock;
+    channel->seed = heading->seed;
+    channel->traced = heading->traced;
+    channel->is_program = heading->is_program;
+    channel->workers = needs_workers ? PACED_WORKERS : heading->workers;
     channel->viewer = getpid();
-    channel->steering.count = launch->steering->count;
-    memcpy(channel->steering.choices, launch->steering->choices,
-           launch->steering->count * sizeof(Choice));
+    channel->steering.count = heading->steering.count;
+    memcpy(channel->steering.choices, heading->steering.choices,
+           heading->steering.count * sizeof(Choice));
     platform_init_shared_lock(&channel->viewer_lives);
     pthread_mutex_lock(&channel->viewer_lives);
 }
 
-static bool offer_channel(Run *run, const Launch *launch, SharedMemory memory) {
-    fill_channel(run->channel = &run->channels->first, launch);
-    fill_channel(&run->channels->second, launch);
-    run->merge = merge_new(run->channel, launch->clock);
-    const Offer offer = {CHANNEL_MAGIC, sizeof(Channels), launch->clock, memory.segment};
-    return open_pair(&run->socket, &run->child.socket) &&
-           link_send(run->socket, &offer, sizeof offer, memory.fd);
+static bool offer_channel(Run *run, const Heading *heading, SharedMemory memory) {
+    fill_channel(run->channel = &run->channels->first, heading);
+    fill_channel(&run->channels->second, heading);
+    run->merge = merge_new(run->channel, heading->clock);
+    const Offer offer = {CHANNEL_MAGIC, sizeof(Channels), heading->clock, memory.segment};
+    return open_pair(&run->source.wakeup, &run->child.socket) &&
+           link_send(run->source.wakeup, &offer, sizeof offer, memory.fd);
 }
 
-/* Only a built-in run's first message is wanted, so it must never wait to write more. */
-static int spawn(Run *run, Recipe recipe) {
-    int *errors = &recipe.streams[STDERR_FILENO];
+static int spawn(Run *run, const Recipe *recipe) {
     struct stat file;
-    if (fstat(run->child.socket, &file) != 0 ||
-        (!run->is_program &&
-         (!open_pair(&run->messages, errors) || fcntl(*errors, F_SETFL, O_NONBLOCK) != 0)))
+    if (fstat(run->child.socket, &file) != 0)
         return errno;
-    if (run->is_program)
-        door_open(&run->door, run->child.socket);
     char *variable = formatted(LINK_VARIABLE "=%d %llu %d %s", run->child.socket,
                                (unsigned long long)file.st_ino, (int)getpid(), run->door.name);
-    const int cause = child_start(&run->child, &recipe, variable);
+    const int cause = child_start(&run->child, recipe, variable);
     free(variable);
-    if (!run->is_program)
-        close(*errors);
     return cause;
 }
 
-static void leave_channel(Channel *channel) {
-    channel->abandoned = true;
-    pthread_mutex_unlock(&channel->viewer_lives);
+/* Only the first line of its standard error is ever read, so it must never wait to write more. */
+static int spawn_workload(Run *run, Recipe recipe) {
+    int *errors = &recipe.streams[STDERR_FILENO];
+    const bool opened =
+        open_pair(&run->messages, errors) && fcntl(*errors, F_SETFL, O_NONBLOCK) == 0;
+    const int cause = opened ? spawn(run, &recipe) : errno;
+    close(*errors);
+    return cause;
+}
+
+static int spawn_program(Run *run, Recipe recipe) {
+    door_open(&run->door, run->child.socket);
+    recipe.adopted = true;
+    return spawn(run, &recipe);
 }
 
 static void run_free(Run *run) {
     door_close(&run->door);
     if (run->channels) {
-        leave_channel(&run->channels->first);
-        leave_channel(&run->channels->second);
+        run->channels->first.abandoned = run->channels->second.abandoned = true;
+        pthread_mutex_unlock(&run->channels->first.viewer_lives);
+        pthread_mutex_unlock(&run->channels->second.viewer_lives);
         munmap(run->channels, sizeof(Channels));
         /* Takes the offer back, or a process that lingers would keep all that memory alive. */
         recv(run->child.socket, &(Offer){0}, sizeof(Offer), MSG_DONTWAIT);
     }
     names_free(&run->names);
     close(run->child.socket);
-    close(run->socket);
+    close(run->source.wakeup);
     close(run->messages);
     merge_free(run->merge);
     free(run);
 }
 
-Run *run_start(const Launch *launch, Problem *problem) {
-    Run *run = allocate(1, sizeof *run);
-    run->is_program = run->child.is_program = launch->is_program;
-    run->socket = run->messages = run->child.socket = -1;
-    SharedMemory memory;
-    run->channels = platform_share(sizeof(Channels), &memory);
-    const bool offered = run->channels && offer_channel(run, launch, memory);
-    const int cause = offered ? spawn(run, launch->recipe) : errno;
-    close(memory.fd);
-    if (offered && !cause)
-        return run;
-    if (offered)
-        complain(problem, "cannot start %s: %s", launch->recipe.arguments[0], strerror(cause));
-    else
-        complain(problem, "cannot share memory with the run: %s", strerror(cause));
-    run_free(run);
-    errno = offered ? cause : 0;
-    return NULL;
-}
+/* ---- Reading ---- */
 
-/* ---- Listening ---- */
-
-void run_stop_listening(Run *run, const char *why) {
+/* A program carries on untraced. */
+static void reject(Source *source, const char *why) {
+    Run *run = (Run *)source;
     run->channel->abandoned = true;
-    if (!*run->deafness)
-        snprintf(run->deafness, sizeof run->deafness, "%s", why);
+    if (!*run->why_rejected)
+        snprintf(run->why_rejected, sizeof run->why_rejected, "%s", why);
 }
 
-/* An abandoned run overwrites its rings, so what was just read may be anything. */
+/* A run that has given up on the viewer overwrites its rings, so the events that were just read may
+ * be anything, and are dropped. */
 static size_t merge_some(Run *run, Event *events, size_t most) {
-    const size_t count = *run->deafness ? 0 : merge_read(run->merge, events, most);
+    const size_t count = *run->why_rejected ? 0 : merge_read(run->merge, events, most);
     if (run->channel->abandoned)
-        run_stop_listening(run, "it has more threads than wsviz can follow");
+        reject(&run->source, "it has more threads than wsviz can follow");
     else if (merge_damaged(run->merge))
-        run_stop_listening(run, "the run overwrote its own events");
+        reject(&run->source, "the run overwrote its own events");
     else
         return count;
     return 0;
@@ -164,7 +163,8 @@ static void name_site(Run *run, Site site, char text[TEXT_SIZE]) {
     free(path);
 }
 
-static void read_texts(Run *run, Texts *texts) {
+static void read_texts(Run *run) {
+    Texts *texts = run->source.texts;
     const uint32_t known = atomic_load(&run->channel->text_count);
     while (texts->count < known && texts->count < MAX_TEXTS) {
         char text[TEXT_SIZE] = "";
@@ -175,121 +175,150 @@ static void read_texts(Run *run, Texts *texts) {
     }
 }
 
-size_t run_read(Run *run, Event *events, size_t most, Texts *texts) {
+/* Whether another of a program's processes has made a task first. See Channels. */
+static bool is_displaced(const Run *run) {
+    const Channel *second = &run->channels->second;
+    return run->channel != second && second->text_count && !second->abandoned;
+}
+
+static bool may_be_displaced(const Run *run) {
+    return !(run->channels->claims & CLAIM_FIRST_TASK) || is_displaced(run);
+}
+
+/* A process says what it is just before its first event. */
+static void identify(Run *run) {
+    Heading *heading = run->source.heading;
+    run->is_identified = true;
+    memcpy(heading->runtime, run->channel->runtime, sizeof heading->runtime - 1);
+    if (run->kind->chooses_scheduler)
+        heading->scheduler = (Scheduler)((unsigned)run->channel->scheduler % SCHEDULER_COUNT);
+}
+
+static void add_notes(Run *run, const Notes *notes) {
+    for (unsigned i = 0; i < notes->count; i++)
+        notes_add(run->source.notes, notes->items[i]);
+}
+
+/* After the merge has caught up, the reader rests once, so that the rings can fill undisturbed. */
+static size_t read_or_rest(Run *run, Event *events, size_t most) {
     if (run->should_rest) {
         run->should_rest = false;
-        mail_read(&run->mail, run->socket); /* or an old ring of the bell would end the rest */
+        mail_read(&run->mail, run->source.wakeup); /* or an old wake-up would end the rest */
         if (!run->child.ended)
             return 0;
     }
     size_t count = merge_some(run, events, most);
     if (!count) {
         /* The child may write its last events just before it goes, so look again afterwards. */
-        mail_read(&run->mail, run->socket);
+        mail_read(&run->mail, run->source.wakeup);
         const bool ended = run->child.ended;
         if (ended)
-            mail_read(&run->mail, run->socket);
+            mail_read(&run->mail, run->source.wakeup);
         count = merge_some(run, events, most);
-        run->over =
-            !count && !run_is_displaced(run) && (ended || (!run->is_program && *run->deafness));
+        const bool is_useless = *run->why_rejected && !run->kind->outlives_tracing;
+        run->source.is_over = !count && !is_displaced(run) && (ended || is_useless);
     }
     run->should_rest = count && merge_has_caught_up(run->merge);
-    read_texts(run, texts);
+    read_texts(run);
     return count;
 }
 
-bool run_is_undecided(const Run *run) {
-    return !(run->channels->claims & CLAIM_FIRST_TASK) || run_is_displaced(run);
+static size_t read_events(Source *source, Event *events, size_t most) {
+    Run *run = (Run *)source;
+    source->asks_to_start_over = is_displaced(run);
+    const size_t count = source->asks_to_start_over ? 0 : read_or_rest(run, events, most);
+    if (!count) {
+        add_notes(run, &run->mail.notes);
+        atomic_store(&run->channel->viewer_waits, true);
+    } else if (!run->is_identified) {
+        identify(run);
+    }
+    source->is_provisional = may_be_displaced(run);
+    return count;
 }
 
-bool run_is_displaced(const Run *run) {
-    const Channel *second = &run->channels->second;
-    return run->channel != second && second->text_count && !second->abandoned;
-}
-
-void run_follow_other(Run *run) {
-    run->channel->abandoned = true;
+static void start_over(Source *source, bool agreed) {
+    Run *run = (Run *)source;
+    (agreed ? run->channel : &run->channels->second)->abandoned = true;
+    if (!agreed) {
+        notes_add(&run->mail.notes, "The tasks ran untraced: a stream cannot take back what it has "
+                                    "recorded of an earlier process. Record to a regular file.");
+        run->mail.explained = true;
+        return;
+    }
     run->channel = &run->channels->second;
-    *run->deafness = '\0';
+    run->is_identified = false;
+    *run->why_rejected = '\0';
     names_free(&run->names);
     merge_restart(run->merge, run->channel);
 }
 
-void run_ignore_other(Run *run, const char *why) {
-    run->channels->second.abandoned = true;
-    notes_add(&run->mail.notes, why);
-    run->mail.explained = true;
-}
-
-Identity run_identity(const Run *run) {
-    Identity identity = {.scheduler =
-                             (Scheduler)((unsigned)run->channel->scheduler % SCHEDULER_COUNT)};
-    memcpy(identity.runtime, run->channel->runtime, sizeof identity.runtime - 1);
-    return identity;
-}
-
-static void add_all(Notes *notes, const Notes *more) {
-    for (unsigned i = 0; i < more->count; i++)
-        notes_add(notes, more->items[i]);
-}
-
-void run_take_notes(const Run *run, Notes *notes) {
-    add_all(notes, &run->mail.notes);
-    if (!run->over || !child_left_orphans(&run->child))
-        return;
-    if (run_is_undecided(run) || platform_is_descendant(run->channel->writer))
-        notes_add(notes, "The program left processes running when it ended, and wsviz did not see "
-                         "what they did after that.");
-}
-
-bool run_explain_no_task(const Run *run, Notes *notes) {
-    if (!run->mail.explained)
-        add_all(notes, &run->mail.if_no_task);
-    return run->mail.explained || run->mail.if_no_task.count;
-}
-
-int run_bell(Run *run) {
-    atomic_store(&run->channel->viewer_waits, true);
-    return run->socket;
-}
-
-void run_interrupt(Run *run, int number) {
+static void interrupt(Source *source, int number) {
+    Run *run = (Run *)source;
     run->interrupted = true;
     child_signal(&run->child, number);
 }
 
-bool run_is_over(const Run *run) {
-    return run->over;
-}
-
 /* ---- How it ended ---- */
 
-static void conclude(Outcome *outcome, Status status, const char *text, const char *more) {
+static void set_outcome(Outcome *outcome, Status status, const char *text, const char *more) {
     outcome->status = status;
     snprintf(outcome->text, sizeof outcome->text, "%.100s%.150s", text, more);
 }
 
-static void tell_exit(const Child *child, Status if_unwell, const char *who, Outcome *outcome) {
+static void tell_exit(const Run *run, Status status, Outcome *outcome) {
+    const int how = run->child.status;
     char words[TEXT_SIZE];
-    if (WIFSIGNALED(child->status))
-        snprintf(words, sizeof words, " was ended by a signal: %s",
-                 strsignal(WTERMSIG(child->status)));
+    if (WIFSIGNALED(how))
+        snprintf(words, sizeof words, " was ended by a signal: %s", strsignal(WTERMSIG(how)));
     else
-        snprintf(words, sizeof words, " exited with status %d", WEXITSTATUS(child->status));
-    conclude(outcome, if_unwell, who, words);
+        snprintf(words, sizeof words, " exited with status %d", WEXITSTATUS(how));
+    set_outcome(outcome, status, run->kind->name, words);
 }
 
-/* Why a built-in run ended with no outcome: in its own words, if it left any. */
-static void tell_death(const Run *run, Outcome *outcome) {
-    memset(outcome->text, 0, sizeof outcome->text);
-    recv(run->messages, outcome->text, sizeof outcome->text - 1, MSG_DONTWAIT);
-    outcome->text[strcspn(outcome->text, "\n")] = '\0';
-    outcome->status = STATUS_FAILED;
-    if (!*outcome->text)
-        tell_exit(&run->child, STATUS_INCOMPLETE, "the run", outcome);
+/* A workload leaves its outcome in the channel. If it died first, it may have said why. */
+static void conclude_workload(Run *run, Outcome *outcome, bool had_tasks) {
+    (void)had_tasks;
+    if (outcome->status == STATUS_INCOMPLETE) {
+        memset(outcome->text, 0, sizeof outcome->text);
+        recv(run->messages, outcome->text, sizeof outcome->text - 1, MSG_DONTWAIT);
+        outcome->text[strcspn(outcome->text, "\n")] = '\0';
+        outcome->status = STATUS_FAILED;
+        if (!*outcome->text)
+            tell_exit(run, STATUS_INCOMPLETE, outcome);
+    } else if (merge_holds_back(run->merge)) {
+        set_outcome(outcome, STATUS_INCOMPLETE, "some events name causes that never came", "");
+    }
 }
 
-Outcome run_finish(Run *run) {
+static void explain_no_task(Run *run) {
+    const char *runtime = run->source.heading->runtime;
+    char note[TEXT_SIZE];
+    snprintf(note, sizeof note, "The program started %s, but no task began.", runtime);
+    add_notes(run, &run->mail.if_no_task);
+    if (!run->mail.if_no_task.count)
+        notes_add(run->source.notes, *runtime ? note : run->if_no_task);
+}
+
+static void conclude_program(Run *run, Outcome *outcome, bool had_tasks) {
+    if (run->source.is_over && child_left_orphans(&run->child) &&
+        (may_be_displaced(run) || platform_is_descendant(run->channel->writer)))
+        notes_add(run->source.notes, "The program left processes running when it ended, and wsviz "
+                                     "did not see what they did after that.");
+    if (run->source.heading->traced && !had_tasks && !run->mail.explained)
+        explain_no_task(run);
+    outcome->elapsed = run->child.lifetime;
+    if (outcome->status == STATUS_INCOMPLETE && outcome->exit_status)
+        tell_exit(run, run->interrupted ? STATUS_INCOMPLETE : STATUS_FAILED, outcome);
+    else if (outcome->status == STATUS_INCOMPLETE)
+        set_outcome(outcome, STATUS_OK, "exit status 0", "");
+}
+
+static Outcome finish(Source *source, bool had_tasks) {
+    Run *run = (Run *)source;
+    if (!run->is_identified)
+        identify(run);
+    add_notes(run, &run->mail.notes);
     const pid_t writer = run->channel->writer;
     if (!run->child.ended && platform_is_descendant(writer)) /* perhaps behind a launcher */
         kill(writer, SIGKILL);
@@ -298,24 +327,42 @@ Outcome run_finish(Run *run) {
     outcome.text[TEXT_SIZE - 1] = '\0';
     outcome.unit_costs = run->channel->unit_costs;
     outcome.exit_status = child_exit_status(&run->child);
-    const char *who = run->is_program ? "the program" : "the run";
-    if (run->is_program)
-        outcome.elapsed = run->child.lifetime;
     if ((unsigned)outcome.status >= STATUS_COUNT)
-        run_stop_listening(run, "the run overwrote its own outcome");
-
-    if (*run->deafness)
-        conclude(&outcome, STATUS_INCOMPLETE, "tracing stopped early: ", run->deafness);
-    else if (!run->over)
-        conclude(&outcome, STATUS_INCOMPLETE, who, " was stopped before its end");
-    else if (outcome.status == STATUS_INCOMPLETE && !run->is_program)
-        tell_death(run, &outcome);
-    else if (outcome.status == STATUS_INCOMPLETE && outcome.exit_status)
-        tell_exit(&run->child, run->interrupted ? STATUS_INCOMPLETE : STATUS_FAILED, who, &outcome);
-    else if (outcome.status == STATUS_INCOMPLETE)
-        conclude(&outcome, STATUS_OK, "exit status 0", "");
-    else if (!run->is_program && merge_holds_back(run->merge))
-        conclude(&outcome, STATUS_INCOMPLETE, "some events name causes that never came", "");
+        reject(source, "the run overwrote its own outcome");
+    run->kind->conclude(run, &outcome, had_tasks);
+    if (*run->why_rejected)
+        set_outcome(&outcome, STATUS_INCOMPLETE, "tracing stopped early: ", run->why_rejected);
+    else if (!source->is_over)
+        set_outcome(&outcome, STATUS_INCOMPLETE, run->kind->name, " was stopped before its end");
     run_free(run);
     return outcome;
+}
+
+/* ---- The two kinds of run ---- */
+
+static const Kind workload = {"the run", spawn_workload, conclude_workload};
+static const Kind program = {"the program", spawn_program, conclude_program,
+                             .chooses_scheduler = true, .outlives_tracing = true};
+
+Source *run_start(const Heading *heading, const Recipe *recipe, const char *if_no_task,
+                  Problem *problem) {
+    Run *run = allocate(1, sizeof *run);
+    run->source = (Source){read_events, reject, finish, interrupt, start_over};
+    run->kind = heading->is_program ? &program : &workload;
+    run->if_no_task = if_no_task;
+    run->source.wakeup = run->messages = run->child.socket = -1;
+    SharedMemory memory;
+    run->channels = platform_share(sizeof(Channels), &memory);
+    const bool offered = run->channels && offer_channel(run, heading, memory);
+    const int cause = offered ? run->kind->spawn(run, *recipe) : errno;
+    close(memory.fd);
+    if (offered && !cause)
+        return &run->source;
+    if (offered)
+        complain(problem, "cannot start %s: %s", recipe->arguments[0], strerror(cause));
+    else
+        complain(problem, "cannot share memory with the run: %s", strerror(cause));
+    run_free(run);
+    errno = offered ? cause : 0;
+    return NULL;
 }

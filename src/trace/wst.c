@@ -97,7 +97,7 @@ uint64_t wst_write(Wst *file, RecordType type, const Bytes *packed) {
 bool wst_rewind(Wst *file) {
     if (file->size && (!file->regular || lseek(file->draft.fd, 0, SEEK_SET) != 0))
         return false;
-    file->size = 0;
+    file->size = file->texts = 0;
     return true;
 }
 

@@ -19,9 +19,10 @@ typedef struct {
     char *path;
     Draft draft; /* one that is only read has just the descriptor */
     uint64_t size;
-    bool regular;  /* so it can be rewound */
-    bool kept_old; /* it was given up, for the sake of the file that it would have replaced */
-    int failure;   /* the errno of the first write that failed */
+    unsigned texts; /* how many of its run's texts have been written */
+    bool regular;   /* so it can be rewound */
+    bool kept_old;  /* it was given up, for the sake of the file that it would have replaced */
+    int failure;    /* the errno of the first write that failed */
 } Wst;
 
 /* ---- Writing ---- */

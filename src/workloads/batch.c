@@ -6,6 +6,13 @@
 
 #define NUMBERS UINT64_C(48000000)
 
+enum { COSTS }; /* its own option */
+enum { COSTS_EVEN, COSTS_SKEWED };
+
+static const char *costs_name(size_t index) {
+    return (const char *[]){"even", "skewed", NULL}[index];
+}
+
 WS_TASK(uint64_t, job, (uint64_t, place), (uint64_t, lo), (uint64_t, hi)) {
     (void)place;
     return add_up(lo, hi);
@@ -17,14 +24,9 @@ WS_LABEL(job, task) {
 }
 
 static double cost_of(const Parameters *given, uint64_t place) {
-    switch (given->costs) {
-    case COSTS_SKEWED:
-        return (double)place * (double)place;
-    case COSTS_LISTED:
-        return (double)given->listed_costs[place - 1];
-    default:
-        return 1;
-    }
+    if (given->list)
+        return (double)given->list[place - 1];
+    return given->own[COSTS] == COSTS_SKEWED ? (double)place * (double)place : 1;
 }
 
 /* The jobs' arguments, and after them room for their handles. */
@@ -72,10 +74,11 @@ const Workload batch_workload = {
     .title = "batch of {}",
     .code = {"job(lo, hi):\n"
              "  return add_up(lo, hi)\n"},
-    .has = HAS_SIZE | HAS_COSTS,
     .default_size = 48,
     .largest_size = 10000000,
     .past_largest = "the jobs would take gigabytes",
+    .options = {[COSTS] = {"costs", "COSTS", "even, skewed, or a list such as 8,1,1,1", costs_name,
+                           .list_of = "cost", .list_for = "job"}},
     .prepare = prepare,
     .run = run,
     .is_right = is_right,

@@ -53,7 +53,6 @@ const Workload fib_workload = {
              "  first = fork fib(n - 1)\n"
              "  second = fib(n - 2)\n"
              "  return second + join first\n"},
-    .has = HAS_SIZE | HAS_THRESHOLD,
     .default_size = 35,
     .default_threshold = 12,
     .largest_size = 85,

@@ -75,7 +75,6 @@ const Workload queens_workload = {
              "  for each, newest first:\n"
              "    count += join it\n"
              "  return count\n"},
-    .has = HAS_SIZE | HAS_THRESHOLD,
     .default_size = 12,
     .default_threshold = 7,
     .largest_size = sizeof known / sizeof *known - 1,

@@ -7,30 +7,30 @@ typedef struct {
     uint64_t wanted;
     uint64_t threshold;
     uint64_t found; /* written by the one task that finds it */
-} Quest;
+} Query;
 
-static void look(uint64_t lo, uint64_t hi, Quest *quest) {
+static void look(uint64_t lo, uint64_t hi, Query *query) {
     const uint64_t stretch = 4096; /* a long leaf asks this often whether to stop */
     for (uint64_t number = lo; number <= hi; number++) {
         if ((number - lo) % stretch == 0 && ws_cancelled())
             return;
         ws_cost(1);
-        if (scramble(number) == quest->wanted) {
-            quest->found = number;
+        if (scramble(number) == query->wanted) {
+            query->found = number;
             ws_cancel_job();
             return;
         }
     }
 }
 
-WS_ACTION(search, (uint64_t, lo), (uint64_t, hi), (Quest *, quest)) {
-    if (hi - lo <= quest->threshold) {
-        look(lo, hi, quest);
+WS_ACTION(search, (uint64_t, lo), (uint64_t, hi), (Query *, query)) {
+    if (hi - lo <= query->threshold) {
+        look(lo, hi, query);
         return;
     }
     const uint64_t middle = lo + (hi - lo) / 2;
-    ws_future(search) left = ws_fork(search, lo, middle, quest);
-    ws_call(search, middle + 1, hi, quest);
+    ws_future(search) left = ws_fork(search, lo, middle, query);
+    ws_call(search, middle + 1, hi, query);
     ws_join(search, left);
 }
 
@@ -43,9 +43,9 @@ static uint64_t target(const Parameters *given) {
 }
 
 static ws_error *run(ws_pool *pool, Trial *trial) {
-    Quest quest = {scramble(target(&trial->given)), trial->given.threshold, NEVER};
-    ws_error *error = ws_invoke(pool, search, NULL, 0, trial->given.size, &quest);
-    trial->result = quest.found;
+    Query query = {scramble(target(&trial->given)), trial->given.threshold, NEVER};
+    ws_error *error = ws_invoke(pool, search, NULL, 0, trial->given.size, &query);
+    trial->result = query.found;
     if (!error || error->code != ECANCELED)
         return error;
     ws_error_free(error); /* here, to be cancelled is to succeed */
@@ -68,7 +68,6 @@ const Workload search_workload = {
              "  left = fork search(lo, mid)\n"
              "  search(mid+1, hi)\n"
              "  join left\n"},
-    .has = HAS_SIZE | HAS_THRESHOLD,
     .default_size = 100000000,
     .default_threshold = 1000,
     .largest_size = UINT64_C(1000000000000000),

@@ -82,7 +82,6 @@ const Workload sort_workload = {
              "  small = fork sort(lo, split)\n"
              "  sort(split+1, hi)\n"
              "  join small\n"},
-    .has = HAS_SIZE | HAS_THRESHOLD,
     .default_size = 1000000,
     .default_threshold = 200,
     .largest_size = 1000000000,

@@ -4,9 +4,16 @@
 #include <errno.h>
 #include <inttypes.h>
 
+enum { ORDER, FAIL_AT }; /* its own options */
+typedef enum { ORDER_BOTH, ORDER_ONE, ORDER_SERIAL } Order;
+
+static const char *order_name(size_t index) {
+    return (const char *[]){"both", "one", "serial", NULL}[index];
+}
+
 static inline uint64_t leaf(uint64_t lo, uint64_t hi, const Parameters *given) {
-    if (lo <= given->fail_at && given->fail_at <= hi)
-        ws_fail(EDOM, "cannot add %" PRIu64 ", as --fail-at asked", given->fail_at);
+    if (lo <= given->own[FAIL_AT] && given->own[FAIL_AT] <= hi)
+        ws_fail(EDOM, "cannot add %" PRIu64 ", as --fail-at asked", given->own[FAIL_AT]);
     return add_up(lo, hi);
 }
 
@@ -55,7 +62,7 @@ WS_LABEL(sum_serial, task) {
 
 static ws_error *run(ws_pool *pool, Trial *trial) {
     const Parameters *given = &trial->given;
-    switch (given->order) {
+    switch ((Order)given->own[ORDER]) {
     case ORDER_ONE:
         return ws_invoke(pool, sum_one, &trial->result, 0, given->size, given);
     case ORDER_SERIAL:
@@ -87,11 +94,14 @@ const Workload sum_workload = {
                    "  return right + join left\n",
              SPLIT "  total = join left\n"
                    "  return total + sum(mid+1, hi)\n"},
-    .has = HAS_SIZE | HAS_THRESHOLD | HAS_ORDER | HAS_FAIL_AT,
     .default_size = 100000000,
     .default_threshold = 1000,
     .largest_size = 6074000999,
     .past_largest = "the sum would not fit in 64 bits",
+    .options = {[ORDER] = {"order", "NAME", "fork both halves, or one, or join at once: serial",
+                           order_name, .can_vary = true, .title_omits_preset = true},
+                [FAIL_AT] = {"fail-at", "N", "the leaf that holds N fails", .preset = NEVER,
+                             .past_size = "no leaf holds it"}},
     .run = run,
     .is_right = is_right,
 };

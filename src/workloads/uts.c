@@ -8,7 +8,10 @@
 
 enum { NODE_COST = 200, ROOT_CHILDREN = 2000, MOST_CHILDREN = 100 };
 
+enum { TREE }; /* its own option */
+
 typedef struct {
+    const char *name;
     uint32_t seed;
     int depth;     /* geometric trees end here; 0 for a binomial one */
     int children;  /* geometric: on average. Binomial: of a node that has any */
@@ -16,11 +19,15 @@ typedef struct {
     uint64_t nodes;
 } Shape;
 
-static const Shape shapes[TREE_COUNT] = {
-    [TREE_TINY] = {19, 5, 4, 0, 3987},           [TREE_SMALL] = {19, 7, 4, 0, 63914},
-    [TREE_T1] = {19, 10, 4, 0, 4130071},         [TREE_T3] = {42, 0, 8, 0.124875, 4112897},
-    [TREE_T3L] = {7, 0, 5, 0.200014, 111345631},
+static const Shape shapes[] = {
+    {"small", 19, 7, 4, 0, 63914},         {"tiny", 19, 5, 4, 0, 3987},
+    {"T1", 19, 10, 4, 0, 4130071},         {"T3", 42, 0, 8, 0.124875, 4112897},
+    {"T3L", 7, 0, 5, 0.200014, 111345631}, {NULL},
 };
+
+static const char *tree_name(size_t index) {
+    return shapes[index].name;
+}
 
 typedef struct {
     uint32_t words[SHA1_DIGEST_SIZE / 4]; /* big-endian */
@@ -79,7 +86,7 @@ WS_LABEL(visit, task) {
 }
 
 static ws_error *run(ws_pool *pool, Trial *trial) {
-    const Shape *shape = &shapes[trial->given.tree];
+    const Shape *shape = &shapes[trial->given.own[TREE]];
     const Node root = derive(&(Node){{0}}, 4, shape->seed);
     if (trial->given.threshold == NEVER)
         return ws_invoke(pool, alone, &trial->result, root, shape);
@@ -87,7 +94,7 @@ static ws_error *run(ws_pool *pool, Trial *trial) {
 }
 
 static bool is_right(const Trial *trial) {
-    return trial->result == shapes[trial->given.tree].nodes;
+    return trial->result == shapes[trial->given.own[TREE]].nodes;
 }
 
 const Workload uts_workload = {
@@ -102,7 +109,7 @@ const Workload uts_workload = {
              "  for each, newest first:\n"
              "    nodes += join it\n"
              "  return 1 + nodes\n"},
-    .has = HAS_TREE,
+    .options = {[TREE] = {"tree", "NAME", "small, tiny, T1, T3 or T3L", tree_name}},
     .run = run,
     .is_right = is_right,
 };

@@ -5,31 +5,31 @@
 
 #include <wsviz.h>
 
-typedef enum { ORDER_BOTH, ORDER_ONE, ORDER_SERIAL, ORDER_COUNT } Order;
-typedef enum { TREE_SMALL, TREE_TINY, TREE_T1, TREE_T3, TREE_T3L, TREE_COUNT } Tree;
-typedef enum { COSTS_EVEN, COSTS_SKEWED, COSTS_LISTED } Costs;
-
 #define NEVER UINT64_MAX
+
+enum { MAX_OWN_OPTIONS = 4, MAX_LISTINGS = 4 };
+
+/* An option that only one workload has. Its name must be no other option's. The command line, the
+ * help and the completion all follow from this. */
+typedef struct {
+    const char *name, *value, *help; /* as in "--name VALUE  help" */
+    /* If the value is a name: the name with this index, or NULL past the last. Else a number. */
+    const char *(*names)(size_t index);
+    uint64_t preset;       /* the default: a number, a name's index, or NEVER for none */
+    const char *past_size; /* if the number must be in 0..size: what is wrong with a larger one */
+    /* If the value may be a list of positive numbers, whose length is then the size: what each
+     * number is, and what it is for. At most one option of a workload takes a list. */
+    const char *list_of, *list_for;
+    bool can_vary; /* in `wsviz compare` */
+    bool title_omits_preset;
+} OwnOption;
 
 typedef struct {
     uint64_t size;
-    uint64_t threshold; /* NEVER asks any workload for its plain serial code */
-    uint64_t fail_at;   /* or NEVER */
-    Order order;
-    Tree tree;
-    Costs costs;
-    const uint64_t *listed_costs; /* `size` of them */
+    uint64_t threshold;            /* NEVER asks any workload for its plain serial code */
+    uint64_t own[MAX_OWN_OPTIONS]; /* the values of its own options, in their order */
+    const uint64_t *list;          /* `size` numbers, if an option was given a list; or NULL */
 } Parameters;
-
-/* The parameters that a workload can have, a bit each. */
-typedef enum {
-    HAS_SIZE = 1 << 0,
-    HAS_THRESHOLD = 1 << 1,
-    HAS_FAIL_AT = 1 << 2,
-    HAS_ORDER = 1 << 3,
-    HAS_TREE = 1 << 4,
-    HAS_COSTS = 1 << 5,
-} Has;
 
 /* One run of a workload. */
 typedef struct {
@@ -42,23 +42,21 @@ typedef struct {
     const char *name;
     const char *summary;
     const char *title; /* a label's format, for the size and the threshold */
-    /* The task in a few narrow lines, for each order that it has. The screen finds its place by the
-     * words fork, join and cancel; a leaf ends at the first return, and other tasks at the last
-     * line. */
-    const char *code[ORDER_COUNT];
-    unsigned has;
-    uint64_t default_size, default_threshold;
+    /* The task in a few narrow lines. If there are several listings, the first of its own options
+     * picks one. The screen finds its place by the words fork, join and cancel; a leaf ends at the
+     * first return, and other tasks at the last line. */
+    const char *code[MAX_LISTINGS];
+    uint64_t default_size;      /* 0 if it has no --size */
+    uint64_t default_threshold; /* 0 if it has no --threshold */
     uint64_t largest_size;
     const char *past_largest; /* what a larger size would do */
-    const char *no_result;    /* what to say instead, if it has none */
+    OwnOption options[MAX_OWN_OPTIONS];
+    const char *no_result; /* what to say instead, if it has none */
     /* Optional, and not timed: makes the trial's data. NULL if memory ran out. */
     void *(*prepare)(const Parameters *given);
     ws_error *(*run)(ws_pool *pool, Trial *trial);
     bool (*is_right)(const Trial *trial);
 } Workload;
-
-extern const Workload sum_workload, fib_workload, queens_workload, sort_workload, uts_workload,
-    search_workload, batch_workload;
 
 /* The default is first, and NULL is last. */
 extern const Workload *const workloads[];

@@ -67,7 +67,7 @@ START_TEST(a_recording_is_the_live_run_at_every_event) {
     Tape *copy = tape_new(&live->heading, HISTORY_CAP);
     tape_pump_until(live, CHUNK_EVENTS + 10);
     recording_start(live, new_file());
-    for (uint64_t position = 0; live->run || position < tape_end(live);) {
+    for (uint64_t position = 0; live->source || position < tape_end(live);) {
         size_t count = 0;
         const Event *events = history_read(live->history, position, &count);
         REQUIRE(tape_add(copy, events, count));

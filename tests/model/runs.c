@@ -97,9 +97,9 @@ static size_t peak_memory(const char *arguments, size_t history_cap) {
     Request request;
     Problem problem;
     ck_assert(request_parse_line(&request, line.text, &problem));
-    Tape *tape = checked(launch(getenv("WSVIZ"), &request, history_cap, &problem));
+    Tape *tape = checked(launch(&(Launcher){getenv("WSVIZ")}, &request, history_cap, &problem));
     size_t peak = 0;
-    while (tape->run) {
+    while (tape->source) {
         tape_pump_until(tape, tape_end(tape) + CHUNK_EVENTS);
         const struct mallinfo2 heap = mallinfo2();
         peak = heap.uordblks + heap.hblkhd > peak ? heap.uordblks + heap.hblkhd : peak;
@@ -116,7 +116,88 @@ START_TEST(ten_times_the_run_takes_the_same_memory) {
 }
 END_TEST
 
+typedef struct {
+    Source source;
+    Story story;
+} Teller;
+
+static size_t tell_story(Source *source, Event *events, size_t most) {
+    Story *story = &((Teller *)source)->story;
+    for (size_t i = 0; i < most; i++)
+        events[i] = story_next(story);
+    return most;
+}
+
+static Outcome end_story(Source *source, bool had_tasks) {
+    free(source);
+    return (Outcome){had_tasks ? STATUS_OK : STATUS_FAILED, .text = "the end"};
+}
+
+START_TEST(a_source_need_not_be_a_process) {
+    Teller *teller = allocate(1, sizeof *teller);
+    teller->source = (Source){tell_story, .finish = end_story, .wakeup = -1};
+    teller->story = story_new(1, false);
+    Tape *whole = story_tape(1, 5000, HISTORY_CAP);
+    Tape *tape = tape_new(&whole->heading, HISTORY_CAP);
+    tape_connect(tape, &teller->source);
+    tape_pump_until(tape, 5000);
+    tape_stop(tape);
+    ck_assert(same_state(&tape->latest, &whole->latest));
+    ck_assert_int_eq(tape->outcome.status, STATUS_OK);
+    tape_free(tape);
+    tape_free(whole);
+}
+END_TEST
+
+static Tape *restarted(Tape *old, Change change) {
+    const Launcher launcher = launcher_of(getenv("WSVIZ"));
+    Problem problem;
+    Tape *tape = launcher.restart(&launcher, old, change, &problem);
+    ck_assert_msg(tape, "%s", problem.text);
+    tape_free(old);
+    return checked(tape);
+}
+
+START_TEST(a_restart_keeps_what_it_does_not_change) {
+    Tape *tape = restarted(live_tape("batch --costs 3,1 -w 2 --seed 7"), (Change){.workers = 1});
+    ck_assert_str_eq(
+        tape->heading.arguments,
+        "batch --workers 3 --size 2 --costs 3,1 --scheduler steal --clock paced --seed 7");
+    tape = restarted(tape, (Change){.from_menu = true, .scheduler = SCHEDULER_FIFO});
+    ck_assert_str_eq(tape->heading.arguments,
+                     "sum --workers 3 --size 100,000,000 --threshold 1,000 --order both "
+                     "--scheduler fifo --clock paced --seed 7");
+    tape_free(tape);
+}
+END_TEST
+
+START_TEST(a_recording_cannot_name_a_program) {
+    const Heading heading = {.arguments = "--help -n 10 -- true"};
+    Tape *tape = restarted(tape_new(&heading, 0), (Change){0});
+    tape_pump_until(tape, UINT64_MAX);
+    ck_assert_str_eq(tape->outcome.text, "55");
+    tape_free(tape);
+}
+END_TEST
+
+START_TEST(each_option_of_a_workload_has_a_name_and_an_id_of_its_own) {
+    for (size_t i = 0; option_name(i); i++)
+        ck_assert_int_eq(find_name(option_name(i), option_name), (int)i);
+    for (size_t w = 0; workloads[w]; w++) {
+        const OwnOption *own = workloads[w]->options;
+        for (size_t i = 0; i < MAX_OWN_OPTIONS && own[i].name; i++) {
+            const OptionId id = option_named(own[i].name);
+            ck_assert_msg(id < OPTION_COUNT && option_at(id).own == &own[i], "--%s", own[i].name);
+        }
+    }
+}
+END_TEST
+
 void runs_tests(TCase *tests) {
+    tcase_add_test(tests, a_source_need_not_be_a_process);
+    tcase_add_test(tests, a_restart_keeps_what_it_does_not_change);
+    tcase_add_test(tests, a_recording_cannot_name_a_program);
+    tcase_add_test(tests, each_option_of_a_workload_has_a_name_and_an_id_of_its_own);
     tcase_add_loop_test(tests, ten_times_the_run_takes_the_same_memory, 0, 2);
     tcase_add_loop_test(tests, the_default_sum_is_exact, 0,
                         2 * (seeds(1) > 1 ? MAX_WORKERS : (int)COUNT_OF(worker_counts)));

@@ -137,7 +137,7 @@ Tape *live_tape(const char *arguments) {
     Problem problem = {"WSVIZ does not name the program"};
     const char *program = getenv("WSVIZ");
     Tape *tape = program && request_parse_line(&request, line.text, &problem)
-                     ? launch(program, &request, HISTORY_CAP, &problem)
+                     ? launch(&(Launcher){program}, &request, HISTORY_CAP, &problem)
                      : NULL;
     ck_assert_msg(tape, "%s", problem.text);
     return checked(tape);

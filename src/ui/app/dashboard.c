@@ -76,13 +76,13 @@ static bool pump(Controls *controls) {
 /* With nothing to play and nothing to take in, this waits for a key and uses no CPU at all. */
 static void wait_for_news(const Controls *controls, bool backlog, double until_frame) {
     const bool wants_events =
-        controls->tape->run && tape_end(controls->tape) < wanted_end(controls);
+        controls->tape->source && tape_end(controls->tape) < wanted_end(controls);
     double seconds = is_animated(controls) ? fmax(until_frame, 0) : -1;
     if (controls->output && seconds < 0) /* a program's last words may come after its end */
         seconds = longest_frame;
     if (wants_events)
         seconds = backlog ? 0 : seconds < 0 ? poll_interval : fmin(seconds, poll_interval);
-    terminal_wait(seconds, wants_events ? run_bell(controls->tape->run) : -1);
+    terminal_wait(seconds, wants_events ? controls->tape->source->wakeup : -1);
 }
 
 static void pass_time(Controls *controls, double seconds) {
@@ -105,10 +105,10 @@ static void play(Controls *controls) {
             return;
 
         /* After a key, the screen is redrawn before any more events are taken in. */
-        const bool was_running = controls->tape->run;
+        const bool was_running = controls->tape->source;
         const bool backlog = changed || pump(controls);
         controls_follow_tape(controls);
-        changed |= controls_watch_recording(controls) || (was_running && !controls->tape->run);
+        changed |= controls_watch_recording(controls) || (was_running && !controls->tape->source);
         if (controls->playback.step_count) {
             pass_time(controls, 0);
             changed |= !controls->playback.step_count;

@@ -10,35 +10,33 @@ Tape *launch_branch(const Launcher *launcher, const Tape *tape, Choice choice, P
     Steering steering = tape->heading.steering;
     if (!steering_branch(&steering, choice, problem))
         return NULL;
-    return launcher->start(launcher->context, &tape->heading, (Change){.steering = &steering},
-                           problem);
+    return launcher->restart(launcher, tape, (Change){.steering = &steering}, problem);
 }
 
-static Phrase progress_text(const Tape *tape, uint64_t count) {
-    const Phrase of =
-        count == UINT64_MAX ? phrase("%s", "") : phrase(" of %s", with_commas(count).text);
-    return phrase("Running: event %s%s. Esc gives up.", with_commas(tape_end(tape)).text, of.text);
-}
-
-static void show_waiting(Phrase text) {
-    put_text(put_dialog(terminal_canvas_as_shown(), text_width(text.text), 1, COLOUR_KEY, NULL), 0,
-             0, bold(COLOUR_PLAIN), text.text);
+/* Shows `notice` or, given NULL, how far the run has come. */
+static void show_waiting(const Tape *tape, uint64_t count, const char *notice) {
+    const Phrase goal = phrase(" of %s", with_commas(count).text);
+    const Phrase progress =
+        phrase("Running: event %s%s. Esc gives up.", with_commas(tape_end(tape)).text,
+               count == UINT64_MAX ? "" : goal.text);
+    const char *text = notice ? notice : progress.text;
+    const Pane inside =
+        put_dialog(terminal_canvas_as_shown(), text_width(text), 1, COLOUR_KEY, NULL);
+    put_text(inside, 0, 0, bold(COLOUR_PLAIN), text);
     terminal_show();
 }
 
-/* It shows `notice` or, given NULL, its progress. */
 static bool await(Tape *tape, uint64_t count, const char *notice) {
     const uint64_t between_looks = 50 * NS_PER_MS;
     uint64_t next_look = platform_nanoseconds() + 5 * between_looks;
     int keys[64];
     size_t kept = 0;
-    while (tape->run && tape_end(tape) < count) {
-        if (!tape_pump(tape, count - tape_end(tape)))
-            tape_wait(tape);
+    while (tape->source && tape_end(tape) < count) {
+        tape_pump_or_wait(tape, count - tape_end(tape));
         if (platform_nanoseconds() < next_look)
             continue;
         next_look = platform_nanoseconds() + between_looks;
-        show_waiting(notice ? phrase("%s", notice) : progress_text(tape, count));
+        show_waiting(tape, count, notice);
         terminal_wait(0, -1);
         const int key = terminal_key();
         const Action action = key_action(&dashboard_keys, key);
@@ -59,10 +57,10 @@ bool await_events(Tape *tape, uint64_t count) {
 }
 
 bool await_program_end(Tape *tape) {
-    if (tape->run)
-        run_interrupt(tape->run, SIGTERM);
+    if (tape->source)
+        tape->source->interrupt(tape->source, SIGTERM);
     await(tape, UINT64_MAX, "Waiting for the program to end. Esc kills it.");
     if (!terminal_stop_signal())
         tape_stop(tape);
-    return !tape->run;
+    return !tape->source;
 }

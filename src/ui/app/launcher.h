@@ -3,21 +3,28 @@
 #define UI_APP_LAUNCHER_H
 
 #include "model/steering.h"
+#include "trace/output.h"
 #include "ui/app/words.h"
 
 /* How a new run differs from an old one. Zero changes nothing, and steers nothing. */
 typedef struct {
     int workers;   /* more, or fewer */
     int threshold; /* doubled if positive, halved if negative */
-    const char *workload, *scheduler, *clock;
     const Steering *steering;
+    bool from_menu;  /* it sets the next three */
+    size_t workload; /* an index for workload_name */
+    Scheduler scheduler;
+    Clock clock;
 } Change;
 
-typedef struct {
-    Tape *(*start)(const void *context, const Heading *like, Change change, Problem *problem);
-    const void *context;
+typedef struct Launcher {
+    const char *wsviz; /* the path of wsviz itself */
+    Output *output;    /* where a program's output goes; NULL for wsviz's own streams */
+    /* Starts a workload, from arguments such as "sum -w 2". */
+    Tape *(*start)(const struct Launcher *launcher, const char *arguments, Problem *problem);
+    Tape *(*restart)(const struct Launcher *launcher, const Tape *old, Change change,
+                     Problem *problem);
     NameOf workload_name, workload_summary;
-    bool runs_programs; /* else workloads: a recording never gets to name a program to run */
 } Launcher;
 
 /* Starts a tape's run again, to be the same up to a choice and then follow that. */

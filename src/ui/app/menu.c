@@ -1,7 +1,5 @@
 #include "ui/app/menu.h"
 
-#include <string.h>
-
 static const char *scheduler_summary(size_t index) {
     static const char *const summaries[SCHEDULER_COUNT] = {
         [SCHEDULER_STEAL] = "a deque for each worker; idle workers steal",
@@ -33,11 +31,9 @@ static Line line_of(const Menu *menu, MenuRow row) {
 }
 
 Menu menu_for(const Launcher *launcher, const Heading *heading) {
-    const Phrase workload =
-        phrase("%.*s", (int)strcspn(heading->arguments, " "), heading->arguments);
     return (Menu){launcher,
                   MENU_WORKLOAD,
-                  {larger(find_name(workload.text, launcher->workload_name), 0),
+                  {larger(find_name(heading->workload, launcher->workload_name), 0),
                    (int)heading->scheduler, (int)heading->clock}};
 }
 
@@ -53,14 +49,11 @@ void menu_act(Menu *menu, Action action) {
     menu->chosen[menu->row] = (menu->chosen[menu->row] + right + count) % count;
 }
 
-static const char *chosen_name(const Menu *menu, MenuRow row) {
-    return line_of(menu, row).name((size_t)menu->chosen[row]);
-}
-
 Change menu_change(const Menu *menu) {
-    return (Change){.workload = chosen_name(menu, MENU_WORKLOAD),
-                    .scheduler = chosen_name(menu, MENU_SCHEDULER),
-                    .clock = chosen_name(menu, MENU_CLOCK)};
+    return (Change){.from_menu = true,
+                    .workload = (size_t)menu->chosen[MENU_WORKLOAD],
+                    .scheduler = (Scheduler)menu->chosen[MENU_SCHEDULER],
+                    .clock = (Clock)menu->chosen[MENU_CLOCK]};
 }
 
 static void draw_line(Pane pane, const Menu *menu, MenuRow row) {

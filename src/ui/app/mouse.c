@@ -9,8 +9,9 @@ static void scrub(Controls *controls, int x) {
         (double)clamped(x - line->pane.x, 0, line->pane.width - 1) / (line->pane.width - 1);
     const Tape *tape = controls->tape;
     /* A workload that is only starting has yet to tell its size. */
-    const bool sized = tape->latest.facts.summary.sizes.total ||
-                       (!tape->heading.is_program && !state_counts(&tape->latest).tasks);
+    const bool sized =
+        tape->latest.facts.summary.sizes.total ||
+        (!tape_abilities(tape).may_have_no_task && !state_counts(&tape->latest).tasks);
     controls->playback.step_count = 0; /* only where the pointer is now matters */
     playback_step(&controls->playback,
                   step_to(sized ? (Goal){GOAL_SHARE, (uint64_t)(share * (double)WHOLE_SHARE)}

@@ -9,7 +9,7 @@
 
 static void prompt_for_place(Scene *scene, const Controls *controls) {
     scene->prompt = (Sentence){phrase("Go to: %s_", controls->input.typed),
-                               controls->tape->heading.clock == CLOCK_PACED
+                               tape_abilities(controls->tape).has_model_time
                                    ? "An event, a percentage or a time: 1200, 40% or 900t."
                                    : "An event, a percentage or a time: 1200, 40% or 3ms."};
 }

@@ -24,36 +24,30 @@ static Wst *first_free_file(Problem *problem) {
     }
 }
 
-void controls_save(Controls *controls) {
+/* Starts a recording unless there is one, and returns what to tell the user. */
+static Phrase save(Controls *controls) {
     Tape *tape = controls->tape;
-    if (tape->file && tape->file->kept_old) {
-        controls_tell(controls, phrase("This run made no event, so there is nothing to save."));
-        return;
-    }
-    if (tape->file && !tape->recording && !tape->file->failure) {
-        controls_tell(controls, phrase("This run is already in %s.", tape->file->path));
-        return;
-    }
-    if (!tape->file && history_start(tape->history)) {
-        controls_tell(
-            controls,
-            phrase("The oldest events are gone, so this run cannot be saved. Use -o FILE."));
-        return;
-    }
+    if (tape->file && tape->file->kept_old)
+        return phrase("This run made no event, so there is nothing to save.");
+    if (tape->file && !tape->recording && !tape->file->failure)
+        return phrase("This run is already in %s.", tape->file->path);
+    if (!tape->file && history_start(tape->history))
+        return phrase("The oldest events are gone, so this run cannot be saved. Use -o FILE.");
     if (!tape->file) {
         Problem problem;
         Wst *file = first_free_file(&problem);
-        if (!file) {
-            controls_tell(controls, phrase("%s", problem.text));
-            return;
-        }
+        if (!file)
+            return phrase("%s", problem.text);
         recording_start(tape, file);
     }
     controls->saving = wst_is_sound(tape->file, controls->failure);
-    controls_tell(controls,
-                  controls->saving
-                      ? phrase("Saving to %s: the run goes ahead to its end.", tape->file->path)
-                      : phrase("%s", controls->failure->text));
+    return controls->saving
+               ? phrase("Saving to %s: the run goes ahead to its end.", tape->file->path)
+               : phrase("%s", controls->failure->text);
+}
+
+void controls_save(Controls *controls) {
+    controls_tell(controls, save(controls));
 }
 
 static void put_away(Controls *controls) {
@@ -94,15 +88,15 @@ bool controls_may(Controls *controls, Action action) {
                          (action >= ACTION_MORE_WORKERS && action <= ACTION_HALVE_THRESHOLD);
     const bool steers = reruns && action != ACTION_RESTART;
     const Tape *tape = controls->tape;
-    if (!tape->heading.is_program ||
-        (steers && (controls->may_steer || tape->heading.clock != CLOCK_PACED)))
-        return true;
-    if (changes || (reruns && !controls->launcher->runs_programs)) {
+    const Abilities run = tape_abilities(tape);
+    if (steers && (controls->may_steer || !run.can_be_steered))
+        return true; /* the user has agreed already, or steering will refuse for itself */
+    if ((changes && !run.can_be_changed) || (reruns && !run.can_run_again)) {
         controls_tell(controls, phrase(changes ? "A program chooses its own workload and pool."
                                                : "A recording cannot start its program again."));
         return false;
     }
-    if (!reruns && !(action == ACTION_QUIT && tape->run))
+    if (!run.has_side_effects || !(reruns || (action == ACTION_QUIT && tape->source)))
         return true;
     controls->overlay = &confirm_overlay;
     controls->asked = action;
@@ -117,7 +111,8 @@ void controls_follow_tape(Controls *controls) {
 }
 
 bool controls_end_program(Controls *controls) {
-    const bool ended = !controls->tape->heading.is_program || await_program_end(controls->tape);
+    const bool ended =
+        !tape_abilities(controls->tape).has_side_effects || await_program_end(controls->tape);
     controls_follow_tape(controls);
     return ended;
 }
@@ -130,7 +125,7 @@ void controls_restart(Controls *controls, Change change) {
     const bool was_recording = old->recording;
     if (!controls_end_program(controls))
         return;
-    Tape *tape = launcher->start(launcher->context, &old->heading, change, &problem);
+    Tape *tape = launcher->restart(launcher, old, change, &problem);
     if (!tape) {
         controls_tell(controls, phrase("Cannot restart that way: %s.", problem.text));
         return;

@@ -15,7 +15,7 @@ static bool refuse(Controls *controls, Phrase why) {
  * from there. */
 static bool pause_to_steer(Controls *controls) {
     Playback *playback = &controls->playback;
-    if (controls->tape->heading.clock != CLOCK_PACED)
+    if (!tape_abilities(controls->tape).can_be_steered)
         return refuse(controls,
                       phrase("Only a paced run can be steered. The menu (o) changes the clock."));
     playback_step(playback, (Step){STEP_NONE});

@@ -40,7 +40,7 @@ static const Wanted any_failure = {1U << EVENT_CANCEL, ANY_WORKER, 1U << END_FAI
 /* How many events the run has, or seems set to have. 0 if there is no telling. */
 static double expected_events(const Tape *tape) {
     const State *latest = &tape->latest;
-    if (!tape->run)
+    if (!tape->source)
         return (double)tape_end(tape);
     if (!latest->facts.summary.sizes.total || !state_advance(latest))
         return 0;

@@ -15,7 +15,8 @@ static const double readable_rate = 10;
 
 void playback_init(Playback *playback, Cursor *cursor, bool paused, double speed) {
     const Tape *tape = cursor->tape;
-    const bool follows = tape->run && tape->heading.clock == CLOCK_REAL && !paused && speed == 0;
+    const bool follows =
+        tape->source && !tape_abilities(tape).waits_for_cursor && !paused && speed == 0;
     *playback = (Playback){.cursor = cursor,
                            .play = paused    ? PLAY_PAUSED
                                    : follows ? PLAY_FOLLOWING
@@ -79,7 +80,7 @@ static bool try_step(Playback *playback, const Step *step) {
         found = found ? found : NOT_YET;
     }
     const bool waits =
-        found == NOT_YET && tape->run && (step->kind == STEP_NEXT || step->kind == STEP_GOAL);
+        found == NOT_YET && tape->source && (step->kind == STEP_NEXT || step->kind == STEP_GOAL);
     playback->searched = waits ? tape_end(tape) : 0;
     playback->notice = found == NOT_YET && !waits ? step->missing : NULL;
     if (found != NOT_YET)
@@ -163,7 +164,7 @@ static uint64_t follow_run(Playback *playback) {
     const Tape *tape = playback->cursor->tape;
     if (!playback->replays_if_short || playback->age >= short_run)
         return tape_end(tape);
-    if (tape->run)
+    if (tape->source)
         return playback->age < follow_delay ? 0 : tape_end(tape);
     playback->replays_if_short = false;
     playback->play = PLAY_ON;
@@ -196,7 +197,7 @@ void playback_advance(Playback *playback, double seconds, int selected) {
 
 uint64_t playback_wants(const Playback *playback) {
     const Cursor *cursor = playback->cursor;
-    if (cursor->tape->heading.clock == CLOCK_REAL || playback->play == PLAY_FOLLOWING)
+    if (!tape_abilities(cursor->tape).waits_for_cursor || playback->play == PLAY_FOLLOWING)
         return UINT64_MAX;
     const uint64_t here = cursor_position(cursor);
     const double soon = playback->play == PLAY_ON ? 2 * FRAME_SECONDS * planned_rate(playback) : 0;
@@ -209,9 +210,9 @@ bool playback_moves(const Playback *playback) {
 
 bool playback_is_live(const Playback *playback) {
     const Cursor *cursor = playback->cursor;
-    if (cursor->tape->heading.clock == CLOCK_REAL)
-        return cursor->tape->run && playback->play == PLAY_FOLLOWING;
-    return cursor->tape->run && cursor_position(cursor) == playback->farthest;
+    if (!tape_abilities(cursor->tape).waits_for_cursor)
+        return cursor->tape->source && playback->play == PLAY_FOLLOWING;
+    return cursor->tape->source && cursor_position(cursor) == playback->farthest;
 }
 
 bool playback_is_fast(const Playback *playback) {

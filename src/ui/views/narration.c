@@ -55,13 +55,13 @@ static void tell_ending(Pane pane, const Tape *tape) {
     const Phrase totals =
         phrase("%s, %s and %s. Home goes back to the start.", count_of(counts.tasks, "task").text,
                count_of(counts.pops, "pop").text, count_of(counts.steals, "steal").text);
-    if (tape->heading.is_program && outcome->status == STATUS_OK)
+    if (tape_abilities(tape).has_own_exit_status && outcome->status == STATUS_OK)
         put_two(pane, bold(COLOUR_GOOD), "Done: the program has exited with status 0.",
                 totals.text);
     else if (outcome->status == STATUS_OK)
         put_two(pane, bold(COLOUR_GOOD), phrase("Done: the result is %s.", outcome->text).text,
                 totals.text);
-    else if (outcome->status == STATUS_DEADLOCK && !tape->heading.is_program)
+    else if (outcome->status == STATUS_DEADLOCK && !tape_abilities(tape).has_own_exit_status)
         put_two(pane, bold(COLOUR_STEAL),
                 "Ended in a deadlock: its joins failed, and the rest was cancelled.",
                 "The report (5) says who waited for what.");
@@ -76,7 +76,7 @@ static void tell_opening(Pane pane, const Cursor *cursor) {
     if (has_one_queue(cursor))
         put_two(pane, bold(COLOUR_PLAIN),
                 "All the workers share one queue, as in an ordinary pool.",
-                cursor->tape->latest.facts.foreign
+                tape_abilities(cursor->tape).has_foreign_costs
                     ? "Nobody steals. A worker in a join runs only the tasks that it waits for."
                     : "A worker in a join only waits, and takes nothing meanwhile.");
     else
@@ -100,7 +100,8 @@ void draw_sentence(Pane pane, const Scene *scene) {
         put_wrapped(pane, bold(COLOUR_STEAL), "The recording is damaged after this event.");
     } else if (scene->notice) {
         put_wrapped(pane, bold(COLOUR_WARN), scene->notice);
-    } else if (cursor->tape->run && !tape_end(cursor->tape) && cursor->tape->heading.is_program) {
+    } else if (cursor->tape->source && !tape_end(cursor->tape) &&
+               tape_abilities(cursor->tape).may_have_no_task) {
         put_wrapped(pane, bold(COLOUR_PLAIN), "The program is running, and has made no task yet.");
     } else if (cursor_at_end(cursor)) {
         tell_ending(pane, cursor->tape);
@@ -116,7 +117,7 @@ void draw_sentence(Pane pane, const Scene *scene) {
     } else if (cursor_position(cursor) > 0) {
         put_wrapped(pane, bold(COLOUR_WARN),
                     "The events before this one are gone: the history has reached its cap.");
-    } else if (!cursor->tape->run && cursor->tape->outcome.status == STATUS_INCOMPLETE) {
+    } else if (!cursor->tape->source && cursor->tape->outcome.status == STATUS_INCOMPLETE) {
         put_wrapped(pane, bold(COLOUR_WARN),
                     phrase("Incomplete: %s.", cursor->tape->outcome.text).text);
     } else {
@@ -174,7 +175,8 @@ void draw_summary(Pane pane, const Scene *scene) {
              : report.notes.count ? "No findings, but there are notes. Press 5 for the report."
                                   : "No findings. Press 5 for the report.");
     const Counts counts = state_counts(&tape->latest);
-    if (ok && !tape->latest.facts.foreign && counts.steals && counts.tasks / counts.steals >= 2)
+    if (ok && !tape_abilities(tape).has_foreign_costs && counts.steals &&
+        counts.tasks / counts.steals >= 2)
         put_text(inside, 0, inside.height - 1, bold(COLOUR_PLAIN),
                  phrase("One task in %s was stolen. Their owners popped the rest.",
                         with_commas(counts.tasks / counts.steals).text)

@@ -56,10 +56,11 @@ static void draw_heading(Pane pane, const Scene *scene) {
 
     const Pane left = pane_part(pane, 0, 0, end - 1, 1);
     const bool usual = heading->scheduler == SCHEDULER_STEAL;
-    const Phrase pool = phrase("%s%s%s%s%s", heading->is_program ? heading->runtime : "",
-                               heading->is_program && *heading->runtime ? ", " : "",
-                               count_of(scene->cursor->state.facts.workers, "worker").text,
-                               usual ? "" : ", ", usual ? "" : scheduler_names[heading->scheduler]);
+    const Phrase pool = phrase(
+        "%s%s%s%s%s", tape_abilities(scene->cursor->tape).names_its_runtime ? heading->runtime : "",
+        tape_abilities(scene->cursor->tape).names_its_runtime && *heading->runtime ? ", " : "",
+        count_of(scene->cursor->state.facts.workers, "worker").text, usual ? "" : ", ",
+        usual ? "" : scheduler_names[heading->scheduler]);
     const int needed = text_width(heading->title) + 2 + text_width(pool.text);
     int x = needed + 7 <= left.width ? put_text(left, 0, 0, bold(COLOUR_KEY), "wsviz") + 2 : 0;
     const int kept = pane.width >= ROOMY ? text_width(pool.text) + 2 : 0;
@@ -119,7 +120,7 @@ static void draw_selection(Pane row, const Scene *scene) {
     const Task *task = state_running(state, (unsigned)scene->selection.worker);
     const Phrase doing =
         task ? label_of(scene->cursor->tape, &task->label, true) : phrase("no task");
-    if (scene->cursor->tape->heading.clock == CLOCK_PACED && row.width >= 60)
+    if (tape_abilities(scene->cursor->tape).can_be_steered && row.width >= 60)
         row.width = put_right(row, row.width, 0, plain(COLOUR_MUTED), "Enter move  R rob") - 1;
     const int x =
         put_text(row, 0, 0, filled(COLOUR_KEY), phrase(" W%d ", scene->selection.worker).text);

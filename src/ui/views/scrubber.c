@@ -21,7 +21,7 @@ static void draw_line(Pane line, const Cursor *cursor) {
 
     /* While a run is going, only the steals up to the cursor are marked. How far the run has got
      * beyond the cursor depends on timing, and one position must always give the same screen. */
-    const Facts *facts = tape->run ? &cursor->state.facts : &tape->latest.facts;
+    const Facts *facts = tape->source ? &cursor->state.facts : &tape->latest.facts;
     for (int mark = 0; mark < STEAL_MARKS; mark++) {
         if (facts->summary.steals.marks[mark])
             put_glyph(
@@ -52,7 +52,7 @@ void draw_scrubber(Pane pane, const Scene *scene) {
     const int percent = cursor_at_end(cursor) && tape->outcome.status != STATUS_INCOMPLETE
                             ? 100
                             : (int)fmin(100 * share, 99);
-    const bool known = tape->latest.facts.summary.sizes.total || !tape->run || !tape_end(tape);
+    const bool known = tape->latest.facts.summary.sizes.total || !tape->source || !tape_end(tape);
     x += 5;
     put_right(pane, x, 0, bold(COLOUR_PLAIN), known ? phrase("%d%%", percent).text : "");
     x = put_figure(pane, x + 2, "event", with_commas(cursor_position(cursor)).text);

@@ -65,7 +65,7 @@ static void draw_entry(Pane row, const Scene *scene, int index, bool chosen, boo
 /* A run that is still going lists only what the cursor has seen. */
 static int listed_steals(const Cursor *cursor) {
     return (int)steals_until(cursor->tape,
-                             cursor->tape->run ? cursor_position(cursor) : UINT64_MAX);
+                             cursor->tape->source ? cursor_position(cursor) : UINT64_MAX);
 }
 
 int move_among_steals(const Cursor *cursor, int row, int by, int height) {

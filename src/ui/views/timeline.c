@@ -160,7 +160,7 @@ static void draw_timeline(Pane pane, const Scene *scene) {
         tape->outcome.status == STATUS_OK && last->times.elapsed ? last->times.elapsed : last->time;
     const uint64_t now =
         scene->cursor->state.facts.time < end ? scene->cursor->state.facts.time : end;
-    const uint64_t known = tape->run ? now : end;
+    const uint64_t known = tape->source ? now : end;
     const uint64_t width = known >> scene->settings.zoom ? known >> scene->settings.zoom : 1;
     uint64_t start = now > width / 2 ? now - width / 2 : 0;
     start = start + width > known && known >= width ? known - width : start;
