@@ -36,7 +36,7 @@ test_a_trespass_is_seen() {
     trespasses model "$SOURCE/src/report" >found
     has found '"report/format.h"'
     trespasses workloads "$SOURCE/src/runtime" >found
-    has found '"runtime/pool.h"'
+    has found '"runtime/worker.h"'
     trespasses ui/views "$SOURCE/src/ui/app" >found
     has found '"ui/app/controls.h"'
     trespasses ui/app "$SOURCE/src/lessons" >found
