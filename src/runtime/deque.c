@@ -63,33 +63,12 @@ bool deque_grow(Deque *deque) {
     if (deque->trimmed_at &&
         platform_nanoseconds() - deque->trimmed_at < BURST_SECONDS * NS_PER_SECOND)
         deque->kept = wanted;
-    deque_raise_floor(deque); /* to be lowered again only as far as the new mark */
+    deque_raise_floor(deque); /* to be lowered again only as far as a surplus would begin */
     return true;
 }
 
 static uintptr_t last_slot(const Deque *deque) {
     return (uintptr_t)(deque->slots + deque->usable - 1);
-}
-
-/* The slots stay readable, since a thief that has yet to lose its claim may look at one. */
-void deque_trim(Deque *deque) {
-    if (!deque_has_surplus(deque))
-        return;
-    while (deque_has_surplus(deque))
-        deque->usable /= 2;
-    platform_give_back(deque->slots + deque->usable,
-                       (deque->reserved - deque->usable) * sizeof(Slot));
-    deque->trimmed_at = platform_nanoseconds();
-    uintptr_t limit = WS_LOAD_(deque->end.limit, SEQ_CST);
-    while (limit > last_slot(deque) && !WS_CAS_(deque->end.limit, limit, last_slot(deque)))
-        continue;
-}
-
-void deque_forget_bursts(Deque *deque) {
-    deque->kept = DEQUE_FEWEST_SLOTS;
-    deque_trim(deque);
-    deque->trimmed_at = 0;
-    deque_raise_floor(deque);
 }
 
 bool deque_push(Deque *deque, Slot *slot) {
@@ -152,9 +131,9 @@ void deque_release(Deque *deque, Slot *head) {
 
 bool deque_lower_floor(Deque *deque) {
     const uint64_t tail = WS_LOAD_(deque->tail, RELAXED);
-    const uint32_t mark = deque->usable > deque->kept ? deque->usable / SPARSE : 0;
+    const uint32_t surplus = deque->usable > deque->kept ? deque->usable / SPARSE : 0;
     const uintptr_t floor =
-        (uintptr_t)(deque->slots + (index_of(tail) > mark ? index_of(tail) : mark));
+        (uintptr_t)(deque->slots + (index_of(tail) > surplus ? index_of(tail) : surplus));
     if (tail & TAIL_ASKED || WS_LOAD_(deque->end.floor, RELAXED) == floor)
         return false;
     WS_STORE_(deque->end.floor, floor, SEQ_CST);
@@ -216,4 +195,27 @@ size_t deque_depth(Deque *deque) {
     for (uint32_t index = ends.tail; index < ends.head; index++)
         depth += state_is_task(WS_LOAD_(deque->slots[index].state, RELAXED));
     return depth;
+}
+
+/* ---- Giving memory back ---- */
+
+/* The slots stay readable, since a thief that has yet to lose its claim may look at one. */
+void deque_trim(Deque *deque) {
+    if (!deque_has_surplus(deque))
+        return;
+    while (deque_has_surplus(deque))
+        deque->usable /= 2;
+    platform_give_back(deque->slots + deque->usable,
+                       (deque->reserved - deque->usable) * sizeof(Slot));
+    deque->trimmed_at = platform_nanoseconds();
+    uintptr_t limit = WS_LOAD_(deque->end.limit, SEQ_CST);
+    while (limit > last_slot(deque) && !WS_CAS_(deque->end.limit, limit, last_slot(deque)))
+        continue;
+}
+
+void deque_forget_bursts(Deque *deque) {
+    deque->kept = DEQUE_FEWEST_SLOTS;
+    deque_trim(deque);
+    deque->trimmed_at = 0;
+    deque_raise_floor(deque);
 }

@@ -8,10 +8,11 @@
  * word that holds its index and a stamp. Tasks live in the slots, so slots never move: the deque
  * reserves addresses for its largest size and grows into them. A stolen task keeps its slot until
  * it is joined, and then the owner moves the tail back down; the stamp tells thieves that it did.
- * A task popped before an older one is joined leaves a hole, which thieves skip.
+ * A slot that is kept after its task was popped is a hole, which thieves skip.
  *
- * When the head falls far below its peak, the owner gives that memory back. The floor stays at that
- * mark, so the fast path need not look.
+ * The owner's fast path is one store of the head and one comparison with a guard (ws_try_push_ and
+ * ws_try_pop_ in wsviz-inline.h). A push at or above `limit`, or a pop below `floor`, takes the
+ * slow path instead. The floor is never below the tail, so a fast pop cannot take a stolen task.
  *
  * The owner and a thief could both go for the last task:
  *
@@ -21,12 +22,13 @@
  *     (B) if they meet, swap tail     (B) swap tail
  *
  * (A) is sequentially consistent, so at least one of them sees the other, and then (B) lets only
- * one win. But that is a fence in every pop, and steals are rare. So where the system can fence
- * other threads, a deque is *closed* most of the time: nobody steals, and its owner does not
- * fence. A thief opens it, with no help from the owner:
+ * one win: the owner's swap changes only the stamp, which is enough to fail the thief's. But that
+ * is a fence in every pop, and steals are rare. So where the system can fence other threads, a
+ * deque is *closed* most of the time: nobody steals, and its owner does not fence. A thief opens
+ * it, with no help from the owner:
  *
  *     (C) set ASKED in the tail word, and raise the floor so that pops take the slow path
- *     (D) fence every thread: a pop under way has now shown its head, or will see ASKED
+ *     (D) fence every thread: a pop under way has now shown its head, or will see those
  *     (E) set OPEN, and steal as above
  *
  * After QUIET_POPS pops with no steal, the owner closes it again.
@@ -47,9 +49,9 @@ typedef struct {
     Slot *slots;
     bool closable; /* platform_fence_all works */
     /* The owner's alone. */
-    uint32_t usable, reserved;
-    uint32_t kept;       /* slots that are not given back */
-    uint64_t trimmed_at; /* when some last were, or 0 */
+    uint32_t usable, reserved; /* slots that can be written now; and ever */
+    uint32_t kept;             /* slots that are not given back */
+    uint64_t trimmed_at;       /* when some last were, or 0 */
     uint32_t quiet_pops, quiet_tail;
     alignas(64) uint64_t tail;
 } Deque;
@@ -85,21 +87,12 @@ bool deque_push(Deque *deque, Slot *slot);
 /* Makes sure that the slot at the head can be written. False if the deque cannot grow. */
 bool deque_grow(Deque *deque);
 
-/* Takes back the newest task, in `slot`, and leaves the head there. False if it was stolen. */
+/* Takes back the newest task, in `slot`, and leaves the head there even if it was stolen.
+ * False if it was. */
 bool deque_pop(Deque *deque, Slot *slot);
 
 /* Takes back every slot from `head` up. None may hold a task, or be in use by a thief. */
 void deque_release(Deque *deque, Slot *head);
-
-/* Whether deque_trim would do anything. */
-static inline bool deque_has_surplus(const Deque *deque) {
-    return deque->usable > deque->kept && deque->end.head < deque->slots + deque->usable / SPARSE;
-}
-
-/* Gives back memory from above the head, where slots are then blank. If that is needed again within
- * BURST_SECONDS, it is kept from then on, until deque_forget_bursts. */
-void deque_trim(Deque *deque);
-void deque_forget_bursts(Deque *deque);
 
 /* Lets pops take the fast path, unless the deque is open. True if it lowered the floor. */
 bool deque_lower_floor(Deque *deque);
@@ -123,5 +116,18 @@ bool deque_claim(Deque *deque, const Peek *peek);
 /* These two are estimates, unless the deque is at rest. */
 size_t deque_depth(Deque *deque);
 Ends deque_ends(Deque *deque);
+
+/* ---- Giving memory back, for the owner. Skip this on a first reading ---- */
+
+/* Whether less than one part in SPARSE is in use. The floor stays at least that high, so the fast
+ * path need not ask. */
+static inline bool deque_has_surplus(const Deque *deque) {
+    return deque->usable > deque->kept && deque->end.head < deque->slots + deque->usable / SPARSE;
+}
+
+/* Gives back memory from above the head, where slots are then blank. If that is needed again within
+ * BURST_SECONDS, it is kept from then on, until deque_forget_bursts. */
+void deque_trim(Deque *deque);
+void deque_forget_bursts(Deque *deque);
 
 #endif

@@ -29,7 +29,7 @@ void ws_push_slowly_(Slot *slot) {
     fork_task(this_worker, slot, slot);
 }
 
-/* ---- Join: the task is still queued ---- */
+/* ---- Join, case 1: the task is still queued ---- */
 
 /* Takes the error of a task that was run by a plain call. That is the task's own: had the caller
  * failed before, the floor would have been raised, and there would have been no such call. */
@@ -38,9 +38,9 @@ void ws_keep_outcome_(Slot *slot) {
     this_worker->error = NULL;
 }
 
-/* Pops the newest queued task and runs it. Its own forks go from `head` up, which is its own slot
- * or a higher one. False if a thief has the task. */
-ALWAYS_INLINE bool pop_and_run(Worker *worker, Slot *slot, Slot *head) {
+/* Pops the newest queued task and runs it. Its own forks go from `forks_from` up, which is its own
+ * slot or a higher one. False if a thief has the task. */
+ALWAYS_INLINE bool pop_and_run(Worker *worker, Slot *slot, Slot *forks_from) {
     Watch *watch = &worker->watch;
     const ws_type_ *type = slot_type(slot);
     /* If the floor lets a pop pass, there is no thief, no failure and no cancellation to handle. */
@@ -51,14 +51,14 @@ ALWAYS_INLINE bool pop_and_run(Worker *worker, Slot *slot, Slot *head) {
             return false;
         watch_pop(watch, slot, PLACE_HEAD);
     }
-    if (head > slot)
-        ws_leave_hole_(&worker->deque.end, slot, head);
+    if (forks_from > slot)
+        ws_leave_hole_(&worker->deque.end, slot, forks_from);
     if (UNLIKELY(!is_plain)) {
         WS_STORE_(slot->state, slot_outcome(slot, task_run(worker, slot, type)), RELAXED);
         return true;
     }
     const Begun begun = watch_pop_and_begin(watch, slot);
-    type->run(worker->end, head, slot->data);
+    type->run(worker->end, forks_from, slot->data);
     watch_end_popped(watch, begun, type, slot, worker->error);
     WS_STORE_(slot->state, slot_outcome(slot, worker->error), RELAXED);
     worker->error = NULL;
@@ -83,7 +83,7 @@ Slot *ws_run_newer_(ws_end_ *end, Slot *slot, Slot *queued, Slot *head) {
     return end == &worker->slow_end ? queued : run_newer(worker, slot, queued, head);
 }
 
-/* ---- Join: it is stolen ---- */
+/* ---- Case 2: it is stolen ---- */
 
 static void await(Worker *worker, Slot *slot, Slot *head) {
     WS_STORE_(worker->deque.end.head, head, RELEASE); /* a pop that failed has lowered it */
@@ -97,7 +97,7 @@ static void await(Worker *worker, Slot *slot, Slot *head) {
     }
 }
 
-/* ---- Join: it is finished ---- */
+/* ---- Case 3: it is finished ---- */
 
 /* Hands the task's error to the joiner, and frees the slots from `next` up. */
 static void collect(Worker *worker, Slot *slot, Slot *head, Slot *next) {
@@ -136,18 +136,19 @@ ALWAYS_INLINE bool collect_plainly(Worker *worker, const Slot *slot, Slot *next)
 
 ALWAYS_INLINE Slot *join(Worker *worker, Slot *slot, Slot *queued, Slot *head, Slot *next) {
     const TaskId id = slot->id; /* the task's own forks may reuse its slot */
-    if (UNLIKELY(WS_LOAD_(slot->state, RELAXED) == WS_TAKEN_))
+    if (UNLIKELY(WS_LOAD_(slot->state, RELAXED) == WS_HOLE_))
         fatal("a task joined the same fork twice");
-    queued = run_newer(worker, slot, queued, head);
+    queued = run_newer(worker, slot, queued, head); /* 1 */
     if (queued == slot + 1 && !slot_finished(slot)) {
+        const bool leaves_hole = next == head;
         queued = slot;
-        pop_and_run(worker, slot, next == head ? head : slot);
+        pop_and_run(worker, slot, leaves_hole ? head : slot); /* if this fails, it was stolen */
     }
-    if (UNLIKELY(!slot_finished(slot)))
+    if (UNLIKELY(!slot_finished(slot))) /* 2 */
         await(worker, slot, head);
-    if (UNLIKELY(!collect_plainly(worker, slot, next)))
+    if (UNLIKELY(!collect_plainly(worker, slot, next))) /* 3 */
         collect(worker, slot, head, next);
-    WS_STORE_(slot->state, (uintptr_t)WS_TAKEN_, RELAXED);
+    WS_STORE_(slot->state, (uintptr_t)WS_HOLE_, RELAXED);
     watch_joined(&worker->watch, id);
     return queued;
 }

@@ -8,33 +8,34 @@
  *   2. stolen and unfinished: the worker helps the thief, or sleeps, until it is finished;
  *   3. finished: its result is in its slot.
  *
- * Here a task has forked a, b, c and d. It has joined b already, and now joins a:
+ * Here a task has forked a, b and c, joined b, which ran c first, and forked d. Now it joins a:
  *
- *     [ a: queued ][ b: hole ][ c: queued ][ d: done ][         ]
- *       ^ slot                               ^ queued   ^ head
+ *     [ a: queued ][ b: hole ][ c: done ][ d: queued ][         ]
+ *       ^ slot                                          ^ queued, head, next
  *
  *     slot     the task that is joined
  *     queued   none of the joiner's tasks from here up is still queued
- *     head     where the joiner's next fork would go. c keeps its slot for its result, so whatever
- *              runs during this join pushes from here up
+ *     head     where the joiner's next fork would go. c and d keep their slots for their results,
+ *              so whatever runs during this join pushes from here up. The deque's own head dips
+ *              below this during each pop
  *     next     the head after this join: the joiner's lowest slot if this is its last open fork;
  *              `slot` if that is the top one; and otherwise `head`, which leaves `slot` a hole
  *
- * wsviz-inline.h does the commonest cases inside the program's own code. It calls these functions
- * when one of the deque's guards stops it, which is always while a viewer watches.
+ * A program's forks and joins start in wsviz-inline.h, which finishes the commonest cases itself.
+ * When one of the deque's guards stops it, and always while a viewer watches, it calls
+ * ws_push_slowly_ or ws_join_slowly_ in join.c, which do the whole operation again.
  */
 #ifndef RUNTIME_JOIN_H
 #define RUNTIME_JOIN_H
 
 #include "runtime/worker.h"
 
-/* Makes sure that the slot after one that was just pushed can be written. */
+/* For the schedulers. Makes sure that the slot after one that was just pushed can be written. */
 void join_make_room(Worker *worker, const Slot *pushed);
 
-/* `slot` is at the worker's head, and is the task or points to it. */
+/* These two are for spill.c. The first pushes a `slot` that points to its task. The second is a
+ * join whose watch_join has been called, and returns the new `queued`. */
 void join_fork(Worker *worker, Slot *task, Slot *slot);
-
-/* All of a join but its start. Returns the new `queued`. */
 Slot *join_finish(Worker *worker, Slot *slot, Slot *queued, Slot *head, Slot *next);
 
 #endif

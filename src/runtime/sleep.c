@@ -15,7 +15,7 @@ void sleep_subscribe(Worker *worker) {
     ws_pool *pool = worker->pool;
     for (unsigned i = 0; i < pool->count; i++) {
         Worker *other = &pool->workers[i];
-        if (other != worker && (!worker->thief || other == worker->thief))
+        if (other != worker && (!worker->awaited_thief || other == worker->awaited_thief))
             deque_subscribe(&other->deque); /* 2 */
     }
     if (pool->can_fence_all && pool->count > 1)
@@ -50,7 +50,7 @@ void sleep_until_needed(Worker *worker, Slot *awaited) {
     const unsigned thief = awaited ? WS_LOAD_(awaited->thief, RELAXED) : 0;
     pthread_mutex_lock(&pool->lock);
     worker->awaited = awaited;
-    worker->thief = thief ? &pool->workers[thief - 1] : NULL;
+    worker->awaited_thief = thief ? &pool->workers[thief - 1] : NULL;
     set_rest(worker, DROWSY); /* 1 */
     pthread_mutex_unlock(&pool->lock);
 
@@ -114,7 +114,7 @@ void wake_for_push(Worker *pusher) {
     pthread_mutex_lock(&pool->lock);
     for (unsigned i = 0; i < pool->count; i++) {
         Worker *worker = &pool->workers[i];
-        if (worker->awaited && (!worker->thief || worker->thief == pusher))
+        if (worker->awaited && (!worker->awaited_thief || worker->awaited_thief == pusher))
             wake_locked(worker);
     }
     if (wake_idle_locked(pool))

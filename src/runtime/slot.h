@@ -3,11 +3,11 @@
  * says which.
  *
  *     the address of the task's type   it is queued, or a thief is running it
- *     WS_TAKEN_                        its owner is running it or has joined it: a *hole*
+ *     WS_HOLE_                        its owner is running it, or has joined it
  *     WS_DONE_, WS_BROKEN_             it has a result, or an error
  *
  * A slot of a deque may instead point to a task that lives elsewhere: a job, or a spilled fork. Its
- * state is then that task's address, plus a tag.
+ * state is then that task's address, plus a tag. The struct itself is in wsviz-inline.h.
  */
 #ifndef RUNTIME_SLOT_H
 #define RUNTIME_SLOT_H
@@ -48,6 +48,7 @@ static inline const ws_type_ *slot_type(const Slot *slot) {
     return (const ws_type_ *)WS_LOAD_(slot->state, RELAXED);
 }
 
+/* Also true of a hole. */
 static inline bool slot_finished(const Slot *slot) {
     return !state_is_task(WS_LOAD_(slot->state, SEQ_CST));
 }

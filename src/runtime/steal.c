@@ -9,6 +9,7 @@
 void work_until(Worker *worker, Slot *awaited) {
     Watch *watch = &worker->watch;
     for (unsigned misses = 0; watch_checkpoint(watch), !worker_is_done(worker, awaited);) {
+        /* Under work stealing, this tries the worker's own jobs, and then calls steal. */
         if (worker->pool->scheduler->find_work(worker, awaited, misses)) {
             misses = 0;
         } else if (watch_settle_costs(watch)) {
@@ -91,7 +92,7 @@ bool steal(Worker *thief, const Slot *awaited, unsigned misses) {
     WS_STORE_(thief->steals, thief->steals + 1, RELAXED);
     watch_leave_tail(watch, ticket.slot->id, ticket.slot->order);
     watch_steal(watch, &victim->watch, ticket.slot);
-    task_run_taken(thief, ticket);
+    task_run_stolen(thief, ticket);
     return true;
 }
 

@@ -67,7 +67,7 @@ ws_error *task_run_in_scope(Worker *worker, Ticket ticket, ws_pool *pool) {
     return error;
 }
 
-void task_run_taken(Worker *worker, Ticket ticket) {
+void task_run_stolen(Worker *worker, Ticket ticket) {
     ws_error *error = task_run_in_scope(worker, ticket, ticket.parent->pool);
     /* From this store on, the slot is its owner's again. */
     WS_STORE_(ticket.slot->state, slot_outcome(ticket.slot, error), SEQ_CST);

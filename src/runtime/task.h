@@ -21,7 +21,7 @@ ws_error *task_run(Worker *worker, Slot *slot, const ws_type_ *type);
 ws_error *task_run_in_scope(Worker *worker, Ticket ticket, ws_pool *pool);
 
 /* Runs another worker's fork, and hands that worker the result. */
-void task_run_taken(Worker *worker, Ticket ticket);
+void task_run_stolen(Worker *worker, Ticket ticket);
 
 void task_free_scopes(Worker *worker);
 

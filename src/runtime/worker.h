@@ -23,8 +23,8 @@ typedef struct {
 
 /* A worker's run of one task that it did not simply pop: a job, or one that it stole. Everything
  * that it pushes meanwhile descends from that task, so ancestry costs a fork nothing. Scopes are
- * reused but never freed, so a thief may read the first four fields at any time, and trust them
- * once its claim succeeds. */
+ * reused but never freed, so a thief may read the first four fields, and `outer`, at any time, and
+ * trust them once its claim succeeds. */
 struct Scope {
     Slot *task;
     Slot *base; /* the worker's head when the task began */
@@ -43,11 +43,12 @@ typedef enum { AWAKE, DROWSY, ASLEEP } Rest;
 
 struct Worker {
     Deque deque;
-    /* What its tasks' inline code pushes and pops on. That is the deque's own end, or else
-     * `slow_end`, whose guards never pass, so that every fork and join calls into join.c. */
+    /* What its tasks' inline code pushes and pops on: the deque's own end, or else `slow_end`,
+     * whose guards never pass, so that every fork and join calls join.c. Under a viewer that is so
+     * even with a fast path, which join.c then takes. */
     alignas(CACHE_LINE) ws_end_ *end;
     ws_end_ slow_end;
-    bool has_fast_path; /* the guards at the deque's own end are kept up to date */
+    bool has_fast_path; /* not if paced, with a shared queue, or where no thread can fence all */
     uint16_t index;
     ws_pool *pool;
     ws_error *error; /* the running task's */
@@ -63,9 +64,9 @@ struct Worker {
     /* Under the pool's lock. */
     Queue share; /* jobs submitted together, yet to be pushed */
     Rest rest;
-    Slot *awaited;      /* what it sleeps for; NULL when idle */
-    Worker *thief;      /* who has that, and whose pushes wake it; NULL for anyone's */
-    ws_error *deadlock; /* why its join cannot end */
+    Slot *awaited;         /* what it sleeps for; NULL when idle */
+    Worker *awaited_thief; /* who has that, and whose pushes wake it; NULL for anyone's */
+    ws_error *deadlock;    /* why its join cannot end */
 };
 
 /* A thread that sleeps on a pool of which it is not a worker. */

@@ -102,8 +102,8 @@ enum { WS_ARGUMENT_BYTES = 40 };
 
 /* ---- Private ---- */
 
-/* A slot's state is the address of its task's type until the task is taken, then one of these. */
-enum { WS_TAKEN_ = 0, WS_DONE_ = 2, WS_BROKEN_ = 4 };
+/* A slot's state is the address of its task's type, or one of these: see runtime/slot.h. */
+enum { WS_HOLE_ = 0, WS_DONE_ = 2, WS_BROKEN_ = 4 };
 
 typedef struct __attribute__((aligned(64))) ws_slot_ {
     unsigned char data[WS_ARGUMENT_BYTES]; /* the arguments; later the result or the error */
@@ -111,7 +111,7 @@ typedef struct __attribute__((aligned(64))) ws_slot_ {
     /* A fork on the fast path leaves the rest alone. */
     uint64_t id;
     uint32_t order;
-    uint16_t thief; /* its index plus one */
+    uint16_t thief; /* its index plus one, as a hint of where the task's forks are */
     bool cancelled;
     bool is_job; /* it is the start of a ws_job */
 } ws_slot_;
@@ -199,7 +199,7 @@ WS_INLINE_ bool ws_try_pop_(ws_end_ *end, ws_slot_ *head) {
 
 /* Keeps a slot, as a hole that thieves skip, while tasks are pushed above it from `head`. */
 WS_INLINE_ void ws_leave_hole_(ws_end_ *end, ws_slot_ *slot, ws_slot_ *head) {
-    WS_STORE_(slot->state, (uintptr_t)WS_TAKEN_, RELAXED);
+    WS_STORE_(slot->state, (uintptr_t)WS_HOLE_, RELAXED);
     WS_STORE_(end->head, head, RELEASE);
 }
 
@@ -291,7 +291,7 @@ WS_INLINE_ bool ws_pop_(ws_frame_t_ *frame, ws_slot_ *slot, const ws_type_ *type
                 return true;
             }
         } else if (WS_LIKELY_(state == WS_DONE_) && WS_LIKELY_(ws_try_pop_(end, next))) {
-            WS_STORE_(slot->state, (uintptr_t)WS_TAKEN_, RELAXED);
+            WS_STORE_(slot->state, (uintptr_t)WS_HOLE_, RELAXED);
             frame->queued = queued < next ? queued : next;
             return false;
         }

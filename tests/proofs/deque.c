@@ -105,7 +105,7 @@ static bool pop(Contest *contest, Slot *slot) {
 static void await(Contest *contest, Slot *slot, unsigned task) {
     WS_STORE_(contest->deque.end.head, slot + 1, RELEASE);
     model_take(&contest->done[task]);
-    WS_STORE_(slot->state, (uintptr_t)WS_TAKEN_, RELAXED);
+    WS_STORE_(slot->state, (uintptr_t)WS_HOLE_, RELAXED);
 }
 
 static void release(Contest *contest, Slot *slot) {

@@ -44,7 +44,7 @@ static bool rest_is_only_released(Access *access) {
 }
 
 static bool result_is_not_released(Access *access) {
-    return weaken(access, ACCESS_STORE, "task_run_taken", __ATOMIC_RELAXED);
+    return weaken(access, ACCESS_STORE, "task_run_stolen", __ATOMIC_RELAXED);
 }
 
 static const Plant plants[] = {

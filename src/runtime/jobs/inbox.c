@@ -55,7 +55,7 @@ static void run(Worker *worker, const ws_pool *pool, Ticket ticket) {
     if (pool->scheduler->place == PLACE_SHARED)
         watch_pop(&worker->watch, ticket.slot, PLACE_SHARED);
     if (ticket.owner)
-        task_run_taken(worker, ticket);
+        task_run_stolen(worker, ticket);
     else
         job_run(worker, job_of(ticket.slot), NULL);
 }

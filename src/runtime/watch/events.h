@@ -9,8 +9,10 @@
 /* What the hook for a task's end needs to know of its beginning. */
 typedef struct {
     TaskId id;
-    Mark mark;
-    bool outer_has_cost;
+    union {                  /* so that it fits in two registers */
+        Mark mark;           /* from watch_pop_and_begin */
+        bool outer_has_cost; /* from watch_begin */
+    };
 } Begun;
 
 /* ---- Causes. The merge puts a thread's next event after its cause ---- */
@@ -150,14 +152,14 @@ ALWAYS_INLINE Begun watch_pop_and_begin(Watch *watch, const Slot *task) {
     tracer->unpopped--;
     Word *at = record_put(tracer->at, (Event){.task = id, .kind = EVENT_POP});
     tracer_publish(tracer, record_put(at, (Event){.task = id, .kind = EVENT_BEGIN}), 2);
-    return (Begun){id, tracer_mark(tracer)};
+    return (Begun){id, .mark = tracer_mark(tracer)};
 }
 
 ALWAYS_INLINE void watch_end_popped(Watch *watch, Begun begun, const ws_type_ *type,
                                     const Slot *task, const ws_error *error) {
     Tracer *tracer = watch->tracer;
     if (tracer && UNLIKELY(error)) {
-        watch_end(watch, begun, type, task, error);
+        watch_end(watch, (Begun){begun.id}, type, task, error);
     } else if (tracer) {
         tracer->at = tracer_put_sample(tracer, tracer->at, tracer_mark(tracer) == begun.mark);
         tracer_hold(tracer, event_of_result(begun.id, type, task->data));
