@@ -15,6 +15,12 @@ static void meet_worker(State *state, int worker) {
         memset(&state->workers[state->facts.workers++], 0, sizeof(WorkerState));
 }
 
+/* The position is brought up to date only when it is needed, and not at every event. */
+static inline void count_up_to(State *state, const Event *event) {
+    state->facts.position += (uint64_t)(event - state->burst);
+    state->burst = event;
+}
+
 /* The task with this id, which is most often the `likely` one. */
 static inline Task *find_near(const State *state, Task *likely, TaskId id) {
     return likely && likely->id == id ? likely : tasks_find(&state->tasks, id);
@@ -149,6 +155,7 @@ static bool fold_steal(State *state, WorkerState *thief, const Event *event) {
         return false;
     task->stolen = true;
     thief->facts.counts.steals++;
+    count_up_to(state, event);
     summary_steal(state, task, event);
     return true;
 }
@@ -348,12 +355,13 @@ static __attribute__((noinline)) const Event *fold_burst(State *state, WorkerSta
         span_work(&facts->span, task, work);
         summary_work(&facts->summary, task, work);
     }
+    state->burst = event;
     while (fold_event(state, worker, event)) {
         worker->facts.summary.last_kind = event->kind;
-        facts->position++;
         if (++event == end || event->time != time || event->worker != who)
             break;
     }
+    count_up_to(state, event);
     return event;
 }
 

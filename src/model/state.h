@@ -51,7 +51,8 @@ struct State {
     Facts facts;
     Tasks tasks;
     Places places;
-    StealLog *log; /* where the fold lists steals, or NULL; it is no part of the state */
+    StealLog *log;      /* where the fold lists steals, or NULL; it is no part of the state */
+    const Event *burst; /* while folding: the event that `position` is at */
     WorkerState workers[MAX_WORKERS];
 };
 
