@@ -1,6 +1,6 @@
 #include "adapters/java/reflect.h"
 
-#include "adapters/java/utf8.h"
+#include <stdio.h>
 
 static jvmtiEnv *jvmti;
 
@@ -8,8 +8,45 @@ void reflect_start(jvmtiEnv *environment) {
     jvmti = environment;
 }
 
+/*
+ * The JVM gives names and strings in "modified UTF-8", which differs from UTF-8 in two ways. A
+ * character above U+FFFF is a pair of UTF-16 surrogates, of three bytes each. NUL is C0 80.
+ *
+ * A surrogate is ED, 1010xxxx (high) or 1011xxxx (low), and 10xxxxxx. It carries those 10 bits.
+ */
+enum { HIGH_SURROGATE = 0xA, LOW_SURROGATE = 0xB, FIRST_PAIRED = 0x10000 };
+
+static bool is_surrogate(const uint8_t *at, int kind) {
+    return at[0] == 0xED && at[1] >> 4 == kind && at[2];
+}
+
+static int surrogate_bits(const uint8_t *at) {
+    return (at[1] & 0x0F) << 6 | (at[2] & 0x3F);
+}
+
+/* Appends as many whole characters as fit. A NUL, or a surrogate without its partner, becomes the
+ * replacement character U+FFFD. */
 static void append(Name *name, const char *modified) {
-    utf8_append_modified(name->text, sizeof name->text, modified);
+    for (const uint8_t *at = (const uint8_t *)modified; *at;) {
+        char character[sizeof "\U0010FFFF"] = "\uFFFD";
+        int size = 1;
+        while (at[size] >> 6 == 2) /* each byte of a character after the first is 10xxxxxx */
+            size++;
+        if (is_surrogate(at, HIGH_SURROGATE) && is_surrogate(at + 3, LOW_SURROGATE)) {
+            const int code = FIRST_PAIRED + (surrogate_bits(at) << 10 | surrogate_bits(at + 3));
+            snprintf(character, sizeof character, "%c%c%c%c", 0xF0 | code >> 18,
+                     0x80 | (code >> 12 & 0x3F), 0x80 | (code >> 6 & 0x3F), 0x80 | (code & 0x3F));
+            size = 6;
+        } else if (*at != 0xC0 && !is_surrogate(at, HIGH_SURROGATE) &&
+                   !is_surrogate(at, LOW_SURROGATE)) {
+            snprintf(character, sizeof character, "%.*s", size, (const char *)at);
+        }
+        const size_t length = strlen(name->text);
+        if (length + strlen(character) >= sizeof name->text)
+            return;
+        memcpy(name->text + length, character, strlen(character) + 1);
+        at += size;
+    }
 }
 
 /* A class's signature is its name between "L" and ";". */
