@@ -161,7 +161,7 @@ libjava_a_CFLAGS = $(module_flags)
 libjava_a_SOURCES = \
 	src/adapters/java/agent.c src/adapters/java/classfile.c src/adapters/java/classfile.h \
 	src/adapters/java/forkjoin.c src/adapters/java/hooks.h src/adapters/java/reasons.c \
-	src/adapters/java/reasons.h src/adapters/java/reflect.c src/adapters/java/reflect.h
+	src/adapters/java/reflect.c src/adapters/java/reflect.h
 
 if HAVE_OPENMP
 noinst_LIBRARIES += libopenmp.a

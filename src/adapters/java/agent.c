@@ -5,8 +5,6 @@
  */
 #include "adapters/java/hooks.h"
 
-#include "adapters/java/reasons.h"
-#include "adapters/java/reflect.h"
 #include "adapters/observer.h"
 #include "base/path.h"
 
@@ -15,8 +13,6 @@
 enum { OLDEST_JDK = 17, NEWEST_JDK = 25, FIRST_WITH_AOT_CACHE = 24 };
 
 static struct {
-    int version;
-    char runtime[RUNTIME_SIZE];
     char process_name[TEXT_SIZE];
     const char *wanted;  /* the class being loaded, until it has been seen */
     const char *lacking; /* in that class */
@@ -50,7 +46,7 @@ static void JNICALL on_class(jvmtiEnv *jvmti, JNIEnv *jni, jclass redefined, job
  * JVM's own list has the options from every source, and those from a file of flags lack "-XX:". */
 static const char *cache_option(JNIEnv *jni) {
     static const char *const options[] = {"AOTCache", "SharedArchiveFile"};
-    if (agent.version < FIRST_WITH_AOT_CACHE)
+    if (jvm.version < FIRST_WITH_AOT_CACHE)
         return NULL;
     jclass vm = (*jni)->FindClass(jni, "jdk/internal/misc/VM");
     jmethodID list =
@@ -104,7 +100,7 @@ static bool load(JNIEnv *jni, const char *name) {
     if (agent.wanted)
         note_early_loading(jni, name);
     else if (agent.lacking)
-        link_note_untraced("Java", "%s is not supported, since %s lacks %s", agent.runtime,
+        link_note_untraced("Java", "%s is not supported, since %s lacks %s", jvm.runtime,
                            path_name(name), agent.lacking);
     return !agent.wanted && !agent.lacking;
 }
@@ -127,7 +123,7 @@ static void JNICALL on_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
     listen_for(jvmti, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, false);
     if (!sound)
         return;
-    hooks_start(jvmti, agent.runtime, agent.version);
+    hooks_start();
     listen_for(jvmti, JVMTI_EVENT_THREAD_START, true);
     listen_for(jvmti, JVMTI_EVENT_VM_DEATH, true);
 }
@@ -135,7 +131,7 @@ static void JNICALL on_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
 static void JNICALL on_thread(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
     (void)jvmti;
     if (!hooks_saw_task())
-        reasons_see_thread(jni, thread, agent.version);
+        reasons_see_thread(jni, thread);
 }
 
 static void JNICALL on_end(jvmtiEnv *jvmti, JNIEnv *jni) {
@@ -167,25 +163,25 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     (void)options, (void)reserved;
     jvmtiEnv *jvmti = NULL;
     char *version = NULL;
-    if (agent.version || (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK ||
+    if (jvm.version || (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK ||
         (*jvmti)->GetSystemProperty(jvmti, "java.vm.specification.version", &version) !=
             JVMTI_ERROR_NONE)
         return JNI_OK;
-    snprintf(agent.runtime, sizeof agent.runtime, "Java %s", version);
-    agent.version = (int)strtol(version, NULL, 10);
+    snprintf(jvm.runtime, sizeof jvm.runtime, "Java %s", version);
+    jvm.version = (int)strtol(version, NULL, 10);
     (*jvmti)->Deallocate(jvmti, (unsigned char *)version);
-    if (!observer_is_wanted(agent.runtime))
+    if (!observer_is_wanted(jvm.runtime))
         return JNI_OK;
     name_process(jvmti);
-    if (agent.version < OLDEST_JDK) {
-        link_note_untraced("Java", "%s is not supported. wsviz needs JDK %d or later",
-                           agent.runtime, OLDEST_JDK);
+    if (jvm.version < OLDEST_JDK) {
+        link_note_untraced("Java", "%s is not supported. wsviz needs JDK %d or later", jvm.runtime,
+                           OLDEST_JDK);
         return JNI_OK;
     }
-    if (agent.version > NEWEST_JDK)
+    if (jvm.version > NEWEST_JDK)
         link_note("%s has the methods that wsviz watches, but the newest JDK known to work is %d.",
-                  agent.runtime, NEWEST_JDK);
-    reflect_start(jvmti);
+                  jvm.runtime, NEWEST_JDK);
+    jvm.ti = jvmti;
     const jvmtiEventCallbacks callbacks = {.VMInit = on_start,
                                            .VMDeath = on_end,
                                            .ThreadStart = on_thread,

@@ -5,8 +5,6 @@
  * worker for as long as it does, with its submission queue as its deque.
  */
 #include "adapters/java/hooks.h"
-#include "adapters/java/reasons.h"
-#include "adapters/java/reflect.h"
 #include "adapters/observer.h"
 #include "base/path.h"
 
@@ -53,9 +51,7 @@ typedef struct {
 } JavaThread;
 
 static struct {
-    jvmtiEnv *jvmti;
-    const char *runtime;
-    int version;
+    bool started;
     pthread_key_t ending;
     _Atomic(jfieldID) id_field;
     atomic_bool has_task;
@@ -71,10 +67,8 @@ static void close_thread(void *argument) {
     current = NULL;
 }
 
-void hooks_start(jvmtiEnv *jvmti, const char *runtime, int version) {
-    hooks.runtime = runtime;
-    hooks.version = version;
-    hooks.jvmti = pthread_key_create(&hooks.ending, close_thread) == 0 ? jvmti : NULL;
+void hooks_start(void) {
+    hooks.started = pthread_key_create(&hooks.ending, close_thread) == 0;
 }
 
 bool hooks_saw_task(void) {
@@ -93,14 +87,14 @@ static jlong tag_of(JNIEnv *jni, JavaThread *thread, Probe *probe, jclass class)
     if ((*jni)->IsSameObject(jni, class, thread->last_class))
         return thread->last_tag;
     jlong tag = 0;
-    (*hooks.jvmti)->GetTag(hooks.jvmti, class, &tag);
+    (*jvm.ti)->GetTag(jvm.ti, class, &tag);
     if (!tag) {
         const Name name = reflect_class_name(class);
         const bool unseen = starts_with(name.text, FUTURE_CLASS "$") ||
                             reflect_ancestor(jni, class, COMPLETER_CLASS);
         tag = (jlong)probe_intern(probe, without_package(&name)) * TAG_LABEL +
               (unseen ? TAG_UNSEEN : 0);
-        (*hooks.jvmti)->SetTag(hooks.jvmti, class, tag);
+        (*jvm.ti)->SetTag(jvm.ti, class, tag);
     }
     if (thread->last_class)
         (*jni)->DeleteWeakGlobalRef(jni, thread->last_class);
@@ -127,16 +121,16 @@ static TextId failure_of(JNIEnv *jni, Probe *probe, jobject task) {
 
 /* This claims the viewer, so the first call in a JVM must be for a task. */
 static JavaThread *open_thread(JNIEnv *jni) {
-    if (!hooks.jvmti)
+    if (!hooks.started)
         return NULL;
     if (!hooks.has_task)
         hooks.has_task = true;
-    Probe *probe = probe_attach(hooks.runtime);
+    Probe *probe = probe_attach(jvm.runtime);
     JavaThread *thread = current = probe ? calloc(1, sizeof *thread) : NULL;
     if (!thread)
         return NULL;
     jthread self = NULL;
-    (*hooks.jvmti)->GetCurrentThread(hooks.jvmti, &self);
+    (*jvm.ti)->GetCurrentThread(jvm.ti, &self);
     thread->in_pool = self && reflect_ancestor(jni, (*jni)->GetObjectClass(jni, self),
                                                "java/util/concurrent/ForkJoinWorkerThread");
     thread->asleep = true;
@@ -208,7 +202,7 @@ static TaskId introduce(JNIEnv *jni, JavaThread *thread, Tracer *tracer, jclass 
 static void take(const Observer *observer, jlong field) {
     const TaskId id = id_in(field);
     const Frame *top = observer->top;
-    const bool fills = hooks.version >= FIRST_TO_FILL_HOLES && top->joins && top->awaited == id;
+    const bool fills = jvm.version >= FIRST_TO_FILL_HOLES && top->joins && top->awaited == id;
     if ((field & WHERE) != PUSHED)
         observe_after(observer->tracer, id);
     else if (is_own(observer->tracer, id))
@@ -388,6 +382,6 @@ AFTER(Wake) {
 }
 
 AFTER(Sized) {
-    if (hooks.jvmti && !hooks.has_task)
+    if (hooks.started && !hooks.has_task)
         reasons_see_parallelism(jni, result);
 }

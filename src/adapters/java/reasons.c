@@ -1,7 +1,6 @@
-#include "adapters/java/reasons.h"
-
+/* Gathers evidence of what a JVM does instead of making pool tasks, so that a run with no task can
+ * say why. */
 #include "adapters/java/hooks.h"
-#include "adapters/java/reflect.h"
 #include "probe/link.h"
 
 #include <stdatomic.h>
@@ -19,8 +18,8 @@ static struct {
 } evidence;
 
 /* The Runnable that a thread was made with. */
-static jobject runnable_of(JNIEnv *jni, jthread thread, int version) {
-    if (version < FIRST_WITH_FIELD_HOLDER)
+static jobject runnable_of(JNIEnv *jni, jthread thread) {
+    if (jvm.version < FIRST_WITH_FIELD_HOLDER)
         return reflect_field(jni, thread, THREAD_CLASS, "target", RUNNABLE_TYPE);
     jobject holder =
         reflect_field(jni, thread, THREAD_CLASS, "holder", "L" THREAD_CLASS "$FieldHolder;");
@@ -52,8 +51,8 @@ static bool belongs_to_program(JNIEnv *jni, jobject executor) {
     return true;
 }
 
-void reasons_see_thread(JNIEnv *jni, jthread thread, int version) {
-    jobject runnable = runnable_of(jni, thread, version);
+void reasons_see_thread(JNIEnv *jni, jthread thread) {
+    jobject runnable = runnable_of(jni, thread);
     jobject executor =
         reflect_field(jni, runnable, EXECUTOR_CLASS "$Worker", "this$0", "L" EXECUTOR_CLASS ";");
     if (executor && belongs_to_program(jni, executor))

@@ -2,11 +2,7 @@
 
 #include <stdio.h>
 
-static jvmtiEnv *jvmti;
-
-void reflect_start(jvmtiEnv *environment) {
-    jvmti = environment;
-}
+Jvm jvm;
 
 /*
  * The JVM gives names and strings in "modified UTF-8", which differs from UTF-8 in two ways. A
@@ -53,11 +49,11 @@ static void append(Name *name, const char *modified) {
 Name reflect_class_name(jclass class) {
     Name name = {""};
     char *signature = NULL;
-    if ((*jvmti)->GetClassSignature(jvmti, class, &signature, NULL) != JVMTI_ERROR_NONE)
+    if ((*jvm.ti)->GetClassSignature(jvm.ti, class, &signature, NULL) != JVMTI_ERROR_NONE)
         return name;
     signature[strcspn(signature, ";")] = '\0';
     append(&name, signature + 1);
-    (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
+    (*jvm.ti)->Deallocate(jvm.ti, (unsigned char *)signature);
     return name;
 }
 
@@ -98,14 +94,14 @@ Name reflect_caller(JNIEnv *jni, jint height) {
     jlocation location = 0;
     jclass class = NULL;
     char *method_name = NULL;
-    if ((*jvmti)->GetFrameLocation(jvmti, NULL, OWN_FRAMES + height, &method, &location) ||
-        (*jvmti)->GetMethodDeclaringClass(jvmti, method, &class) ||
-        (*jvmti)->GetMethodName(jvmti, method, &method_name, NULL, NULL))
+    if ((*jvm.ti)->GetFrameLocation(jvm.ti, NULL, OWN_FRAMES + height, &method, &location) ||
+        (*jvm.ti)->GetMethodDeclaringClass(jvm.ti, method, &class) ||
+        (*jvm.ti)->GetMethodName(jvm.ti, method, &method_name, NULL, NULL))
         return (Name){""};
     Name name = reflect_class_name(class);
     append(&name, ".");
     append(&name, method_name);
-    (*jvmti)->Deallocate(jvmti, (unsigned char *)method_name);
+    (*jvm.ti)->Deallocate(jvm.ti, (unsigned char *)method_name);
     (*jni)->DeleteLocalRef(jni, class);
     return name;
 }

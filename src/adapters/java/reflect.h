@@ -12,6 +12,15 @@
 #include <jvmti.h>
 #include <string.h>
 
+/* The agent sets this as it is loaded, before anything else here is used. */
+typedef struct {
+    jvmtiEnv *ti; /* its tool interface */
+    int version;
+    char runtime[RUNTIME_SIZE];
+} Jvm;
+
+extern Jvm jvm;
+
 /* In UTF-8. It is empty if the JVM would not say. */
 typedef struct {
     char text[TEXT_SIZE];
@@ -24,9 +33,6 @@ static inline bool name_is(const Name *name, const char *text) {
 static inline bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
-
-/* This comes before all the others. */
-void reflect_start(jvmtiEnv *environment);
 
 Name reflect_class_name(jclass class);
 
