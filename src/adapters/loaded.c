@@ -1,6 +1,7 @@
 #include "adapters/loaded.h"
 
 #include "base/path.h"
+#include "base/platform.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,8 +16,7 @@ typedef struct {
     Module module;
 } Search;
 
-static int consider(struct dl_phdr_info *info, size_t size, void *argument) {
-    (void)size;
+static int consider(struct dl_phdr_info *info, UNUSED size_t size, void *argument) {
     Search *search = argument;
     Module *module = &search->module;
     const bool is_program = module->order == 0; /* musl gives it a name, and glibc does not */
@@ -74,8 +74,7 @@ bool adapter_is_built(const char *file) {
     return exists;
 }
 
-static int count_changes(struct dl_phdr_info *info, size_t size, void *changes) {
-    (void)size;
+static int count_changes(struct dl_phdr_info *info, UNUSED size_t size, void *changes) {
     *(uint64_t *)changes = info->dlpi_adds + info->dlpi_subs;
     return true;
 }

@@ -322,9 +322,7 @@ char *platform_program(const char *argv0) {
     return strdup(argv0);
 }
 
-void platform_expect_much(void *memory, size_t size) {
-    (void)memory, (void)size;
-}
+void platform_expect_much(UNUSED void *memory, UNUSED size_t size) {}
 
 size_t platform_stack_left(void) {
     return 0;
@@ -334,29 +332,24 @@ const char *platform_name(void) {
     return "a process";
 }
 
-void platform_rename(const char *name) {
-    (void)name;
-}
+void platform_rename(UNUSED const char *name) {}
 
 int platform_listen(char name[SOCKET_NAME_SIZE]) {
     *name = '\0';
     return -1;
 }
 
-int platform_connect(const char *name) {
-    (void)name;
+int platform_connect(UNUSED const char *name) {
     return -1;
 }
 
-pid_t platform_peer(int socket) {
-    (void)socket;
+pid_t platform_peer(UNUSED int socket) {
     return 0;
 }
 
 void platform_adopt_orphans(void) {}
 
-bool platform_is_descendant(pid_t process) {
-    (void)process;
+bool platform_is_descendant(UNUSED pid_t process) {
     return false;
 }
 
@@ -370,8 +363,7 @@ static int nameless_memory(void) {
     return fd;
 }
 
-static void *share_segment(size_t size, SharedMemory *shared) {
-    (void)size, (void)shared;
+static void *share_segment(UNUSED size_t size, UNUSED SharedMemory *shared) {
     errno = EFBIG;
     return NULL;
 }

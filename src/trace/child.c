@@ -100,8 +100,7 @@ static int spawn_by_shell(Child *child, Recipe recipe, char *variable) {
 static _Atomic pid_t recipient; /* of forwarded signals, or 0 */
 
 /* A signal that the terminal sent has reached the program already, so it is not passed on. */
-static void forward(int number, siginfo_t *origin, void *context) {
-    (void)context;
+static void forward(int number, siginfo_t *origin, UNUSED void *context) {
     const pid_t program = recipient;
     if (program && origin->si_code <= 0)
         kill(program, number);

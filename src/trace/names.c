@@ -75,11 +75,10 @@ static void name_symbol(const char *symbol, char text[TEXT_SIZE]) {
 }
 
 /* Only what is in the binary itself: the usual search may ask a server. */
-static int find_no_debug_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
-                              const char *file, const char *link, GElf_Word checksum,
-                              char **found) {
-    (void)module, (void)data, (void)name, (void)base, (void)file, (void)link, (void)checksum,
-        (void)found;
+static int find_no_debug_file(UNUSED Dwfl_Module *module, UNUSED void **data,
+                              UNUSED const char *name, UNUSED Dwarf_Addr base,
+                              UNUSED const char *file, UNUSED const char *link,
+                              UNUSED GElf_Word checksum, UNUSED char **found) {
     return -1;
 }
 

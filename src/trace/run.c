@@ -277,8 +277,7 @@ static void tell_exit(const Run *run, Status status, Outcome *outcome) {
 }
 
 /* A workload leaves its outcome in the channel. If it died first, it may have said why. */
-static void conclude_workload(Run *run, Outcome *outcome, bool had_tasks) {
-    (void)had_tasks;
+static void conclude_workload(Run *run, Outcome *outcome, UNUSED bool had_tasks) {
     if (outcome->status == STATUS_INCOMPLETE) {
         memset(outcome->text, 0, sizeof outcome->text);
         recv(run->messages, outcome->text, sizeof outcome->text - 1, MSG_DONTWAIT);

@@ -20,11 +20,10 @@ static struct {
 
 /* ---- Wrapping the pool's classes ---- */
 
-static void JNICALL on_class(jvmtiEnv *jvmti, JNIEnv *jni, jclass redefined, jobject loader,
-                             const char *name, jobject domain, jint size,
+static void JNICALL on_class(jvmtiEnv *jvmti, UNUSED JNIEnv *jni, UNUSED jclass redefined,
+                             jobject loader, const char *name, UNUSED jobject domain, jint size,
                              const unsigned char *bytes, jint *new_size,
                              unsigned char **new_bytes) {
-    (void)jni, (void)redefined, (void)domain;
     if (loader || !name || !agent.wanted || strcmp(name, agent.wanted) != 0)
         return;
     agent.wanted = NULL;
@@ -113,8 +112,7 @@ static bool listen_for(jvmtiEnv *jvmti, jvmtiEvent event, bool wanted) {
 }
 
 /* Watching classes load slows the JVM's start, so it is on only for these. */
-static void JNICALL on_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
-    (void)thread;
+static void JNICALL on_start(jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread thread) {
     bool sound = listen_for(jvmti, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, true);
     for (const Wrap *wrap = wraps; sound && wrap->method; wrap++) {
         if (wrap == wraps || strcmp(wrap->class_name, wrap[-1].class_name) != 0)
@@ -128,14 +126,12 @@ static void JNICALL on_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
     listen_for(jvmti, JVMTI_EVENT_VM_DEATH, true);
 }
 
-static void JNICALL on_thread(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
-    (void)jvmti;
+static void JNICALL on_thread(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
     if (!hooks_saw_task())
         reasons_see_thread(jni, thread);
 }
 
-static void JNICALL on_end(jvmtiEnv *jvmti, JNIEnv *jni) {
-    (void)jvmti, (void)jni;
+static void JNICALL on_end(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni) {
     if (!hooks_saw_task())
         reasons_tell();
 }
@@ -159,8 +155,7 @@ static void name_process(jvmtiEnv *jvmti) {
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): jvmti.h declares it */
-JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
-    (void)options, (void)reserved;
+JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, UNUSED char *options, UNUSED void *reserved) {
     jvmtiEnv *jvmti = NULL;
     char *version = NULL;
     if (jvm.version || (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK ||

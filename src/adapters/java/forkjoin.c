@@ -255,7 +255,6 @@ static bool is_pool_discarding(JNIEnv *jni) {
         JNIEnv *jni, UNUSED jclass hooked, UNUSED jobject task, __VA_ARGS__);                      \
     JNIEXPORT Result JNICALL Java_java_util_concurrent_ForkJoinTask_wsviz##name(                   \
         JNIEnv *jni, UNUSED jclass hooked, UNUSED jobject task, __VA_ARGS__)
-#define UNUSED __attribute__((unused))
 #define BEFORE(name)                                                                               \
     HOOK(jlong, name, UNUSED jclass class, UNUSED jlong field, UNUSED jint status,                 \
          UNUSED jobject owner)

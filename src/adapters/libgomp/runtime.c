@@ -31,8 +31,7 @@ static bool collect(const Module *module, void *argument) {
     return runtimes->count == MOST_RUNTIMES;
 }
 
-static uintptr_t next_in_global_scope(const Module *module, const char *name) {
-    (void)module;
+static uintptr_t next_in_global_scope(UNUSED const Module *module, const char *name) {
     const void *address = dlsym(RTLD_NEXT, name);
     dlerror(); /* or the program would find our failure there */
     return (uintptr_t)address;

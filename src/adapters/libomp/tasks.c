@@ -89,9 +89,8 @@ static TextId label_from_stack(LlvmThread *thread) {
     return label;
 }
 
-void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *region,
-             ompt_data_t *task, uint64_t count, const void *site) {
-    (void)region, (void)count, (void)site;
+void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, UNUSED ompt_data_t *region,
+             ompt_data_t *task, UNUSED uint64_t count, UNUSED const void *site) {
     if (kind != ompt_work_taskloop)
         return;
     LlvmThread *thread = catch_up(task, NULL);
@@ -163,9 +162,8 @@ NEVER_INLINE void create(ompt_data_t *parent, ompt_data_t *task, unsigned flags,
     observe_new(thread, pushed, fork_kind, label);
 }
 
-void on_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task, int signed_flags,
-               int has_dependences, const void *site) {
-    (void)frame;
+void on_create(ompt_data_t *parent, UNUSED const ompt_frame_t *frame, ompt_data_t *task,
+               int signed_flags, int has_dependences, const void *site) {
     LlvmThread *thread = &current;
     const unsigned flags = (unsigned)signed_flags; /* OMPT uses the top bit too */
     const bool deferred = !(flags & ompt_task_undeferred);
@@ -237,8 +235,7 @@ static void begin(LlvmThread *thread, const ompt_data_t *task) {
         begin_frame(thread, (Frame){taken.id, .key = task, .untied = untied}, taken.pops);
 }
 
-void on_cancel(ompt_data_t *task, int flags, const void *site) {
-    (void)site;
+void on_cancel(ompt_data_t *task, int flags, UNUSED const void *site) {
     LlvmThread *thread = flags & ompt_cancel_discarded_task ? catch_up(NULL, NULL) : NULL;
     if (!thread)
         return;

@@ -34,8 +34,7 @@ static void check_priorities(void) {
         "does not tell which, so no push, pop or steal is shown.");
 }
 
-static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *data) {
-    (void)device, (void)data;
+static int initialize(ompt_function_lookup_t lookup, UNUSED int device, UNUSED ompt_data_t *data) {
     const struct {
         ompt_callbacks_t event;
         ompt_callback_t callback;
@@ -97,8 +96,7 @@ static bool is_called_by_program(void) {
 }
 
 /* The runtime can start again after a hard pause, but its tool cannot. */
-static void finalize(ompt_data_t *data) {
-    (void)data;
+static void finalize(UNUSED ompt_data_t *data) {
     if (is_called_by_program())
         link_note_untraced("OpenMP", "nothing can be seen after its hard pause of the runtime");
     else
@@ -109,10 +107,9 @@ __attribute__((visibility("default"))) ompt_start_tool_result_t *
 ompt_start_tool(unsigned version, const char *runtime);
 
 /* To decline lets the runtime go on to its next tool, which for ThreadSanitizer is Archer. */
-ompt_start_tool_result_t *ompt_start_tool(unsigned version, const char *runtime) {
+ompt_start_tool_result_t *ompt_start_tool(UNUSED unsigned version, const char *runtime) {
     static ompt_start_tool_result_t result = {initialize, finalize, {0}};
     static atomic_bool started;
-    (void)version;
     Clock clock = CLOCK_REAL;
     if (!probe_is_offered(&clock) || !team_is_safe_to_watch())
         return NULL;

@@ -12,9 +12,9 @@ static bool opens_hidden_region(const Member *member, const void *site) {
 }
 
 /* A region's data is its primary thread, or the tool itself if that thread is hidden. */
-void on_region_begin(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *region,
-                     unsigned size, int flags, const void *site) {
-    (void)task, (void)frame, (void)size, (void)flags;
+void on_region_begin(UNUSED ompt_data_t *task, UNUSED const ompt_frame_t *frame,
+                     ompt_data_t *region, UNUSED unsigned size, UNUSED int flags,
+                     const void *site) {
     LlvmThread *thread = &current;
     region->ptr = thread;
     if (!thread->is_hidden && opens_hidden_region(&thread->member, site)) {
@@ -30,16 +30,15 @@ void on_region_begin(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *
         member_enter_region(&thread->member, true);
 }
 
-void on_region_end(ompt_data_t *region, ompt_data_t *task, int flags, const void *site) {
-    (void)region, (void)task, (void)flags, (void)site;
+void on_region_end(UNUSED ompt_data_t *region, UNUSED ompt_data_t *task, UNUSED int flags,
+                   UNUSED const void *site) {
     if (!current.is_hidden)
         member_leave_region(&current.member);
 }
 
 /* One that is in no region is the thread's serial code. */
-void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *region, ompt_data_t *task,
-                      unsigned size, unsigned index, int flags) {
-    (void)task, (void)size, (void)index, (void)flags;
+void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *region, UNUSED ompt_data_t *task,
+                      UNUSED unsigned size, UNUSED unsigned index, UNUSED int flags) {
     LlvmThread *thread = &current;
     const void *primary = region && endpoint == ompt_scope_begin ? region->ptr : NULL;
     thread->is_hidden |= primary == &tool;
@@ -98,8 +97,7 @@ NEVER_INLINE void pass_wait(ompt_sync_region_t kind, bool begins, const ompt_dat
 }
 
 void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *region,
-             ompt_data_t *task, const void *site) {
-    (void)site;
+             ompt_data_t *task, UNUSED const void *site) {
     LlvmThread *thread = &current;
     const bool begins = endpoint == ompt_scope_begin;
     if (UNLIKELY(!is_up_to_date(thread) || !is_short(thread, kind, begins) ||

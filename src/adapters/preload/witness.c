@@ -15,8 +15,7 @@ const char *__asan_default_options(void) {                                      
     return ASAN_ANY_ORDER;
 }
 
-static bool is_other_tool(const Module *module, void *argument) {
-    (void)argument;
+static bool is_other_tool(const Module *module, UNUSED void *argument) {
     return module_symbol(module, "ompt_start_tool") && !module_symbol(module, "__kmpc_fork_call");
 }
 
