@@ -140,7 +140,7 @@ noinst_LIBRARIES += libadapter.a libpreload.a
 libadapter_a_CFLAGS = $(module_flags)
 libadapter_a_SOURCES = \
 	src/adapters/loaded.c src/adapters/loaded.h src/adapters/observer.c src/adapters/observer.h \
-	src/adapters/openmp/sites.c src/adapters/openmp/sites.h src/adapters/openmp/team.c \
+	src/adapters/openmp/sites.c src/adapters/openmp/team.c \
 	src/adapters/openmp/team.h
 
 libpreload_a_CFLAGS = $(module_flags)

@@ -24,21 +24,17 @@ void *observer_needs(Tracer *tracer, void *memory) {
     return memory;
 }
 
-static void use_frames(Observer *observer, Frame *frames, ptrdiff_t depth, size_t room) {
-    observer->bottom = observer_needs(observer->tracer, frames);
-    observer->top = frames + depth;
-    observer->end = frames + room;
-}
-
 void observer_grow(Observer *observer) {
     const ptrdiff_t depth = observer->top - observer->bottom;
     const size_t room = 2 * (size_t)(observer->end - observer->bottom);
-    use_frames(observer, realloc(observer->bottom, room * sizeof(Frame)), depth, room);
+    Frame *frames =
+        observer_needs(observer->tracer, realloc(observer->bottom, room * sizeof(Frame)));
+    *observer = (Observer){observer->tracer, frames, frames + depth, frames + room};
 }
 
 void observer_open(Observer *observer, Tracer *tracer) {
-    observer->tracer = tracer;
-    use_frames(observer, calloc(FIRST_ROOM, sizeof(Frame)), 0, FIRST_ROOM);
+    Frame *frames = observer_needs(tracer, calloc(FIRST_ROOM, sizeof(Frame)));
+    *observer = (Observer){tracer, frames, frames, frames + FIRST_ROOM};
 }
 
 void observer_close(Observer *observer) {

@@ -162,8 +162,7 @@ DEFINE_WAIT(GOMP_taskwait, JOINED_TASK, (void), )
 DEFINE_WAIT(GOMP_taskgroup_end, JOINED_GROUP, (void), )
 DEFINE_WAIT(GOMP_taskwait_depend, JOINED_TASK, (void **dependences), dependences)
 
-/* ---- Tasks that libgomp makes for itself. They are not shown, but others may wait for them ----
- */
+/* ---- Tasks that libgomp makes for itself: not shown, but others may wait for them ---- */
 
 static void meet_unseen_task(const Runtime *runtime, void **dependences) {
     if (dependences && runtime->is_watched && current.member.observer.tracer)

@@ -1,7 +1,7 @@
-#include "adapters/openmp/sites.h"
-
+/* Names the place in a program where a task is made. */
 #include "adapters/loaded.h"
 #include "adapters/modules.h"
+#include "adapters/openmp/team.h"
 #include "base/path.h"
 
 #include <errno.h>
@@ -10,11 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
-
-typedef struct {
-    const void *address;
-    TextId label;
-} Named;
 
 /* If the loader was run by hand, it is what the kernel takes for the program. */
 static const char *file_of(const Module *module) {
@@ -41,8 +36,8 @@ static TextId look_up(Probe *probe, uintptr_t address, uintptr_t in_runtime) {
 }
 
 static int by_address(const void *a, const void *b) {
-    return (((const Named *)a)->address > ((const Named *)b)->address) -
-           (((const Named *)a)->address < ((const Named *)b)->address);
+    return (((const KnownSite *)a)->address > ((const KnownSite *)b)->address) -
+           (((const KnownSite *)a)->address < ((const KnownSite *)b)->address);
 }
 
 TextId site_label(Tracer *tracer, const void *return_address, const void *in_runtime) {
@@ -51,15 +46,15 @@ TextId site_label(Tracer *tracer, const void *return_address, const void *in_run
     if (tracer->probe->forked)
         return 0;
     const int program_errno = errno;
-    Named wanted = {return_address};
+    KnownSite wanted = {return_address};
     tracer_tick(tracer);
     const uint64_t since = tracer->now;
     const bool waited = pthread_mutex_trylock(&lock) != 0 && pthread_mutex_lock(&lock) == 0;
-    Named *const *known = tfind(&wanted, &sites, by_address);
+    KnownSite *const *known = tfind(&wanted, &sites, by_address);
     wanted.label =
         known ? (*known)->label
               : look_up(tracer->probe, (uintptr_t)return_address - 1, (uintptr_t)in_runtime);
-    Named *site = known ? NULL : malloc(sizeof *site);
+    KnownSite *site = known ? NULL : malloc(sizeof *site);
     if (site)
         tsearch(memcpy(site, &wanted, sizeof wanted), &sites, by_address);
     pthread_mutex_unlock(&lock);

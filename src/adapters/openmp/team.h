@@ -11,7 +11,6 @@
 #define ADAPTERS_OPENMP_TEAM_H
 
 #include "adapters/observer.h"
-#include "adapters/openmp/sites.h"
 
 #define NEVER_INLINE static __attribute__((noinline))
 
@@ -76,6 +75,13 @@ void member_leave_region(Member *member);
 
 void member_reach_barrier(Member *member);
 void member_pass_barrier(Member *member);
+
+#define IN_RUNTIME "(in the OpenMP runtime)"
+
+/* A label that the viewer will turn into "fib (fib.c:12)", or as much of that as the binary has. A
+ * place in an adapter, or in the module where `in_runtime` is, is IN_RUNTIME. The time that a first
+ * look takes is shown as a stall. */
+TextId site_label(Tracer *tracer, const void *return_address, const void *in_runtime);
 
 static inline KnownSite *member_site(const Member *member, const void *address) {
     return &member->sites[(uintptr_t)address % KNOWN_SITES];
