@@ -2,6 +2,7 @@
 #ifndef BASE_RANDOM_H
 #define BASE_RANDOM_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -18,6 +19,11 @@ static inline uint64_t random_next(Random *random) {
 /* From 0 to bound - 1. */
 static inline uint32_t random_below(Random *random, uint32_t bound) {
     return (uint32_t)((random_next(random) >> 32) * bound >> 32);
+}
+
+/* Fibonacci hashing, to so many bits: nearby numbers land far apart. Recordings depend on it. */
+static inline size_t hash_bits(uint64_t number, unsigned bits) {
+    return (size_t)(number * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits));
 }
 
 #endif

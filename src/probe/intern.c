@@ -46,7 +46,7 @@ TextId probe_intern(Probe *probe, const char *text) {
 
 /* The key's place, or the free one where it belongs. */
 static KnownText *find_known(Probe *probe, uint64_t key) {
-    size_t place = known_place(key);
+    size_t place = hash_bits(key, KNOWN_BITS);
     for (uint64_t found; (found = probe->by_address[place].key) && found != key;)
         place = (place + 1) % ADDRESS_PLACES;
     return &probe->by_address[place];

@@ -41,6 +41,19 @@ static uint32_t ring_capacity(const Probe *probe, unsigned workers) {
     return capacity;
 }
 
+static void start_tracer(Tracer *tracer, Probe *probe, Ring *ring, Word *words) {
+    *tracer = (Tracer){.at = words,
+                       .limit = words,
+                       .words = words,
+                       .origin = (uintptr_t)words,
+                       .capacity = ring->capacity,
+                       .read = NOT_SAMPLING,
+                       .ring = ring,
+                       .probe = probe,
+                       .gate = probe->gate,
+                       .worker = ring->worker};
+}
+
 static Tracer *open_ring(Probe *probe, unsigned workers) {
     Channel *channel = probe->channel;
     const uint32_t index = atomic_load(&channel->ring_count);
@@ -54,18 +67,8 @@ static Tracer *open_ring(Probe *probe, unsigned workers) {
     ring->worker = (int16_t)(workers ? probe->workers++ : OUTSIDE);
     probe->space_used += capacity;
     Tracer *tracer = &probe->tracers[index];
-    Word *words = channel->space + ring->offset;
-    *tracer = (Tracer){.at = words,
-                       .limit = words,
-                       .words = words,
-                       .origin = (uintptr_t)words,
-                       .capacity = capacity,
-                       .read = NOT_SAMPLING,
-                       .mark = mark_of(index, 0),
-                       .ring = ring,
-                       .probe = probe,
-                       .gate = probe->gate,
-                       .worker = ring->worker};
+    start_tracer(tracer, probe, ring, channel->space + ring->offset);
+    atomic_init(&tracer->mark, mark_of(index, 0));
     atomic_store(&channel->ring_count, index + 1);
     return tracer;
 }
@@ -81,14 +84,8 @@ static Tracer *open_unread(Probe *probe) {
     if (!spare)
         probe_end(probe, EXIT_FAILURE, "out of memory");
     probe->channel->abandoned = true;
-    *spare = (Spare){{.at = spare->words,
-                      .limit = spare->words,
-                      .words = spare->words,
-                      .origin = (uintptr_t)spare->words,
-                      .capacity = 4 * HEADROOM,
-                      .ring = &spare->ring,
-                      .probe = probe,
-                      .gate = probe->gate}};
+    *spare = (Spare){.ring.capacity = 4 * HEADROOM};
+    start_tracer(&spare->tracer, probe, &spare->ring, spare->words);
     return &spare->tracer;
 }
 

@@ -107,18 +107,13 @@ TextId probe_intern(Probe *probe, const char *text);
  * binary is new to the viewer, this waits a moment, so that it is read before it can be deleted. */
 TextId probe_intern_site(Probe *probe, const char *text, const char *binary, uint64_t offset);
 
-/* Fibonacci hashing: nearby addresses land far apart. */
-static inline size_t known_place(uint64_t key) {
-    return (size_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - KNOWN_BITS));
-}
-
 TextId probe_intern_unknown(Probe *probe, const char *text, uint64_t key);
 
 /* As probe_intern, with no lock and no look at the text. That must not change for as long as its
  * address comes with the same `owner`. */
 static inline TextId probe_intern_constant(Probe *probe, const char *text, uint16_t owner) {
     const uint64_t key = (uintptr_t)text ^ (uint64_t)owner << 48;
-    const KnownText *known = &probe->by_address[known_place(key)];
+    const KnownText *known = &probe->by_address[hash_bits(key, KNOWN_BITS)];
     return LIKELY(atomic_load_explicit(&known->key, memory_order_acquire) == key)
                ? known->id
                : probe_intern_unknown(probe, text, key);

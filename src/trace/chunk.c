@@ -1,6 +1,7 @@
 #include "trace/chunk.h"
 
 #include "base/problem.h"
+#include "base/random.h"
 #include "probe/record.h"
 
 #include <stdlib.h>
@@ -36,10 +37,6 @@ typedef struct {
     uint64_t results[1 << RESULT_BITS];
 } Guesses;
 
-static unsigned hash(uint64_t number, unsigned bits) {
-    return (unsigned)(number * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits));
-}
-
 /* The code_ functions give the layout once, for both directions. With a `reader`, each ignores the
  * value that it is given, and reads one. Otherwise it writes that value at `at`. */
 typedef struct {
@@ -64,7 +61,7 @@ ALWAYS_INLINE uint64_t code_change(Coder *coder, uint64_t *guess, uint64_t value
 /* What follows an event's token and its task. It assigns to `event`, so the encoder gives a copy.
  */
 ALWAYS_INLINE void code_fields(Coder *coder, Guesses *guesses, Event *event, unsigned fields) {
-    uint8_t *size_class = &guesses->size_class[hash(event->task, SIZE_BITS)];
+    uint8_t *size_class = &guesses->size_class[hash_bits(event->task, SIZE_BITS)];
     if (fields & FIELD_LABEL) {
         const uint64_t number = code_number(
             coder, pack((uint16_t)event->fork_kind, event->text, LOW_FORK_KINDS, TEXTS));
@@ -75,7 +72,7 @@ ALWAYS_INLINE void code_fields(Coder *coder, Guesses *guesses, Event *event, uns
         for (int i = 0; i < LABEL_VALUES; i++)
             event->values[i] =
                 (int64_t)code_change(coder, &guesses->values[i], (uint64_t)event->values[i]);
-        *size_class = (uint8_t)hash(event->value, RESULT_BITS);
+        *size_class = (uint8_t)hash_bits(event->value, RESULT_BITS);
     }
     if (fields & FIELD_VICTIM)
         event->victim = (int16_t)code_number(coder, (uint64_t)event->victim);
