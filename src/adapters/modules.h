@@ -2,8 +2,6 @@
 #ifndef ADAPTERS_MODULES_H
 #define ADAPTERS_MODULES_H
 
-#include <stddef.h>
-
 #define PRELOAD_MODULE "preload.so"
 #define OPENMP_MODULE "openmp.so"
 #define JAVA_MODULE "java.so"

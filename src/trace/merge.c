@@ -5,7 +5,6 @@
 #include "base/problem.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* The reader's side of one ring. */
 typedef struct {
