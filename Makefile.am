@@ -76,11 +76,10 @@ ui_sources = \
 
 lessons_sources = \
 	src/lessons/catalogue.c src/lessons/course.c src/lessons/course.h src/lessons/deadlock.c \
-	src/lessons/failure.c src/lessons/figures.c src/lessons/figures.h src/lessons/forkjoin.c \
-	src/lessons/handout.c src/lessons/join.c src/lessons/lesson.h src/lessons/order.c \
-	src/lessons/panel.c src/lessons/race.c src/lessons/slides.c src/lessons/slides.h \
-	src/lessons/span.c src/lessons/steal.c src/lessons/threshold.c src/lessons/turning.c \
-	src/lessons/uneven.c
+	src/lessons/failure.c src/lessons/figures.c src/lessons/forkjoin.c src/lessons/handout.c \
+	src/lessons/join.c src/lessons/lesson.h src/lessons/order.c src/lessons/panel.c \
+	src/lessons/race.c src/lessons/slides.c src/lessons/slides.h src/lessons/span.c \
+	src/lessons/steal.c src/lessons/threshold.c src/lessons/uneven.c
 
 cli_sources = \
 	src/cli/commands.c src/cli/commands.h src/cli/compare.c src/cli/completion.c \

@@ -18,9 +18,6 @@ typedef struct {
     int answer; /* to the page before, from 1; or 0 */
 } Bookmark;
 
-/* turning.c: what lets the dashboard show the bookmarked page, and turn to others. */
-Guide guide_for(Bookmark *bookmark);
-
 /* panel.c: the page's words and its pointer, and how many rows the words take on a screen. */
 Commentary commentary_for(Bookmark *bookmark);
 int panel_height(Pane screen, const Scene *scene);

@@ -20,14 +20,12 @@ static const Page pages[] = {
              "waits.",
      .claim = "{tasks} = 3 & {queued} = 4 & {finding} = deadlock"},
     {.run = EIGHT_LEAVES " -w 8 --scheduler shared",
-     .until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "More threads can hide the fault. With {workers} it finishes, since that is one "
              "more than all the parents that can wait. But the workers were idle for {idle} of "
              "their time, and a sum twice as long would have twice as many parents.",
      .claim = "{status} = ok & {leaves} = 8 & {tasks} = 15"},
     {.run = EIGHT_LEAVES " -w 1",
-     .until = THE_END,
      .view = VIEW_TREE,
      .text = "With work stealing, even {workers} worker is enough, and gets {result}. Its "
              "joins do not just wait: they pop tasks and run them.",

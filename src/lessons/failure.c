@@ -16,8 +16,7 @@ static const Page pages[] = {
      .text = "It waited, just as a result would. Now the parent, {parent}, joins the failed "
              "task and gets the error. Unless it catches that error, the parent fails as well.",
      .claim = "{value} = failed"},
-    {.until = THE_END,
-     .view = VIEW_TREE,
+    {.view = VIEW_TREE,
      .point = {LANDMARK_ROOT_RESULT, "at the top"},
      .text = "And so on, from join to join, up to the program that started the job. The other "
              "leaves still ran. Here every fork must be joined, so no error can slip away. In "
@@ -41,8 +40,7 @@ static const Page pages[] = {
              "workers are still busy. A cancellation reaches all that a task has forked, and "
              "all that those have forked. In Java it does not.",
      .claim = "{task} != nothing & {dropped} = 1 & {running W1} = {running W1@cancel}"},
-    {.until = THE_END,
-     .view = VIEW_TIMELINE,
+    {.view = VIEW_TIMELINE,
      .text = "A task that is already running is not killed. It stops when it next checks. In "
              "the end {dropped} tasks were dropped unrun, and the result is {result}.",
      .claim = "{status} = ok & {dropped} > 1"},

@@ -1,4 +1,4 @@
-#include "lessons/figures.h"
+#include "lessons/slides.h"
 
 #include "model/tree.h"
 #include "report/report.h"
@@ -133,18 +133,13 @@ static bool read_from_rows(const Cursor *cursor, const char *name, Phrase *value
     return take(&rows, key.text, value);
 }
 
-/* The status is read at every event on the way to a run's end, and the leaves take a pass over the
- * whole run, so those two are worked out alone. An option of the run is a figure too:
- * {--threshold}. */
+/* The leaves take a pass over the whole run, so they are worked out alone. An option of the run is
+ * a figure too: {--threshold}. */
 bool figure_read(const Cursor *cursor, const char *name, Phrase *value) {
-    const Tape *tape = cursor->tape;
-    const char *option = *name == '-' ? strstr(tape->heading.arguments, name) : NULL;
+    const char *option = *name == '-' ? strstr(cursor->tape->heading.arguments, name) : NULL;
     if (option) {
         option += strlen(name) + 1;
         *value = phrase("%.*s", (int)strcspn(option, " "), option);
-    } else if (strcmp(name, "status") == 0) {
-        *value =
-            phrase("%s", cursor_at_end(cursor) ? status_names[tape->outcome.status] : "running");
     } else if (strcmp(name, "leaves") == 0) {
         *value = count_leaves(cursor->tape);
     } else {
@@ -177,8 +172,8 @@ static bool comparison_holds(char *left) {
 }
 
 bool condition_holds(const char *condition) {
-    const char *and = strstr(condition, " & ");
+    const char *next = strstr(condition, " & ");
     Phrase first =
-        phrase("%.*s", (int)(and? (size_t)(and-condition) : strlen(condition)), condition);
-    return comparison_holds(first.text) && (!and || condition_holds(and+strlen(" & ")));
+        phrase("%.*s", next ? (int)(next - condition) : (int)strlen(condition), condition);
+    return comparison_holds(first.text) && (!next || condition_holds(next + strlen(" & ")));
 }

@@ -59,8 +59,7 @@ static const Page pages[] = {
      .code = true,
      .text = "Both halves of {task} are done and joined. Their parent adds the two results, "
              "and ends with {value}. In this way results merge, on the way back up."},
-    {.until = THE_END,
-     .view = VIEW_TREE,
+    {.view = VIEW_TREE,
      .point = {LANDMARK_ROOT_RESULT, "the answer"},
      .text = "Here is the whole run as a tree. The top is the first task, and under each task "
              "are its halves. {tasks} tasks, {leaves} of them leaves, gave {result}. With one "

@@ -41,8 +41,7 @@ static const Page pages[] = {
              "that. {worker} joins it. But it is a leaf, with no pieces to help with. Only "
              "now, after several misses, does it sleep. The end of that task will wake it.",
      .claim = "{queued} = 0 & {misses} > 1 & {awaited} = fib(13) & {running W1} = {awaited}"},
-    {.until = THE_END,
-     .view = VIEW_TIMELINE,
+    {.view = VIEW_TIMELINE,
      .text = "In the timeline, j and dots mark a worker with nothing to do. Thanks to helping "
              "there are few: the two workers were {speedup} times as fast as one. Java's "
              "ForkJoinPool helps in the same way.",

@@ -13,7 +13,6 @@
 enum { MAX_PAGES = 24, MAX_OPTIONS = 3 };
 
 #define EIGHT_LEAVES "sum -n 7999 -t 999"
-#define THE_END "{status} != running"
 
 typedef struct {
     const char *name;
@@ -24,7 +23,7 @@ typedef struct {
     const char *moves; /* steer, as --steer does: "in W1:W0 W1" */
     const char *until; /* go on to the next event that meets this condition */
 
-    ViewId view;
+    ViewId view; /* any but the deques shows a whole run, so the page is at its run's end */
     bool code;
     struct {
         Landmark at;

@@ -7,7 +7,6 @@ static const Page pages[] = {
      .text = "There are three ways to write the sum. So far we have forked both halves, and "
              "then joined both."},
     {.name = "both",
-     .until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "That makes {tasks} tasks. On {workers} workers it is {speedup} times as fast as "
              "on one.",
@@ -19,7 +18,6 @@ static const Page pages[] = {
      .text = "But why queue the right half, only to pop it again at once? The second way forks "
              "the left half, computes the right half with a plain call, and then joins."},
     {.name = "one",
-     .until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "It is as parallel as before, {speedup} times as fast as one worker, with only "
              "{tasks} tasks in place of {tasks@both}. This is the best way.",
@@ -33,8 +31,7 @@ static const Page pages[] = {
              "fast is it on {workers} workers?",
      .options = {"just as fast", "a little slower", "no faster than on one"},
      .right = 3},
-    {.until = THE_END,
-     .view = VIEW_TIMELINE,
+    {.view = VIEW_TIMELINE,
      .text = "No faster than on one: {speedup} times. The right half cannot start until the "
              "left is done, so only one worker ever has anything to do. Nothing fails, and "
              "that makes this mistake easy to miss.",

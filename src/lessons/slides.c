@@ -1,6 +1,5 @@
 #include "lessons/slides.h"
 
-#include "lessons/figures.h"
 #include "ui/app/choices.h"
 
 #include <stdio.h>
@@ -67,16 +66,14 @@ static bool look_up(const Player *player, char *name, Phrase *value) {
 }
 
 static bool fill(const Player *player, const char *text, Phrase *filled) {
-    *filled = phrase("%s", "");
-    while (text && *text) {
-        const size_t words = strcspn(text, "{");
-        const size_t length = text[words] ? strcspn(text + words, "}") : 0;
-        Phrase name = phrase("%.*s", length ? (int)length - 1 : 0, text + words + (length > 0));
+    Phrase copy = phrase("%s", text ? text : "");
+    *filled = (Phrase){""};
+    for (char *rest = copy.text; rest;) {
+        const char *words = strsep(&rest, "{");
         Phrase value = {""};
-        if (length && !look_up(player, name.text, &value))
+        if (rest && !look_up(player, strsep(&rest, "}"), &value))
             return false;
-        *filled = phrase("%s%.*s%s", filled->text, (int)words, text, value.text);
-        text += words + length + (length > 0);
+        *filled = phrase("%s%s%s", filled->text, words, value.text);
     }
     return true;
 }
@@ -126,6 +123,8 @@ static bool reach(Player *player, const Page *page) {
     const Slide *earlier = page->from ? slide_named(player, page->from) : NULL;
     if (earlier)
         move_to(player, earlier->tape, earlier->position);
+    if (player->cursor && page->view != VIEW_DEQUES)
+        cursor_seek(player->cursor, UINT64_MAX);
     return player->cursor && (!page->from || earlier) &&
            (!page->moves || steer(player, page->moves)) &&
            (!page->until || wait_until(player, page->until));

@@ -25,4 +25,12 @@ typedef struct {
 Slides *slides_make(const Lesson *lesson, const Launcher *launcher, Problem *problem);
 void slides_free(Slides *slides);
 
+/* ---- figures.c: the figures that a lesson's text can quote from its run ---- */
+
+/* `name` is what stands between the braces. False if there is no such figure. */
+bool figure_read(const Cursor *cursor, const char *name, Phrase *value);
+
+/* Whether a condition holds, once its figures are filled in. */
+bool condition_holds(const char *condition);
+
 #endif

@@ -3,7 +3,6 @@
 static const Page pages[] = {
     {.name = "one",
      .run = "sort -n 16000 -t 4000 -w 1",
-     .until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "A new job: quicksort {--size} numbers. Each task first goes through its whole "
              "range, to part the small numbers from the large. Then it forks. Here is one "
@@ -17,7 +16,6 @@ static const Page pages[] = {
      .claim = "{span} < {work}"},
     {.name = "four",
      .run = "sort -n 16000 -t 4000 -w 4",
-     .until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "With {workers} workers, work and span are the same as before: they belong to the "
              "program, not to the machine. This run took {elapsed} ticks. How long will it "
@@ -26,7 +24,6 @@ static const Page pages[] = {
      .right = 2,
      .claim = "{work} = {work@one} & {span} = {span@one}"},
     {.run = "sort -n 16000 -t 4000 -w 8",
-     .until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "Hardly less: {elapsed} ticks with {workers} workers, against {elapsed@four} with "
              "{workers@four}. Most of them sleep. No number of workers can get below the span "

@@ -47,8 +47,7 @@ static const Page pages[] = {
      .options = {"about half", "about 1 in 10", "under 1 in 100"},
      .right = 3,
      .claim = "{detail} = empty"},
-    {.until = THE_END,
-     .view = VIEW_TIMELINE,
+    {.view = VIEW_TIMELINE,
      .text = "Only {steals} of {tasks} tasks. Their owners popped all the rest. This timeline "
              "has a row for each worker, with model time, in ticks, running to the right. The "
              "arrows are steals. They come at the start, to spread the work, and at the end, "

@@ -7,7 +7,6 @@ static const Page pages[] = {
              "workers, with three thresholds. Time here is model time, in ticks: adding one "
              "number takes one tick. First, a high threshold of {--threshold}."},
     {.name = "coarse",
-     .until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "Each row is a worker, with time running to the right. There were only {leaves} "
              "leaves, so most of the time two workers had nothing to do. The run took "
@@ -15,7 +14,6 @@ static const Page pages[] = {
      .claim = "{leaves} = 2 & {finding} = too-coarse"},
     {.name = "good",
      .run = "sum -n 31999 -t 499 -w 4",
-     .until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "With a threshold of {--threshold} there are {leaves} leaves. All the workers "
              "keep busy, and the run takes {elapsed} ticks. What if we split much further, "
@@ -25,7 +23,6 @@ static const Page pages[] = {
      .claim = "{elapsed} < {elapsed@coarse} & {finding} = none"},
     {.name = "fine",
      .run = "sum -n 31999 -t 7 -w 4",
-     .until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "With a threshold of {--threshold} it takes {elapsed} ticks: slower even than the "
              "first run. Yet every worker looks busy. Busy with what?",

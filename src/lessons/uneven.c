@@ -10,7 +10,6 @@ static const Page pages[] = {
      .options = {"about 3 times", "well under 2 times"},
      .right = 2},
     {.name = "static",
-     .until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "The run lasts as long as the slowest worker. Each row is a worker, and dots are "
              "sleep. W0 and W1 ran out of jobs while some still waited in W2's deque. The "
@@ -23,7 +22,6 @@ static const Page pages[] = {
      .text = "The second plan is an ordinary thread pool. All the jobs wait in one shared "
              "queue. A worker that is free takes the next one."},
     {.name = "shared",
-     .until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "That is much better: {speedup} times as fast as one worker. But all {pops} jobs "
              "went through one queue, behind one lock. With millions of small tasks, real "
@@ -35,7 +33,6 @@ static const Page pages[] = {
      .text = "The third plan is stealing. It starts as static did, each worker with its own "
              "share. But now {worker} has run out, and takes {task} from {victim}."},
     {.name = "steal",
-     .until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "It is {speedup} times as fast as one worker, where static was {speedup@static} "
              "and shared {speedup@shared}. It took just {steals} steals. For the other {pops} "
@@ -46,13 +43,11 @@ static const Page pages[] = {
      .claim = "{elapsed} < {elapsed@static}"},
     {.name = "even",
      .run = "batch -n 12 --costs even -w 3 --scheduler static",
-     .until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "With equal jobs, static is as good as can be: {speedup} times as fast as one "
              "worker.",
      .claim = "{speedup} = 3.0"},
     {.run = "batch -n 12 --costs even -w 3",
-     .until = THE_END,
      .view = VIEW_TIMELINE,
      .text = "And stealing is the same: {speedup}, with {steals} steals. Nobody steals while "
              "they have work, so there is nothing to pay.",

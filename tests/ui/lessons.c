@@ -1,7 +1,7 @@
 /* Every lesson, played to its end on real runs. terminal.sh turns the pages in a real terminal. */
 #include "cli/launch.h"
 #include "lessons/course.h"
-#include "lessons/figures.h"
+#include "lessons/slides.h"
 #include "support/areas.h"
 #include "support/picture.h"
 
