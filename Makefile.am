@@ -57,10 +57,9 @@ report_sources = \
 	src/report/rows.h src/report/sentence.c src/report/sentence.h src/report/text.c
 
 ui_sources = \
-	src/ui/app/choices.c src/ui/app/choices.h src/ui/app/compare.c src/ui/app/compare.h \
-	src/ui/app/controls.c src/ui/app/controls.h src/ui/app/dashboard.c \
-	src/ui/app/dashboard.h src/ui/app/help.c src/ui/app/launcher.c src/ui/app/launcher.h \
-	src/ui/app/menu.c src/ui/app/menu.h src/ui/app/mouse.c src/ui/app/overlay.h \
+	src/ui/app/compare.c src/ui/app/compare.h src/ui/app/controls.c src/ui/app/controls.h \
+	src/ui/app/dashboard.c src/ui/app/dashboard.h src/ui/app/help.c src/ui/app/launcher.c \
+	src/ui/app/launcher.h src/ui/app/menu.c src/ui/app/mouse.c src/ui/app/overlay.h \
 	src/ui/app/overlays.c src/ui/app/restarts.c src/ui/app/steer.c src/ui/app/words.c \
 	src/ui/app/words.h src/ui/playback/autospeed.c src/ui/playback/autospeed.h \
 	src/ui/playback/playback.c src/ui/playback/playback.h src/ui/playback/steps.c \

@@ -3,7 +3,6 @@
 #include "base/platform.h"
 #include "cli/table.h"
 #include "lessons/lesson.h"
-#include "ui/app/choices.h"
 
 #include <string.h>
 #include <strings.h>

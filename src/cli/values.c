@@ -55,13 +55,9 @@ static bool read_whole(const char *name, const char *text, uint64_t *number, Pro
 }
 
 bool next_in_list(const char **rest, bool first, Phrase *item, Problem *problem) {
-    *rest += strspn(*rest, " ");
-    const size_t length = strcspn(*rest, ",");
-    int kept = (int)length;
-    while (kept && (*rest)[kept - 1] == ' ')
-        kept--;
-    *item = phrase("%.*s", kept, *rest);
-    *rest += length + ((*rest)[length] == ',');
+    *item = next_part(rest, ",");
+    for (size_t end = strlen(item->text); end && item->text[end - 1] == ' ';)
+        item->text[--end] = '\0';
     return first || *item->text != '0' || strspn(item->text, "0123456789") != 3 ||
            complain(problem,
                     "in a list, commas separate the values, so write 1000 or 1k, not 1,000");

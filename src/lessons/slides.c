@@ -1,7 +1,5 @@
 #include "lessons/slides.h"
 
-#include "ui/app/choices.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

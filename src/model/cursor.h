@@ -40,6 +40,10 @@ static inline uint64_t cursor_position(const Cursor *cursor) {
 /* The latest event, or an earlier one. NULL if that is too far back. */
 const Moment *cursor_moment(const Cursor *cursor, unsigned back);
 
+static inline bool has_victim(const Event *event) {
+    return event->kind == EVENT_STEAL || event->kind == EVENT_MISS || event->kind == EVENT_ACCESS;
+}
+
 typedef enum { FROM_HEAD, FROM_MIDDLE, FROM_TAIL } Origin;
 
 /* Where in its deque a popped or stolen task was. Only other runtimes take from the middle. */

@@ -67,9 +67,7 @@ static void write_row(const Tape *tape, const Moment *moment, Described *describ
     at = event->worker == OUTSIDE ? stpcpy(at, "-1,") : put_cell(at, true, (uint64_t)event->worker);
     at = stpcpy(stpcpy(at, event_names[event->kind]), ",");
     at = put_cell(at, event->task, event->task);
-    at = put_cell(
-        at, event->kind == EVENT_STEAL || event->kind == EVENT_MISS || event->kind == EVENT_ACCESS,
-        (uint64_t)event->victim);
+    at = put_cell(at, has_victim(event), (uint64_t)event->victim);
     at = put_description(at, tape, &moment->task, described);
     at = stpcpy(stpcpy(at, detail_of(moment)), ",");
     if (event->kind == EVENT_STALL)

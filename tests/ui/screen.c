@@ -34,7 +34,8 @@ START_TEST(every_size_can_be_drawn) {
     tape_pump_until(tape, UINT64_MAX);
     Cursor *cursor = cursor_new(tape);
     const Launcher launcher = launcher_of("");
-    Controls controls = {&launcher, tape, cursor, .menu = menu_for(&launcher, &tape->heading)};
+    Controls controls = {&launcher, tape, cursor};
+    menu_overlay.open(&controls);
     uint32_t overlay_count = 0;
     while (overlays[overlay_count])
         overlay_count++;

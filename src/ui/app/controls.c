@@ -95,7 +95,7 @@ void controls_perform(Controls *controls, Action action) {
         steer_inside(controls);
         break;
     case ACTION_SAVE:
-        controls_save(controls);
+        controls_tell(controls, controls_save(controls));
         break;
     case ACTION_RESTART:
     case ACTION_MORE_WORKERS:

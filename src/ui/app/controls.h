@@ -3,10 +3,16 @@
 #define UI_APP_CONTROLS_H
 
 #include "ui/app/dashboard.h"
-#include "ui/app/menu.h"
 #include "ui/playback/playback.h"
 
 typedef struct Overlay Overlay;
+
+typedef enum { MENU_WORKLOAD, MENU_SCHEDULER, MENU_CLOCK, MENU_ROWS } MenuRow;
+
+typedef struct {
+    MenuRow row;
+    int chosen[MENU_ROWS];
+} Menu;
 
 /* Emptied whenever an overlay opens. */
 typedef struct {
@@ -63,7 +69,9 @@ void controls_tell(Controls *controls, Phrase notice);
 /* Puts a tape on screen. It frees the last one, unless that is a lesson's. */
 void controls_show(Controls *controls, Tape *tape, bool paused);
 void controls_restart(Controls *controls, Change change);
-void controls_save(Controls *controls);
+
+/* Starts a recording unless there is one, and returns what to tell the user. */
+Phrase controls_save(Controls *controls);
 
 /* After the tape has been pumped: if it now follows another process, makes a new cursor. */
 void controls_follow_tape(Controls *controls);

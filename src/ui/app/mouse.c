@@ -19,22 +19,14 @@ static void scrub(Controls *controls, int x) {
 }
 
 static void click(Controls *controls, const Spot *spot) {
-    switch (spot->kind) {
-    case SPOT_SCRUBBER:
+    if (spot->kind == SPOT_SCRUBBER)
         controls->dragging = true;
-        break;
-    case SPOT_WORKER:
+    else if (spot->kind == SPOT_WORKER)
         controls->selection = (Selection){(int)spot->value};
-        break;
-    case SPOT_EVENT:
+    else if (spot->kind == SPOT_EVENT)
         playback_step(&controls->playback, step_to((Goal){GOAL_EVENT, spot->value}));
-        break;
-    case SPOT_TASK:
+    else if (spot->kind == SPOT_TASK)
         select_task(&controls->selection, controls->cursor, spot->value);
-        break;
-    default:
-        break;
-    }
 }
 
 /* A click that the overlay does not want presses the hint under it, or else closes the overlay. */

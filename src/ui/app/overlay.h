@@ -21,7 +21,7 @@ struct Overlay {
     bool (*click)(Controls *controls, Mouse mouse);
 };
 
-extern const Overlay help_overlay, confirm_overlay, victim_overlay;
+extern const Overlay help_overlay, menu_overlay, confirm_overlay, victim_overlay;
 
 /* All of them, and then NULL. */
 extern const Overlay *const overlays[];

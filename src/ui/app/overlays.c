@@ -42,36 +42,6 @@ static bool go_to_typed(Controls *controls, Action action) {
 static const Overlay go_to_overlay = {ACTION_GO_TO, .prompt = prompt_for_place, .key = type,
                                       .act = go_to_typed};
 
-/* ---- The menu ---- */
-
-static bool open_menu(Controls *controls) {
-    controls->menu = menu_for(controls->launcher, &controls->tape->heading);
-    return true;
-}
-
-static void show_menu(Pane screen, const Controls *controls) {
-    draw_menu(screen, &controls->menu);
-}
-
-static bool act_in_menu(Controls *controls, Action action) {
-    menu_act(&controls->menu, action);
-    if (action == ACTION_ENTER)
-        controls_restart(controls, menu_change(&controls->menu));
-    return true;
-}
-
-static bool click_in_menu(Controls *controls, Mouse mouse) {
-    const Spot *row = terminal_spot_at(mouse.x, mouse.y, 1U << SPOT_ROW);
-    if (row) {
-        controls->menu.row = (MenuRow)row->value;
-        controls_act(controls, ACTION_FORWARD);
-    }
-    return row;
-}
-
-static const Overlay menu_overlay = {ACTION_MENU, .open = open_menu, .draw = show_menu,
-                                     .act = act_in_menu, .click = click_in_menu};
-
 /* ---- A question of yes or no, before a program is stopped or started again ---- */
 
 static void draw_question(Pane screen, const Controls *controls) {

@@ -24,8 +24,7 @@ static Wst *first_free_file(Problem *problem) {
     }
 }
 
-/* Starts a recording unless there is one, and returns what to tell the user. */
-static Phrase save(Controls *controls) {
+Phrase controls_save(Controls *controls) {
     Tape *tape = controls->tape;
     if (tape->file && tape->file->kept_old)
         return phrase("This run made no event, so there is nothing to save.");
@@ -44,10 +43,6 @@ static Phrase save(Controls *controls) {
     return controls->saving
                ? phrase("Saving to %s: the run goes ahead to its end.", tape->file->path)
                : phrase("%s", controls->failure->text);
-}
-
-void controls_save(Controls *controls) {
-    controls_tell(controls, save(controls));
 }
 
 static void put_away(Controls *controls) {

@@ -108,15 +108,11 @@ void steer_worker(Controls *controls, int victim) {
     else if (!branch_off(controls, choice))
         return;
     controls->animation = ANIMATION_SECONDS;
-    const Event *move = &cursor_moment(controls->cursor, 0)->event;
-    const bool robs =
-        move->kind == EVENT_STEAL || move->kind == EVENT_MISS || move->kind == EVENT_ACCESS;
-    if (victim != ANY_VICTIM && (!robs || move->victim != victim))
-        controls_tell(
-            controls,
-            phrase(
-                "W%d had a move to finish before it could rob W%d. %s", choice.worker, victim,
-                sentence_of(controls->tape, cursor_moment(controls->cursor, 0), false).what.text));
+    const Moment *moment = cursor_moment(controls->cursor, 0);
+    if (victim != ANY_VICTIM && (!has_victim(&moment->event) || moment->event.victim != victim))
+        controls_tell(controls,
+                      phrase("W%d had a move to finish before it could rob W%d. %s", choice.worker,
+                             victim, sentence_of(controls->tape, moment, false).what.text));
 }
 
 void steer_inside(Controls *controls) {

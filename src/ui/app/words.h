@@ -1,8 +1,9 @@
-/* Numbers, places and names, read as people type them. */
+/* Numbers, places, names and steering, read as people type them. */
 #ifndef UI_APP_WORDS_H
 #define UI_APP_WORDS_H
 
 #include "model/search.h"
+#include "model/steering.h"
 #include "report/format.h"
 
 typedef enum {
@@ -37,5 +38,14 @@ bool split_words(char *line, char **words, size_t room);
 
 /* "paced or real" */
 Phrase list_names(NameOf name_of);
+
+/* Takes the text up to the next `separator`. */
+Phrase next_part(const char **rest, const char *separator);
+
+/* Reads one choice without its event: "W1", "W2:W0", "in" or "out". */
+bool read_move(const char *text, Choice *choice);
+
+/* Reads a run's steering: "12:W1,15:W2:W0,20:in,31:out". */
+bool read_steering(const char *text, unsigned workers, Steering *steering, Problem *problem);
 
 #endif
