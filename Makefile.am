@@ -57,21 +57,21 @@ report_sources = \
 	src/report/rows.h src/report/sentence.c src/report/sentence.h src/report/text.c
 
 ui_sources = \
-	src/ui/app/compare.c src/ui/app/compare.h src/ui/app/controls.c src/ui/app/controls.h \
-	src/ui/app/dashboard.c src/ui/app/dashboard.h src/ui/app/help.c src/ui/app/launcher.c \
-	src/ui/app/launcher.h src/ui/app/menu.c src/ui/app/mouse.c src/ui/app/overlay.h \
-	src/ui/app/overlays.c src/ui/app/restarts.c src/ui/app/steer.c src/ui/app/words.c \
-	src/ui/app/words.h src/ui/playback/autospeed.c src/ui/playback/autospeed.h \
-	src/ui/playback/playback.c src/ui/playback/playback.h src/ui/playback/steps.c \
-	src/ui/playback/steps.h src/ui/terminal/canvas.c src/ui/terminal/canvas.h \
-	src/ui/terminal/keys.c src/ui/terminal/keys.h src/ui/terminal/terminal.c \
-	src/ui/terminal/terminal.h src/ui/terminal/theme.c src/ui/terminal/theme.h \
-	src/ui/views/chart.c src/ui/views/chart.h src/ui/views/code.c src/ui/views/deques.c \
-	src/ui/views/deques.h src/ui/views/inside.c src/ui/views/narration.c \
-	src/ui/views/output.c src/ui/views/parts.h src/ui/views/queue.c src/ui/views/report.c \
-	src/ui/views/scene.h src/ui/views/screen.c src/ui/views/scrubber.c src/ui/views/steals.c \
-	src/ui/views/table.c src/ui/views/timeline.c src/ui/views/timeline.h src/ui/views/tree.c \
-	src/ui/views/view.h src/ui/views/widgets.c src/ui/views/widgets.h
+	src/ui/app/controls.c src/ui/app/controls.h src/ui/app/dashboard.c \
+	src/ui/app/dashboard.h src/ui/app/help.c src/ui/app/launcher.c src/ui/app/launcher.h \
+	src/ui/app/menu.c src/ui/app/mouse.c src/ui/app/overlay.h src/ui/app/overlays.c \
+	src/ui/app/restarts.c src/ui/app/steer.c src/ui/app/words.c src/ui/app/words.h \
+	src/ui/playback/autospeed.c src/ui/playback/autospeed.h src/ui/playback/playback.c \
+	src/ui/playback/playback.h src/ui/playback/steps.c src/ui/playback/steps.h \
+	src/ui/terminal/canvas.c src/ui/terminal/canvas.h src/ui/terminal/keys.c \
+	src/ui/terminal/keys.h src/ui/terminal/terminal.c src/ui/terminal/terminal.h \
+	src/ui/terminal/theme.c src/ui/terminal/theme.h src/ui/views/chart.c \
+	src/ui/views/chart.h src/ui/views/code.c src/ui/views/deques.c src/ui/views/deques.h \
+	src/ui/views/inside.c src/ui/views/narration.c src/ui/views/output.c \
+	src/ui/views/parts.h src/ui/views/queue.c src/ui/views/report.c src/ui/views/scene.h \
+	src/ui/views/screen.c src/ui/views/scrubber.c src/ui/views/steals.c src/ui/views/table.c \
+	src/ui/views/timeline.c src/ui/views/timeline.h src/ui/views/tree.c src/ui/views/view.h \
+	src/ui/views/widgets.c src/ui/views/widgets.h
 
 lessons_sources = \
 	src/lessons/catalogue.c src/lessons/course.c src/lessons/course.h src/lessons/deadlock.c \
@@ -82,10 +82,10 @@ lessons_sources = \
 
 cli_sources = \
 	src/cli/commands.c src/cli/commands.h src/cli/compare.c src/cli/completion.c \
-	src/cli/environment.c src/cli/environment.h src/cli/executable.c src/cli/executable.h \
-	src/cli/files.c src/cli/launch.c src/cli/launch.h src/cli/lesson.c src/cli/options.c \
-	src/cli/options.h src/cli/program.c src/cli/streams.c src/cli/streams.h src/cli/table.c \
-	src/cli/table.h src/cli/values.c src/cli/waiting.c src/cli/work.c
+	src/cli/executable.c src/cli/executable.h src/cli/files.c src/cli/launch.c \
+	src/cli/launch.h src/cli/options.c src/cli/options.h src/cli/program.c src/cli/streams.c \
+	src/cli/streams.h src/cli/table.c src/cli/table.h src/cli/values.c src/cli/waiting.c \
+	src/cli/work.c
 
 libruntime_a_SOURCES = src/base/heap.h src/base/path.h src/base/platform.c src/base/platform.h \
 	src/base/random.h $(probe_sources) $(runtime_sources)

@@ -1,9 +1,10 @@
 /* `wsviz compare`: runs each variant in turn, and shows them side by side. */
-#include "ui/app/compare.h"
-
 #include "cli/commands.h"
+#include "ui/playback/playback.h"
 #include "ui/terminal/terminal.h"
+#include "ui/views/chart.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -154,16 +155,79 @@ static void use_least_work(Plan *plan) {
     }
 }
 
-static Tape *start_variant(void *context, unsigned variant, Problem *problem) {
-    const Plan *plan = context;
-    return launch(plan->launcher, &plan->requests[variant], HISTORY_CAP, problem);
+/* ---- The screens: a table with a chart, and a race ---- */
+
+static const double race_seconds = 12;
+
+/* Waits for the next action, or for `seconds`. A signal counts as quitting. */
+static Action next_action(const KeyMap *map, double seconds, int *row) {
+    const int key = terminal_next_key(seconds, row);
+    return terminal_stop_signal() ? ACTION_QUIT : key_action(map, key);
 }
 
-static void show_variant(void *context, Tape *tape) {
-    const Plan *plan = context;
-    Problem problem;
-    show_dashboard(plan->launcher, plan->requests, &tape, 0, &problem);
-    tape_free(tape);
+static void play_race(const Comparison *comparison, Race *race) {
+    for (bool paused = false;;) {
+        draw_race(terminal_canvas(), comparison, race);
+        terminal_show();
+        const bool moves = !paused && race->share < 1;
+        const Action action = next_action(&race_keys, moves ? FRAME_SECONDS : -1, &(int){0});
+        if (action == ACTION_QUIT)
+            return;
+        const bool steps = action == ACTION_FORWARD || action == ACTION_BACK;
+        paused = action == ACTION_PAUSE ? !paused : steps || (paused && action != ACTION_RESTART);
+        race->share = action == ACTION_START || action == ACTION_RESTART ? 0
+                      : action == ACTION_END                             ? 1
+                      : steps ? race->share + (action == ACTION_FORWARD ? 0.02 : -0.02)
+                              : race->share + moves * FRAME_SECONDS / race_seconds;
+        race->share = fmax(0, fmin(race->share, 1));
+    }
+}
+
+/* The chosen variant races its neighbours. */
+static bool race(const Plan *plan, int chosen, Problem *problem) {
+    const Comparison *comparison = &plan->comparison;
+    const int count = smaller((int)comparison->count, MAX_RACERS);
+    Race race = {.first = (unsigned)clamped(chosen - 1, 0, (int)comparison->count - count)};
+
+    bool ready = true;
+    bool started = true;
+    for (; ready && (int)race.count < count; race.count++) {
+        Tape *tape = race.tapes[race.count] =
+            launch(plan->launcher, &plan->requests[race.first + race.count], HISTORY_CAP, problem);
+        started = tape;
+        ready = tape && await_events(tape, UINT64_MAX);
+    }
+    if (ready)
+        play_race(comparison, &race);
+    while (race.count)
+        tape_free(race.tapes[--race.count]);
+    return started;
+}
+
+/* On the open terminal, until the user quits. False if a variant could not be started. */
+static bool browse(const Plan *plan, Problem *problem) {
+    const Comparison *comparison = &plan->comparison;
+    const int last = (int)comparison->count - 1;
+    for (int chosen = 0; !terminal_stop_signal();) {
+        draw_comparison(terminal_canvas(), comparison, chosen);
+        terminal_show();
+        const Action action = next_action(&comparison_keys, -1, &chosen);
+        if (action == ACTION_QUIT)
+            break;
+        chosen += (action == ACTION_SELECT_DOWN || action == ACTION_FORWARD) -
+                  (action == ACTION_SELECT_UP || action == ACTION_BACK);
+        chosen = clamped(chosen, 0, last);
+        if (action == ACTION_RACE && !race(plan, chosen, problem))
+            return false;
+        if (action != ACTION_ENTER)
+            continue;
+        Tape *tape = launch(plan->launcher, &plan->requests[chosen], HISTORY_CAP, problem);
+        if (!tape)
+            return false;
+        show_dashboard(plan->launcher, plan->requests, &tape, 0, problem);
+        tape_free(tape);
+    }
+    return true;
 }
 
 static ExitStatus compare(Plan *plan, const Request *request, Problem *problem) {
@@ -187,8 +251,7 @@ static ExitStatus compare(Plan *plan, const Request *request, Problem *problem) 
                                        : comparison_text)(comparison, stdout);
         return EXIT_OK;
     }
-    const bool shown =
-        comparison_show(comparison, &(Variants){start_variant, show_variant, plan}, problem);
+    const bool shown = browse(plan, problem);
     terminal_close();
     die_of_interruption();
     return shown ? EXIT_OK : EXIT_FAILED;
