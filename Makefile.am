@@ -51,10 +51,10 @@ model_sources = \
 
 report_sources = \
 	src/report/access.c src/report/comparison.c src/report/comparison.h src/report/csv.c \
-	src/report/export.h src/report/findings.c src/report/findings.h src/report/format.c \
-	src/report/format.h src/report/json.c src/report/listing.c src/report/listing.h \
-	src/report/perfetto.c src/report/report.c src/report/report.h src/report/rows.c \
-	src/report/rows.h src/report/sentence.c src/report/sentence.h src/report/text.c
+	src/report/findings.c src/report/findings.h src/report/format.c src/report/format.h \
+	src/report/json.c src/report/listing.c src/report/listing.h src/report/perfetto.c \
+	src/report/report.c src/report/report.h src/report/rows.c src/report/rows.h \
+	src/report/sentence.c src/report/sentence.h src/report/text.c
 
 ui_sources = \
 	src/ui/app/controls.c src/ui/app/controls.h src/ui/app/dashboard.c \
@@ -66,12 +66,12 @@ ui_sources = \
 	src/ui/terminal/canvas.c src/ui/terminal/canvas.h src/ui/terminal/keys.c \
 	src/ui/terminal/keys.h src/ui/terminal/terminal.c src/ui/terminal/terminal.h \
 	src/ui/terminal/theme.c src/ui/terminal/theme.h src/ui/views/chart.c \
-	src/ui/views/chart.h src/ui/views/code.c src/ui/views/deques.c src/ui/views/deques.h \
-	src/ui/views/inside.c src/ui/views/narration.c src/ui/views/output.c \
-	src/ui/views/parts.h src/ui/views/queue.c src/ui/views/report.c src/ui/views/scene.h \
-	src/ui/views/screen.c src/ui/views/scrubber.c src/ui/views/steals.c src/ui/views/table.c \
-	src/ui/views/timeline.c src/ui/views/timeline.h src/ui/views/tree.c src/ui/views/view.h \
-	src/ui/views/widgets.c src/ui/views/widgets.h
+	src/ui/views/chart.h src/ui/views/code.c src/ui/views/deques.c src/ui/views/inside.c \
+	src/ui/views/narration.c src/ui/views/output.c src/ui/views/parts.h src/ui/views/queue.c \
+	src/ui/views/report.c src/ui/views/scene.h src/ui/views/screen.c src/ui/views/scrubber.c \
+	src/ui/views/steals.c src/ui/views/table.c src/ui/views/timeline.c \
+	src/ui/views/timeline.h src/ui/views/tree.c src/ui/views/view.h src/ui/views/widgets.c \
+	src/ui/views/widgets.h
 
 lessons_sources = \
 	src/lessons/catalogue.c src/lessons/course.c src/lessons/course.h src/lessons/deadlock.c \

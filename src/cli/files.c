@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/streams.h"
 #include "model/recording.h"
-#include "report/export.h"
+#include "report/report.h"
 #include "ui/views/scene.h"
 
 #include <errno.h>

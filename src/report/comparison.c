@@ -25,7 +25,8 @@ double variant_bound(const Variant *variant) {
                          : 1;
 }
 
-static void comparison_rows(const Comparison *comparison, unsigned index, Rows *rows) {
+static void comparison_rows(const void *source, unsigned index, Rows *rows) {
+    const Comparison *comparison = source;
     const Variant *variant = &comparison->variants[index];
     rows->count = 0;
     if (variant->is_number)
@@ -46,12 +47,8 @@ static void comparison_rows(const Comparison *comparison, unsigned index, Rows *
     rows_add_words(rows, "finding", variant->findings);
 }
 
-static void line_of(const void *comparison, unsigned line, Rows *rows) {
-    comparison_rows(comparison, line, rows);
-}
-
 Table comparison_table(const Comparison *comparison) {
-    return table_of(comparison, comparison->count, line_of);
+    return table_of(comparison, comparison->count, comparison_rows);
 }
 
 const char *comparison_note(const Comparison *comparison) {

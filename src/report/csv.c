@@ -1,4 +1,4 @@
-#include "report/export.h"
+#include "report/report.h"
 #include "report/sentence.h"
 
 #include <stdlib.h>

@@ -7,17 +7,12 @@
 
 enum { MAX_CODE_LINES = 16, NO_LINE = -1 };
 
-typedef enum { VERB_FORK, VERB_JOIN, VERB_CANCEL, VERB_RETURN, VERB_COUNT } Verb;
-
 typedef struct {
     struct {
         const char *text; /* not terminated */
         int length;
     } lines[MAX_CODE_LINES];
     int count;
-    struct {
-        uint8_t lines[MAX_CODE_LINES], count;
-    } with[VERB_COUNT]; /* the lines that do each thing, in order */
 } Listing;
 
 /* `code` must outlive the listing. */

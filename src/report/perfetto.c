@@ -1,6 +1,6 @@
 /* A track for each worker with a slice for each task, an arrow for each steal, and a counter for
  * each deque's depth. The format's times are microseconds, so one tick is written as 1 ns. */
-#include "report/export.h"
+#include "report/report.h"
 #include "report/sentence.h"
 
 #include <inttypes.h>

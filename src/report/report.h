@@ -3,6 +3,7 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
+#include "model/cursor.h"
 #include "report/findings.h"
 #include "report/rows.h"
 
@@ -35,5 +36,11 @@ ReportLine *report_lines(const Tape *tape, const State *state, int *count);
 /* These write the report of the tape's latest state. */
 void report_text(const Tape *tape, FILE *out);
 void report_json(const Tape *tape, FILE *out);
+
+/* A whole tape for other programs, streamed. Each is false if the recording is damaged. */
+bool export_csv(Tape *tape, FILE *out);
+
+/* The Trace Event Format, in JSON, which Perfetto opens. */
+bool export_perfetto(Tape *tape, FILE *out);
 
 #endif

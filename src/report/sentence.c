@@ -241,52 +241,38 @@ static Sentence tell_stall(Words w) {
                       "No event is ever dropped: a full ring makes its worker wait."};
 }
 
-static Sentence tell(Words w) {
-    const Event *event = &w.moment->event;
+static Sentence tell_sleep(Words w) {
     const bool in_join = w.moment->runner.id;
-    switch ((EventKind)event->kind) {
-    case EVENT_SUBMIT:
-        return tell_submit(w);
-    case EVENT_PUSH:
-        return tell_push(w);
-    case EVENT_POP:
-        return tell_pop(w);
-    case EVENT_STEAL:
-        return tell_steal(w);
-    case EVENT_MISS:
-        return tell_miss(w);
-    case EVENT_BEGIN:
-        return tell_begin(w);
-    case EVENT_END:
-        return tell_end(w);
-    case EVENT_JOIN:
-        return tell_join(w);
-    case EVENT_JOINED:
-        return tell_joined(w);
-    case EVENT_SLEEP:
-        if (event->detail == SLEEP_AT_START)
-            return (Sentence){phrase("A pool has started, with workers up to %s.", w.who),
-                              "They sleep until there is work."};
-        return (Sentence){phrase("%s went to sleep%s.", w.who, in_join ? " in its join" : ""),
-                          in_join ? "It wakes when the task ends, or when there is a way to help."
-                                  : "With nothing to take, a worker stops using its CPU."};
-    case EVENT_WAKE:
-        return (Sentence){phrase("%s woke up.", w.who),
-                          in_join ? "Its task has ended, or there may be a way to help."
-                                  : "New work wakes a sleeping worker, which goes looking for it."};
-    case EVENT_CANCEL:
-        return tell_cancel(w);
-    case EVENT_STALL:
-        return tell_stall(w);
-    case EVENT_ACCESS:
-        return (Sentence){
-            phrase("In W%d's deque, %s %s.", event->victim, w.who, access_text(event).text),
-            access_meaning(event)};
-    default:
-        return (Sentence){phrase("Deadlock: the workers wait in joins, and nothing can run."),
-                          "The tasks that they wait for need a free worker, and there is none."};
-    }
+    if (w.moment->event.detail == SLEEP_AT_START)
+        return (Sentence){phrase("A pool has started, with workers up to %s.", w.who),
+                          "They sleep until there is work."};
+    return (Sentence){phrase("%s went to sleep%s.", w.who, in_join ? " in its join" : ""),
+                      in_join ? "It wakes when the task ends, or when there is a way to help."
+                              : "With nothing to take, a worker stops using its CPU."};
 }
+
+static Sentence tell_wake(Words w) {
+    return (Sentence){phrase("%s woke up.", w.who),
+                      w.moment->runner.id
+                          ? "Its task has ended, or there may be a way to help."
+                          : "New work wakes a sleeping worker, which goes looking for it."};
+}
+
+static Sentence tell_access(Words w) {
+    const Event *event = &w.moment->event;
+    return (Sentence){
+        phrase("In W%d's deque, %s %s.", event->victim, w.who, access_text(event).text),
+        access_meaning(event)};
+}
+
+static Sentence tell_deadlock(Words w) {
+    (void)w;
+    return (Sentence){phrase("Deadlock: the workers wait in joins, and nothing can run."),
+                      "The tasks that they wait for need a free worker, and there is none."};
+}
+
+#define TELL(kind, name, ...) tell_##name,
+static Sentence (*const tell[EVENT_KINDS])(Words) = {EVENT_TABLE(TELL)};
 
 Sentence sentence_of(const Tape *tape, const Moment *moment, bool brief) {
     const Label *label = &moment->task.label;
@@ -295,5 +281,5 @@ Sentence sentence_of(const Tape *tape, const Moment *moment, bool brief) {
     const Phrase task = !moment->task.id       ? phrase("a task")
                         : brief && label->size ? phrase("a task of %s", in_short(label->size).text)
                                                : label_of(tape, label, true);
-    return tell((Words){tape, moment, who.text, task.text});
+    return tell[moment->event.kind]((Words){tape, moment, who.text, task.text});
 }

@@ -6,7 +6,6 @@
 #include "base/platform.h"
 #include "model/recording.h"
 #include "model/search.h"
-#include "report/export.h"
 #include "report/report.h"
 #include "ui/views/scene.h"
 

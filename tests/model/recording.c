@@ -1,8 +1,8 @@
 #include "model/recording.h"
 
 #include "model/snapshot.h"
-#include "report/export.h"
 #include "report/format.h"
+#include "report/report.h"
 #include "support/areas.h"
 #include "support/story.h"
 

@@ -133,10 +133,6 @@ Action key_action(const KeyMap *map, int code) {
     return ACTION_NONE;
 }
 
-static const char *hint_of(const KeyLine *line, bool still) {
-    return line->bound[0].action == ACTION_PAUSE && still ? "play" : line->hint;
-}
-
 static int hint_width(const KeyLine *line) {
     return line->hint ? text_width(line->hint_keys) + text_width(line->hint) + 3 : 0;
 }
@@ -151,7 +147,8 @@ void draw_hints(Pane pane, const KeyMap *map, bool still) {
         if (!line->hint || (line < always && spare < 0))
             continue;
         const int end = put_text(pane, x, 0, bold(COLOUR_KEY), line->hint_keys);
-        put_text(pane, end + 1, 0, plain(COLOUR_MUTED), hint_of(line, still));
+        put_text(pane, end + 1, 0, plain(COLOUR_MUTED),
+                 line->bound[0].action == ACTION_PAUSE && still ? "play" : line->hint);
         if (line->bound[0].action != ACTION_NONE)
             pane_mark(pane_part(pane, x, 0, hint_width(line) - 2, 1), SPOT_KEY,
                       (uint64_t)line->bound[0].codes[0]);

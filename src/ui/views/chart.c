@@ -127,15 +127,13 @@ void draw_race(Pane pane, const Comparison *comparison, const Race *race) {
             name, 0, 0, bold(COLOUR_PLAIN),
             phrase("%s %s", comparison->option, comparison->variants[race->first + i].value).text);
         const uint64_t elapsed = tape->latest.facts.times.elapsed;
+        const bool ok = tape->outcome.status == STATUS_OK;
+        const Phrase ending =
+            phrase("%s after %s%s", ok ? "done" : status_names[tape->outcome.status],
+                   duration(elapsed, comparison->clock).text,
+                   comparison->clock == CLOCK_REAL ? ", traced" : "");
         if (now >= elapsed)
-            put_text(name, x + 2, 0,
-                     bold(tape->outcome.status == STATUS_OK ? COLOUR_GOOD : COLOUR_STEAL),
-                     phrase("%s after %s%s",
-                            tape->outcome.status == STATUS_OK ? "done"
-                                                              : status_names[tape->outcome.status],
-                            duration(elapsed, comparison->clock).text,
-                            comparison->clock == CLOCK_REAL ? ", traced" : "")
-                         .text);
+            put_text(name, x + 2, 0, bold(ok ? COLOUR_GOOD : COLOUR_STEAL), ending.text);
         if (part.height < (int)tape->latest.facts.workers)
             put_right(name, name.width, 0, plain(COLOUR_MUTED),
                       phrase("%d of %u workers", part.height, tape->latest.facts.workers).text);

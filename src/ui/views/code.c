@@ -1,5 +1,6 @@
 /* A worker's place in the workload's code, beside its stack of waiting joins. */
-#include "ui/views/deques.h"
+#include "report/listing.h"
+#include "ui/views/parts.h"
 
 #include <string.h>
 
@@ -34,14 +35,14 @@ void draw_code(Pane pane, const Scene *scene) {
     const unsigned worker = (unsigned)worker_in_view(&scene->selection, cursor);
     if (worker >= cursor->state.facts.workers)
         return;
-    const Listing *listing = &scene->listing;
+    const Listing listing = listing_of(cursor->tape->heading.code);
     const Pane inside = put_box(pane, plain(COLOUR_BORDER), phrase("where W%u is", worker).text);
-    const Pane code = pane_part(inside, 0, 0, listing->count ? CODE_WIDTH : 0, inside.height);
-    const int marked = listing_line(listing, &cursor->state, worker);
+    const Pane code = pane_part(inside, 0, 0, listing.count ? CODE_WIDTH : 0, inside.height);
+    const int marked = listing_line(&listing, &cursor->state, worker);
     const int top = clamped(marked - code.height + 1, 0, MAX_CODE_LINES);
-    for (int i = top; i < listing->count; i++) {
+    for (int i = top; i < listing.count; i++) {
         put_glyph(code, 0, i - top, bold(COLOUR_KEY), i == marked ? L'▶' : ' ');
-        const Phrase line = phrase("%.*s", listing->lines[i].length, listing->lines[i].text);
+        const Phrase line = phrase("%.*s", listing.lines[i].length, listing.lines[i].text);
         const int indent = (int)strspn(line.text, " ");
         put_landmark(code, 2 + indent, i - top,
                      i == marked ? bold(COLOUR_KEY) : plain(COLOUR_PLAIN), line.text + indent,

@@ -1,6 +1,6 @@
 /* The deque view: a card for each worker. Each deque is drawn upright, with its tail at the bottom.
  */
-#include "ui/views/deques.h"
+#include "ui/views/parts.h"
 
 #include "report/report.h"
 

@@ -1,5 +1,5 @@
 /* Inside a deque: its slots with the head and the tail, and each side's loads and stores. */
-#include "ui/views/deques.h"
+#include "ui/views/parts.h"
 
 enum { SLOT_WIDTH = 15, SLOT_ROWS = 4, MOST_TASKS = SEEN_SLOTS + CURSOR_MOMENTS + 2 };
 

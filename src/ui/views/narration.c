@@ -1,18 +1,11 @@
 /* The words on the screen: the latest event, the log of those before it, and the summary. */
 #include "report/report.h"
 #include "ui/views/parts.h"
-#include "ui/views/widgets.h"
 
-static Style style_of(const Event *event) {
-    switch (event->kind) {
-    case EVENT_STEAL:
-    case EVENT_DEADLOCK:
-        return bold(COLOUR_STEAL);
-    case EVENT_END:
-        return bold(event->detail == END_FAILED ? COLOUR_STEAL : COLOUR_PLAIN);
-    default:
-        return bold(COLOUR_PLAIN);
-    }
+static Colour colour_of(const Event *event) {
+    const bool stands_out = event->kind == EVENT_STEAL || event->kind == EVENT_DEADLOCK ||
+                            (event->kind == EVENT_END && event->detail == END_FAILED);
+    return stands_out ? COLOUR_STEAL : COLOUR_PLAIN;
 }
 
 /* With the task's whole label if that fits. */
@@ -111,7 +104,7 @@ void draw_sentence(Pane pane, const Scene *scene) {
     } else if (moment) {
         const int room = pane.width >= 60 ? pane.width : pane.width * pane.height - 12;
         const Sentence sentence = fitted(cursor->tape, moment, room);
-        put_two(pane, style_of(&moment->event), sentence.what.text, sentence.why);
+        put_two(pane, bold(colour_of(&moment->event)), sentence.what.text, sentence.why);
     } else if (scene->rate > 0) {
         tell_fast_forward(pane, scene);
     } else if (cursor_position(cursor) > 0) {
@@ -136,7 +129,7 @@ void draw_log(Pane pane, const Scene *scene) {
     for (int back = 0; back < inside.height && (moment = cursor_moment(cursor, (unsigned)back));
          back++) {
         const int y = inside.height - 1 - back;
-        Style style = plain(style_of(&moment->event).colour);
+        Style style = plain(colour_of(&moment->event));
         if (style.colour == COLOUR_PLAIN && (back > 0 || scene->rate > 0))
             style.colour = COLOUR_MUTED;
         put_right(inside, number_end, y, plain(COLOUR_MUTED), with_commas(moment->position).text);

@@ -1,5 +1,5 @@
 /* What a pool with one shared queue shows in place of deques, and any pool's deadlock. */
-#include "ui/views/deques.h"
+#include "ui/views/parts.h"
 
 /* Oldest first, in reading order. A long queue hides its middle. */
 static void draw_tasks(Pane pane, const Scene *scene, int width) {

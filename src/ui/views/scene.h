@@ -3,7 +3,6 @@
 #define UI_VIEWS_SCENE_H
 
 #include "model/steering.h"
-#include "report/listing.h"
 #include "report/sentence.h"
 #include "trace/output.h"
 #include "ui/playback/steps.h"
@@ -29,7 +28,6 @@ typedef struct {
 
 struct Scene {
     const Cursor *cursor;
-    Listing listing; /* the workload's code */
     Settings settings;
     Badge badge;
     double speed; /* events a second, or 0 for auto */

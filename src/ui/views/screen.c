@@ -9,7 +9,6 @@ const View *const views[VIEW_COUNT] = {
 
 Scene scene_at(const Cursor *cursor) {
     return (Scene){.cursor = cursor,
-                   .listing = listing_of(cursor->tape->heading.code),
                    .badge = cursor_at_end(cursor) ? BADGE_DONE : BADGE_PAUSED,
                    .settings.row = NOBODY,
                    .phase = 1,
@@ -99,10 +98,8 @@ static void draw_tabs(Pane row, const Scene *scene) {
         const Phrase name = phrase(view == scene->settings.view ? "[%d %s]" : " %d %s ",
                                    (int)view + 1, views[view]->name);
         pane_mark(pane_part(row, x, 0, text_width(name.text), 1), SPOT_KEY, '1' + (uint64_t)view);
-        x = put_text(row, x, 0,
-                     view == scene->settings.view ? bold(COLOUR_KEY) : plain(COLOUR_BORDER),
-                     name.text) +
-            1;
+        const Style style = view == scene->settings.view ? bold(COLOUR_KEY) : plain(COLOUR_BORDER);
+        x = put_text(row, x, 0, style, name.text) + 1;
     }
 }
 

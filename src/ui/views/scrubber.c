@@ -21,13 +21,12 @@ static void draw_line(Pane line, const Cursor *cursor) {
 
     /* While a run is going, only the steals up to the cursor are marked. How far the run has got
      * beyond the cursor depends on timing, and one position must always give the same screen. */
-    const Facts *facts = tape->source ? &cursor->state.facts : &tape->latest.facts;
+    const State *state = tape->source ? &cursor->state : &tape->latest;
+    const Steals *steals = &state->facts.summary.steals;
     for (int mark = 0; mark < STEAL_MARKS; mark++) {
-        if (facts->summary.steals.marks[mark])
-            put_glyph(
-                line,
-                column_of(line, ldexp(mark, (int)facts->summary.steals.mark_shift) / extent(tape)),
-                0, plain(COLOUR_STEAL), L'┃');
+        if (steals->marks[mark])
+            put_glyph(line, column_of(line, ldexp(mark, (int)steals->mark_shift) / extent(tape)), 0,
+                      plain(COLOUR_STEAL), L'┃');
     }
     if (history_start(tape->history))
         put_text(line, 0, 0, plain(COLOUR_WARN), "oldest gone ");

@@ -1,5 +1,5 @@
 /* The deque view in compact form, for many workers or a small terminal: a row to a worker. */
-#include "ui/views/deques.h"
+#include "ui/views/parts.h"
 
 #include <math.h>
 

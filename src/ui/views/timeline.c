@@ -175,16 +175,12 @@ static void draw_timeline(Pane pane, const Scene *scene) {
                          scene->selection.worker};
     const bool coarse = draw_lanes(pane, tape, lanes);
     draw_legend(legend);
-    put_text(caption, 0, 0, plain(COLOUR_MUTED),
-             phrase("%s; z Z zoom%s%s",
-                    scene->settings.zoom
-                        ? phrase("1/%s of the run",
-                                 with_commas(UINT64_C(1) << scene->settings.zoom).text)
-                              .text
-                        : "The whole run",
-                    coarse ? "; averaged at this zoom" : "",
-                    (int)tape->latest.facts.workers > page ? "; ↑↓ for more workers" : "")
-                 .text);
+    const int zoom = scene->settings.zoom;
+    const Phrase part = phrase("1/%s of the run", with_commas(UINT64_C(1) << zoom).text);
+    const Phrase text = phrase("%s; z Z zoom%s%s", zoom ? part.text : "The whole run",
+                               coarse ? "; averaged at this zoom" : "",
+                               (int)last->workers > page ? "; ↑↓ for more workers" : "");
+    put_text(caption, 0, 0, plain(COLOUR_MUTED), text.text);
 }
 
 const View timeline_view = {"timeline", draw_timeline, .act = change_zoom};
