@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <string.h>
 #include <unistd.h>
 
 ExitStatus fail(ExitStatus status, const Problem *problem) {
@@ -87,7 +86,7 @@ bool can_show(const Request *request) {
 bool show_dashboard(const Launcher *launcher, const Request *request, Tape **tape, uint64_t start,
                     Problem *problem) {
     const bool paused = request->command == COMMAND_OPEN || request->given[OPTION_PAUSED];
-    const DashboardOptions options = {launcher, launcher->output, paused, start,
+    const DashboardOptions options = {launcher, paused, start,
                                       (double)request->values[OPTION_SPEED]};
     return dashboard_show(tape, &options, problem);
 }

@@ -190,13 +190,12 @@ static bool race(const Plan *plan, int chosen, Problem *problem) {
     Race race = {.first = (unsigned)clamped(chosen - 1, 0, (int)comparison->count - count)};
 
     bool ready = true;
-    bool started = true;
     for (; ready && (int)race.count < count; race.count++) {
         Tape *tape = race.tapes[race.count] =
             launch(plan->launcher, &plan->requests[race.first + race.count], HISTORY_CAP, problem);
-        started = tape;
         ready = tape && await_events(tape, UINT64_MAX);
     }
+    const bool started = race.tapes[race.count - 1];
     if (ready)
         play_race(comparison, &race);
     while (race.count)

@@ -3,7 +3,6 @@
 #include "base/platform.h"
 #include "trace/run.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 FILE *writer_of(char *text, size_t size) {

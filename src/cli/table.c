@@ -1,7 +1,7 @@
 #include "cli/table.h"
 
 #include "ui/playback/playback.h"
-#include "ui/views/scene.h"
+#include "ui/views/view.h"
 
 #include <strings.h>
 

@@ -1,6 +1,5 @@
 #include "lessons/slides.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

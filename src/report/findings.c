@@ -11,7 +11,7 @@ enum { BRIEF_NS = 100, BRIEF_FOREIGN_NS = 300 };
 typedef struct {
     const Tape *tape;
     const Facts *facts;
-    Clock clock;
+    Abilities run;
     uint64_t tasks;
     double spent[SPENT_WAYS], total, busy, starved; /* by all workers together */
     unsigned active;                                /* workers that were ever busy */
@@ -27,7 +27,7 @@ static double busy_time(const Times *times) {
 
 static Evidence gather(const Tape *tape) {
     const State *state = &tape->latest;
-    Evidence seen = {tape, &state->facts, tape->heading.clock, state_counts(state).tasks};
+    Evidence seen = {tape, &state->facts, tape_abilities(tape), state_counts(state).tasks};
     for (unsigned w = 0; w < state->facts.workers; w++) {
         const Times times = state_times(state, w, state->facts.time);
         for (Spent way = 0; way < SPENT_WAYS; way++)
@@ -48,7 +48,7 @@ static Evidence gather(const Tape *tape) {
 }
 
 static Phrase time_of(const Evidence *seen, double time) {
-    return duration((uint64_t)time, seen->clock);
+    return duration((uint64_t)time, seen->tape->heading.clock);
 }
 
 static bool deadlock(const Evidence *seen, Phrase *text) {
@@ -76,8 +76,8 @@ static bool serial(const Evidence *seen, Phrase *text) {
                    "Compute the other half before joining.",
                    count_of(seen->tasks, "task").text, parallelism);
     const uint64_t pushes = state_counts(&seen->tape->latest).pushes;
-    const bool joins_at_once = !tape_abilities(seen->tape).has_model_time &&
-                               seen->facts->summary.hasty_joins > pushes - pushes / 4;
+    const bool joins_at_once =
+        !seen->run.has_model_time && seen->facts->summary.hasty_joins > pushes - pushes / 4;
     return seen->tasks >= 8 && !seen->facts->span.unknown &&
            (parallelism < 1.25 || joins_at_once) && state_peak_depth(&seen->tape->latest) <= 1 &&
            seen->facts->summary.peak_shared <= 1;
@@ -88,7 +88,7 @@ static bool imbalance(const Evidence *seen, Phrase *text) {
                    "queue. Stealing would recover it: try --scheduler steal.",
                    100 * seen->starved / seen->total, time_of(seen, seen->starved).text);
     return seen->total > 0 && seen->starved > 0.2 * seen->total &&
-           !has_thieves(&seen->tape->heading) && !tape_abilities(seen->tape).has_foreign_costs;
+           !has_thieves(&seen->tape->heading) && !seen->run.has_foreign_costs;
 }
 
 /* Under the real clock, tracing hides the scheduler's own cost and adds its own. So there the test
@@ -96,7 +96,7 @@ static bool imbalance(const Evidence *seen, Phrase *text) {
 static bool too_fine(const Evidence *seen, Phrase *text) {
     const double work = seen->spent[SPENT_WORKING];
     const Phrase each = time_of(seen, work / (double)seen->tasks + 0.5);
-    if (tape_abilities(seen->tape).has_model_time) {
+    if (seen->run.has_model_time) {
         const double share = seen->spent[SPENT_SCHEDULING] / (work + seen->spent[SPENT_SCHEDULING]);
         *text =
             phrase("%.0f%% of the busy time is the scheduler's overhead: the average task works "
@@ -110,9 +110,8 @@ static bool too_fine(const Evidence *seen, Phrase *text) {
     *text = phrase("The average task takes only %s, tracing included, so much of the time goes on "
                    "forks and joins. Raise the threshold.",
                    each.text);
-    return seen->tasks >= 1000 &&
-           on_a_cpu * work / (double)seen->tasks <
-               (tape_abilities(seen->tape).has_foreign_costs ? BRIEF_FOREIGN_NS : BRIEF_NS);
+    return seen->tasks >= 1000 && on_a_cpu * work / (double)seen->tasks <
+                                      (seen->run.has_foreign_costs ? BRIEF_FOREIGN_NS : BRIEF_NS);
 }
 
 /* A real run of a few milliseconds is over before its workers have all woken. */
@@ -131,7 +130,7 @@ static bool too_coarse(const Evidence *seen, Phrase *text) {
                    time_of(seen, (double)facts->times.elapsed).text, advice);
     return busy < 0.75 && !seen->cut_short && facts->workers > 1 &&
            facts->span.length >= facts->times.elapsed / 10 &&
-           (tape_abilities(seen->tape).has_model_time || facts->times.elapsed >= 10 * NS_PER_MS);
+           (seen->run.has_model_time || facts->times.elapsed >= 10 * NS_PER_MS);
 }
 
 static bool lost_failure(const Evidence *seen, Phrase *text) {
@@ -152,14 +151,13 @@ static bool lost_failure(const Evidence *seen, Phrase *text) {
 
 static bool oversubscribed(const Evidence *seen, Phrase *text) {
     const unsigned cpus = seen->tape->heading.cpus;
-    const bool foreign = tape_abilities(seen->tape)
-                             .has_foreign_costs; /* then any thread that was seen is a worker */
+    const bool foreign = seen->run.has_foreign_costs; /* then any thread seen is a worker */
     const unsigned workers = foreign ? seen->active : seen->facts->workers;
     *text = phrase("%s shared %s, so the times include waiting for one. The viewer needs some too. "
                    "Use fewer workers%s.",
                    count_of(workers, "worker").text, count_of(cpus, "CPU").text,
                    foreign ? "" : ", or --clock paced");
-    return !tape_abilities(seen->tape).has_model_time && cpus && workers > cpus;
+    return !seen->run.has_model_time && cpus && workers > cpus;
 }
 
 /* Of those that are about the run's shape, only the first that applies is reported. */

@@ -60,21 +60,14 @@ static Sentence tell_pop(Words w) {
     if (w.moment->event.detail == PLACE_SHARED)
         return (Sentence){phrase("%s popped %s from the shared queue.", w.who, w.task),
                           "All the workers contend for this one queue."};
-    switch (moment_origin(w.moment)) {
-    case FROM_MIDDLE:
-        return (Sentence){
-            phrase("%s popped %s from the middle of its deque.", w.who, w.task),
-            "This runtime lets an owner take the task it needs from under newer ones."};
-    case FROM_TAIL:
-        return (Sentence){
-            phrase("%s popped %s from the tail of its own deque.", w.who, w.task),
-            w.moment->runner.id
-                ? "This runtime lets an owner take the task it needs from under newer ones."
-                : "Under fifo, a worker that is not in a join takes its oldest task."};
-    default:
-        return (Sentence){phrase("%s popped %s from the head of its deque.", w.who, w.task),
-                          "An owner takes its newest task, so it rarely meets a thief."};
-    }
+    const Origin origin = moment_origin(w.moment);
+    return (Sentence){
+        phrase("%s popped %s from the %s of its %sdeque.", w.who, w.task, origin_names[origin],
+               origin == FROM_TAIL ? "own " : ""),
+        origin == FROM_HEAD ? "An owner takes its newest task, so it rarely meets a thief."
+        : origin == FROM_TAIL && !w.moment->runner.id
+            ? "Under fifo, a worker that is not in a join takes its oldest task."
+            : "This runtime lets an owner take the task it needs from under newer ones."};
 }
 
 static Sentence tell_steal(Words w) {
@@ -142,7 +135,6 @@ static Sentence tell_begin(Words w) {
 
 static Sentence tell_end(Words w) {
     const Event *event = &w.moment->event;
-    const char *kept = "It is done, and waits for whoever joins it.";
     switch ((Ending)event->detail) {
     case END_FAILED:
         return (Sentence){
@@ -153,7 +145,8 @@ static Sentence tell_end(Words w) {
             phrase("%s stopped %s, which was cancelled.", w.who, w.task),
             "A running task stops when it sees that it, or an ancestor, is cancelled."};
     case END_PLAIN:
-        return (Sentence){phrase("%s finished %s.", w.who, w.task), kept};
+        return (Sentence){phrase("%s finished %s.", w.who, w.task),
+                          "It is done, and waits for whoever joins it."};
     default:
         return (Sentence){phrase("%s finished %s with %s.", w.who, w.task,
                                  result_text(event->detail, event->value, true).text),

@@ -126,9 +126,12 @@ static void play(Controls *controls) {
 }
 
 bool dashboard_show(Tape **tape, const DashboardOptions *options, Problem *problem) {
-    Controls controls = {
-        options->launcher,         .playback.speed = options->speed, .selection.worker = NOBODY,
-        .output = options->output, .records = (*tape)->recording,    .failure = problem};
+    Controls controls = {options->launcher,
+                         .playback.speed = options->speed,
+                         .selection.worker = NOBODY,
+                         .output = options->launcher->output,
+                         .records = (*tape)->recording,
+                         .failure = problem};
     problem->text[0] = '\0';
     controls_show(&controls, *tape, options->paused);
     if (options->start)

@@ -7,7 +7,6 @@
 
 typedef struct {
     const Launcher *launcher;
-    Output *output; /* a program's, or NULL */
     bool paused;
     uint64_t start; /* a position */
     double speed;   /* events a second, or 0 for auto */

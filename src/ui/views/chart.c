@@ -111,9 +111,8 @@ void draw_race(Pane pane, const Comparison *comparison, const Race *race) {
     pane = frame(pane, comparison, &race_keys);
     uint64_t end = 1;
     for (unsigned i = 0; i < race->count; i++)
-        end = race->tapes[i]->latest.facts.times.elapsed > end
-                  ? race->tapes[i]->latest.facts.times.elapsed
-                  : end;
+        if (race->tapes[i]->latest.facts.times.elapsed > end)
+            end = race->tapes[i]->latest.facts.times.elapsed;
     const uint64_t now = race->share < 1 ? (uint64_t)(race->share * (double)end) : end;
     draw_axis(take_top(&pane, 1), comparison->clock, 0, end, now);
     if (pane.height > 7 * (int)race->count)

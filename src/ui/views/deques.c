@@ -254,16 +254,15 @@ static void draw_steal(Pane row, const Scene *scene, const Layout *layout, bool 
 
 static void draw_attempt(Pane row, const Scene *scene, const Layout *layout) {
     const Moment *moment = scene_moment(scene);
+    const uint64_t last_steal = scene->cursor->state.facts.summary.steals.last.position;
     if (moment && moment->event.kind == EVENT_MISS) {
         const int thief = middle_of(layout, moment->event.worker);
         const int victim = middle_of(layout, moment->event.victim);
         draw_path(row, thief, victim, plain(COLOUR_WARN), L'╌');
         put_glyph(row, thief, 0, plain(COLOUR_WARN), thief < victim ? L'╰' : L'╯');
         put_glyph(row, victim, 0, bold(COLOUR_WARN), L'×');
-    } else if (scene->cursor->state.facts.summary.steals.last.position &&
-               !cursor_at_end(scene->cursor)) {
-        const uint64_t since = cursor_position(scene->cursor) -
-                               scene->cursor->state.facts.summary.steals.last.position;
+    } else if (last_steal && !cursor_at_end(scene->cursor)) {
+        const uint64_t since = cursor_position(scene->cursor) - last_steal;
         /* At speed, a steal stays lit for long enough to be seen. */
         draw_steal(row, scene, layout, (double)since <= scene->rate / 4);
     }

@@ -55,11 +55,11 @@ static void draw_heading(Pane pane, const Scene *scene) {
 
     const Pane left = pane_part(pane, 0, 0, end - 1, 1);
     const bool usual = heading->scheduler == SCHEDULER_STEAL;
-    const Phrase pool = phrase(
-        "%s%s%s%s%s", tape_abilities(scene->cursor->tape).names_its_runtime ? heading->runtime : "",
-        tape_abilities(scene->cursor->tape).names_its_runtime && *heading->runtime ? ", " : "",
-        count_of(scene->cursor->state.facts.workers, "worker").text, usual ? "" : ", ",
-        usual ? "" : scheduler_names[heading->scheduler]);
+    const char *runtime =
+        tape_abilities(scene->cursor->tape).names_its_runtime ? heading->runtime : "";
+    const Phrase pool = phrase("%s%s%s%s%s", runtime, *runtime ? ", " : "",
+                               count_of(scene->cursor->state.facts.workers, "worker").text,
+                               usual ? "" : ", ", usual ? "" : scheduler_names[heading->scheduler]);
     const int needed = text_width(heading->title) + 2 + text_width(pool.text);
     int x = needed + 7 <= left.width ? put_text(left, 0, 0, bold(COLOUR_KEY), "wsviz") + 2 : 0;
     const int kept = pane.width >= ROOMY ? text_width(pool.text) + 2 : 0;
