@@ -20,7 +20,7 @@ static TextId intern(Probe *probe, const char *text, Site site) {
     Channel *channel = probe->channel;
     size_t place = place_of(text);
     for (; probe->by_content[place]; place = (place + 1) % CONTENT_PLACES) {
-        const TextId id = probe->by_content[place] - 1;
+        const TextId id = (TextId)(probe->by_content[place] - 1);
         if (strncmp(channel->texts[id], text, TEXT_SIZE - 1) == 0 &&
             channel->sites[id].binary == site.binary)
             return id;

@@ -17,6 +17,7 @@ enum {
     LONGEST_EXTENSION = 16,
     DRAFTS_SOUGHT = 32,
     CREATE = O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC,
+    READ_AND_WRITE = 0666, /* for anyone, less the umask */
 };
 
 bool is_same_file(const char *path, int fd) {
@@ -125,7 +126,7 @@ static bool create_aside(Draft *draft) {
 }
 
 bool draft_open_new(Draft *draft, const char *path) {
-    *draft = (Draft){.fd = open(path, CREATE, DEFFILEMODE)};
+    *draft = (Draft){.fd = open(path, CREATE, READ_AND_WRITE)};
     if (draft->fd < 0)
         return false;
     draft->target = checked(strdup(path));

@@ -278,16 +278,6 @@ static void hold(void *unused) {
     pause();
 }
 
-/* qemu-user accepts a limit and ignores it, so there the machine itself would run out. */
-static bool memory_can_be_limited(void) {
-    struct rlimit before, after;
-    getrlimit(RLIMIT_AS, &before);
-    setrlimit(RLIMIT_AS, &(struct rlimit){before.rlim_cur / 2, before.rlim_max});
-    getrlimit(RLIMIT_AS, &after);
-    setrlimit(RLIMIT_AS, &before);
-    return after.rlim_cur != before.rlim_cur;
-}
-
 static void run_out_of(int shortage) {
     const rlim_t memory = 400 << 20;
     setrlimit(RLIMIT_AS, &(struct rlimit){memory, memory});
@@ -323,7 +313,6 @@ void pitfalls_tests(TCase *tests) {
     if (THREAD_SANITIZER)
         tcase_add_test(tests, thread_sanitizer_sees_a_planted_race);
     /* A sanitizer needs the address space and the signal for itself. */
-    if (!SANITIZED && memory_can_be_limited())
-
+    if (!SANITIZED && !is_emulated())
         tcase_add_loop_test(tests, running_out_gives_a_clear_error, 0, SHORTAGES);
 }

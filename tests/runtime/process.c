@@ -144,7 +144,7 @@ END_TEST
 void process_tests(TCase *tests) {
     tcase_add_test(tests, a_forked_process_gets_errors_from_its_parents_pool);
     tcase_add_test(tests, so_does_a_task_that_forks_a_process);
-    if (!SANITIZED) /* their own locks and threads do not survive a fork */
+    if (!SANITIZED && !is_emulated()) /* their own locks and threads do not survive a fork */
         tcase_add_test(tests, a_child_can_use_the_default_pool_whatever_others_were_doing);
     tcase_add_test(tests, workers_leave_signals_to_the_program);
     tcase_add_test(tests, a_refused_job_is_a_lost_failure_of_its_pool);

@@ -24,6 +24,16 @@ enum { THREAD_SANITIZER = 0, SANITIZED = 1 };
 enum { THREAD_SANITIZER = 0, SANITIZED = 0 };
 #endif
 
+/* qemu-user accepts a limit on memory and ignores it. */
+static inline bool is_emulated(void) {
+    struct rlimit before, after;
+    getrlimit(RLIMIT_AS, &before);
+    setrlimit(RLIMIT_AS, &(struct rlimit){before.rlim_cur / 2, before.rlim_max});
+    getrlimit(RLIMIT_AS, &after);
+    setrlimit(RLIMIT_AS, &before);
+    return after.rlim_cur == before.rlim_cur;
+}
+
 /* Runs `body` in a child, which must write `words` to standard error. Returns its wait status. */
 static inline int status_with_words(void (*body)(int), int argument, const char *words) {
     FILE *log = tmpfile();
