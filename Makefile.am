@@ -12,17 +12,16 @@ probe_sources = \
 	src/probe/probe.h src/probe/record.h src/probe/steering.h
 
 runtime_sources = \
-	src/runtime/cancel.c src/runtime/cancel.h src/runtime/deadlock.c src/runtime/deadlock.h \
-	src/runtime/deque.c src/runtime/deque.h src/runtime/error.c src/runtime/error.h \
-	src/runtime/jobs/inbox.c src/runtime/jobs/inbox.h src/runtime/jobs/job.c \
-	src/runtime/jobs/job.h src/runtime/jobs/plain.c src/runtime/jobs/pool.c \
-	src/runtime/jobs/pool.h src/runtime/jobs/process.c src/runtime/jobs/share.c \
-	src/runtime/jobs/share.h src/runtime/jobs/signals.c src/runtime/jobs/store.c \
-	src/runtime/jobs/submit.c src/runtime/jobs/waiting.c src/runtime/join.c \
-	src/runtime/join.h src/runtime/queue.c src/runtime/queue.h src/runtime/schedulers.c \
-	src/runtime/schedulers.h src/runtime/sleep.c src/runtime/sleep.h src/runtime/slot.h \
-	src/runtime/spill.c src/runtime/spill.h src/runtime/steal.c src/runtime/steal.h \
-	src/runtime/task.c src/runtime/task.h src/runtime/watch/events.c \
+	src/runtime/cancel.c src/runtime/cancel.h src/runtime/deadlock.c src/runtime/deque.c \
+	src/runtime/deque.h src/runtime/error.c src/runtime/error.h src/runtime/jobs/inbox.c \
+	src/runtime/jobs/inbox.h src/runtime/jobs/job.c src/runtime/jobs/job.h \
+	src/runtime/jobs/plain.c src/runtime/jobs/pool.c src/runtime/jobs/pool.h \
+	src/runtime/jobs/process.c src/runtime/jobs/share.c src/runtime/jobs/share.h \
+	src/runtime/jobs/signals.c src/runtime/jobs/store.c src/runtime/jobs/submit.c \
+	src/runtime/jobs/waiting.c src/runtime/join.c src/runtime/join.h src/runtime/queue.c \
+	src/runtime/queue.h src/runtime/schedulers.c src/runtime/sleep.c src/runtime/sleep.h \
+	src/runtime/slot.h src/runtime/spill.c src/runtime/spill.h src/runtime/steal.c \
+	src/runtime/steal.h src/runtime/task.c src/runtime/task.h src/runtime/watch/events.c \
 	src/runtime/watch/events.h src/runtime/watch/steer.c src/runtime/watch/steer.h \
 	src/runtime/watch/stepped.c src/runtime/watch/watch.c src/runtime/watch/watch.h \
 	src/runtime/worker.c src/runtime/worker.h src/runtime/wsviz-inline.h src/runtime/wsviz.h

@@ -38,8 +38,7 @@ static ExitStatus obey(const Launcher *launcher, const Request *request) {
     }
 }
 
-static void do_nothing(int number) {
-    (void)number;
+static void do_nothing(UNUSED int number) {
 }
 
 /* A write past `ulimit -f` then fails, and can be reported. An exec undoes a handler, as it would

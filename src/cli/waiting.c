@@ -9,8 +9,7 @@
 
 static volatile sig_atomic_t interruption, interruptions, from_terminal;
 
-static void on_interruption(int number, siginfo_t *origin, void *context) {
-    (void)context;
+static void on_interruption(int number, siginfo_t *origin, UNUSED void *context) {
     interruption = number;
     interruptions++;
     from_terminal = number == SIGINT && origin->si_code > 0;

@@ -258,8 +258,7 @@ static Sentence tell_access(Words w) {
         access_meaning(event)};
 }
 
-static Sentence tell_deadlock(Words w) {
-    (void)w;
+static Sentence tell_deadlock(UNUSED Words w) {
     return (Sentence){phrase("Deadlock: the workers wait in joins, and nothing can run."),
                       "The tasks that they wait for need a free worker, and there is none."};
 }

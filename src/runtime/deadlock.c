@@ -1,6 +1,10 @@
-#include "runtime/deadlock.h"
-
+/*
+ * When every worker sleeps and some are in a join, nothing will ever wake them. The joins at the
+ * bottom of it, which wait for a job or for a task that nobody took, fail with an account of who
+ * waits for what. The rest then end in their turn.
+ */
 #include "runtime/cancel.h"
+#include "runtime/sleep.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,4 @@
 /* The four schedulers: where each puts a task, and where it looks for one. */
-#include "runtime/schedulers.h"
-
 #include "runtime/cancel.h"
 #include "runtime/jobs/inbox.h"
 #include "runtime/jobs/share.h"
@@ -10,8 +8,7 @@
 
 /* ---- static: each worker has a deque, and nobody steals ---- */
 
-static void push_own(Worker *worker, Slot *task, Slot *slot) {
-    (void)task;
+static void push_own(Worker *worker, UNUSED Slot *task, Slot *slot) {
     watched_push(&worker->watch, &worker->deque, slot);
     join_make_room(worker, slot);
 }
@@ -37,8 +34,7 @@ static bool sees_own(Worker *worker, const Slot *awaited) {
 
 /* ---- steal: the same, but a worker with nothing of its own robs another ---- */
 
-static void push_and_wake(Worker *worker, Slot *task, Slot *slot) {
-    (void)task;
+static void push_and_wake(Worker *worker, UNUSED Slot *task, Slot *slot) {
     if (watched_push(&worker->watch, &worker->deque, slot))
         wake_for_push(worker);
     join_make_room(worker, slot);
@@ -74,8 +70,7 @@ static void push_shared(Worker *worker, Slot *task, Slot *slot) {
         fatal("out of memory: the shared queue cannot grow");
 }
 
-static void submit_shared(ws_job *job, Worker *sharer) {
-    (void)sharer;
+static void submit_shared(ws_job *job, UNUSED Worker *sharer) {
     job->pushed = watch_queue_job(caller_watch(), &job->slot, PLACE_SHARED);
     if (!inbox_add(job->pool, (Ticket){&job->slot}))
         job_finish(NULL, job, error_no_memory());

@@ -1,7 +1,5 @@
 #include "runtime/sleep.h"
 
-#include "runtime/deadlock.h"
-
 /* ---- Sleeping ---- */
 
 static void set_rest(Worker *worker, Rest rest) {

@@ -44,4 +44,8 @@ void wake_outsiders_locked(ws_pool *pool, const Slot *job);
 bool pool_is_stalled_locked(const ws_pool *pool);
 void wake_guests_locked(ws_pool *pool);
 
+/* deadlock.c. The second gives each stuck worker its `deadlock`, and the caller wakes them. */
+bool deadlock_exists_locked(const ws_pool *pool);
+void deadlock_explain_locked(ws_pool *pool);
+
 #endif

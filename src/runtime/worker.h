@@ -21,6 +21,8 @@ typedef struct {
     Place place; /* where a pushed task waits */
 } SchedulerOps;
 
+extern const SchedulerOps schedulers[SCHEDULER_COUNT]; /* by ws_scheduler */
+
 /* A worker's run of one task that it did not simply pop: a job, or one that it stole. Everything
  * that it pushes meanwhile descends from that task, so ancestry costs a fork nothing. Scopes are
  * reused but never freed, so a thief may read the first four fields, and `outer`, at any time, and

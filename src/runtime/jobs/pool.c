@@ -3,7 +3,6 @@
 
 #include "runtime/cancel.h"
 #include "runtime/jobs/inbox.h"
-#include "runtime/schedulers.h"
 #include "runtime/sleep.h"
 #include "runtime/spill.h"
 #include "runtime/steal.h"

@@ -15,10 +15,9 @@ enum { HANDLER_STACK = 64 << 10 };
 /* A fault this near the end of the thread's stack is an overflow. */
 static _Thread_local uintptr_t stack_end WS_QUICK_TLS_;
 
-static void on_fault(int number, siginfo_t *fault, void *context) {
+static void on_fault(int number, siginfo_t *fault, UNUSED void *context) {
     static const char message[] = "libwsviz: a worker ran out of stack: its tasks nest too deeply "
                                   "for the pool's stack_bytes\n";
-    (void)context;
     if (stack_end && (uintptr_t)fault->si_addr - (stack_end - 2 * STACK_GUARD) < 3 * STACK_GUARD)
         (void)!write(STDERR_FILENO, message, sizeof message - 1);
     raise(number); /* the handler has reset itself */

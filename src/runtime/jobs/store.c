@@ -42,8 +42,7 @@ static void give_back(Block *block, unsigned count) {
     free(block);
 }
 
-static void give_back_supply(void *unused) {
-    (void)unused;
+static void give_back_supply(UNUSED void *unused) {
     if (supply.left)
         give_back(supply.block, supply.left);
     supply.left = 0;

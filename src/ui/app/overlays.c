@@ -67,8 +67,7 @@ static bool answer(Controls *controls, int key) {
 }
 
 /* Every key is an answer, so an action can only have come from the mouse. It means no. */
-static bool decline(Controls *controls, Action action) {
-    (void)action;
+static bool decline(Controls *controls, UNUSED Action action) {
     controls->overlay = NULL;
     return true;
 }

@@ -332,8 +332,7 @@ static void draw_deques(Pane pane, const Scene *scene) {
     draw_workers(pane, scene);
 }
 
-static bool toggle_code(Settings *settings, const Cursor *cursor, Action action) {
-    (void)cursor;
+static bool toggle_code(Settings *settings, UNUSED const Cursor *cursor, Action action) {
     if (action == ACTION_CODE)
         settings->code = !settings->code || settings->view != VIEW_DEQUES;
     return action == ACTION_CODE;

@@ -68,8 +68,7 @@ static int listed_steals(const Cursor *cursor) {
                              cursor->tape->source ? cursor_position(cursor) : UINT64_MAX);
 }
 
-int move_among_steals(const Cursor *cursor, int row, int by, int height) {
-    (void)height;
+int move_among_steals(const Cursor *cursor, int row, int by, UNUSED int height) {
     const int latest = (int)steals_until(cursor->tape, cursor_position(cursor)) - 1;
     return clamped((row == NOBODY ? latest : row) + by, 0, listed_steals(cursor) - 1);
 }
