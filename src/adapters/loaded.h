@@ -4,8 +4,7 @@
  * dlsym and dladdr would be shorter, but they take the loader's lock. A library whose constructor
  * opens a parallel region holds that lock while it waits for the other threads.
  */
-#ifndef ADAPTERS_LOADED_H
-#define ADAPTERS_LOADED_H
+#pragma once
 
 #include <link.h>
 #include <stdbool.h>
@@ -48,5 +47,3 @@ bool module_needs(const Module *module, const Module *library);
 void module_list_imports(const Module *module,
                          void (*see)(const char *name, uintptr_t target, void *argument),
                          void *argument);
-
-#endif

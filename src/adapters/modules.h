@@ -1,6 +1,5 @@
 /* All that wsviz knows of its adapters: how to have a program load each one. */
-#ifndef ADAPTERS_MODULES_H
-#define ADAPTERS_MODULES_H
+#pragma once
 
 #define PRELOAD_MODULE "preload.so"
 #define OPENMP_MODULE "openmp.so"
@@ -36,5 +35,3 @@ static const Setting pool_sizes[] = {
     {"JAVA_TOOL_OPTIONS", "-Djava.util.concurrent.ForkJoinPool.common.parallelism=", " ",
      PUT_FIRST},
 };
-
-#endif

@@ -3,8 +3,7 @@
  * tasks are made, begun and ended. It keeps that thread's stack of tasks, so that its events
  * always nest as the viewer requires.
  */
-#ifndef ADAPTERS_OBSERVER_H
-#define ADAPTERS_OBSERVER_H
+#pragma once
 
 #include "probe/probe.h"
 
@@ -138,5 +137,3 @@ ALWAYS_INLINE void observe_end(Observer *observer, Ending ending, TextId message
                                          .detail = (uint8_t)ending,
                                          .text = message});
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A growing run of bytes, and a checked way to read one. Numbers are LEB128. */
-#ifndef BASE_BYTES_H
-#define BASE_BYTES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -69,5 +68,3 @@ void read_into(Reader *reader, void *data, size_t size);
 /* With zstd, which adds a checksum. Unpacking fails on damage, or past `limit` bytes. */
 void bytes_pack(const Bytes *plain, Bytes *packed);
 bool bytes_unpack(const Bytes *packed, Bytes *plain, size_t limit);
-
-#endif

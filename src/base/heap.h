@@ -1,6 +1,5 @@
 /* A binary min-heap in the caller's array. The gate and the merge both ask who is earliest. */
-#ifndef BASE_HEAP_H
-#define BASE_HEAP_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -60,5 +59,3 @@ static inline bool heap_promote(Heap *heap, const void *item) {
     heap->entries[0] = entry;
     return true;
 }
-
-#endif

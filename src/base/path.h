@@ -1,6 +1,5 @@
 /* The parts of a file's path. */
-#ifndef BASE_PATH_H
-#define BASE_PATH_H
+#pragma once
 
 #include <string.h>
 
@@ -10,5 +9,3 @@ static inline const char *path_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
-
-#endif

@@ -2,8 +2,7 @@
  * Every call that only Linux or one processor has. Defining WS_PORTABLE selects the plain POSIX
  * versions, which the tests also run.
  */
-#ifndef BASE_PLATFORM_H
-#define BASE_PLATFORM_H
+#pragma once
 
 #include <pthread.h>
 #include <semaphore.h>
@@ -126,5 +125,3 @@ void platform_wait(sem_t *semaphore);
 
 /* The same, but false if the time ran out. */
 bool platform_wait_for(sem_t *semaphore, double seconds);
-
-#endif

@@ -1,6 +1,5 @@
 /* How the viewer reports what went wrong: one line, for the user. */
-#ifndef BASE_PROBLEM_H
-#define BASE_PROBLEM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -23,5 +22,3 @@ char *formatted(const char *format, ...) __attribute__((format(printf, 1, 2), re
 /* calloc and realloc, checked. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
-
-#endif

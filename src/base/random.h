@@ -1,6 +1,5 @@
 /* A small seeded generator (SplitMix64). It gives the same numbers on every machine. */
-#ifndef BASE_RANDOM_H
-#define BASE_RANDOM_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -25,5 +24,3 @@ static inline uint32_t random_below(Random *random, uint32_t bound) {
 static inline size_t hash_bits(uint64_t number, unsigned bits) {
     return (size_t)(number * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits));
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The commands. Each returns the exit status, and has said what went wrong. */
-#ifndef CLI_COMMANDS_H
-#define CLI_COMMANDS_H
+#pragma once
 
 #include "cli/launch.h"
 
@@ -46,5 +45,3 @@ void let_program_end(Tape *tape, int number);
 /* If a signal has asked wsviz to stop, ends as that signal would have ended it. Call it once all is
  * tidy. */
 void die_of_interruption(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a program's file says of how it can be watched. */
-#ifndef CLI_EXECUTABLE_H
-#define CLI_EXECUTABLE_H
+#pragma once
 
 typedef enum {
     LINKING_USUAL,         /* or it is a script, or cannot be read */
@@ -11,5 +10,3 @@ typedef enum {
 
 /* `name` is looked for as a shell would. `wsviz` is the path of wsviz itself. */
 Linking executable_linking(const char *name, const char *wsviz);
-
-#endif

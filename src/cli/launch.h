@@ -1,6 +1,5 @@
 /* Starts the run that a request asks for: the user's program, or wsviz itself on a workload. */
-#ifndef CLI_LAUNCH_H
-#define CLI_LAUNCH_H
+#pragma once
 
 #include "cli/table.h"
 #include "ui/app/launcher.h"
@@ -20,5 +19,3 @@ FILE *writer_of(char *text, size_t size);
 
 /* work.c, in the child: runs the workload, and leaves its outcome in the channel. */
 bool work(const Request *request, Problem *problem);
-
-#endif

@@ -38,8 +38,7 @@ static ExitStatus obey(const Launcher *launcher, const Request *request) {
     }
 }
 
-static void do_nothing(UNUSED int number) {
-}
+static void do_nothing(UNUSED int number) {}
 
 /* A write past `ulimit -f` then fails, and can be reported. An exec undoes a handler, as it would
  * not undo SIG_IGN, so a program gets the signal as the viewer's own parent left it. */

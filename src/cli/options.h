@@ -1,6 +1,5 @@
 /* Reads the command line into a Request. */
-#ifndef CLI_OPTIONS_H
-#define CLI_OPTIONS_H
+#pragma once
 
 #include "base/problem.h"
 #include "ui/app/words.h"
@@ -104,5 +103,3 @@ void print_option(const Request *request, OptionId id, const char *before, FILE 
 
 /* What the workload is given. It points into the request. */
 Parameters request_parameters(const Request *request);
-
-#endif

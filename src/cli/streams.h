@@ -1,6 +1,5 @@
 /* The viewer's standard streams: closed ones, one that takes a recording, and their characters. */
-#ifndef CLI_STREAMS_H
-#define CLI_STREAMS_H
+#pragma once
 
 #include "model/tape.h"
 
@@ -22,5 +21,3 @@ Wst *open_recording(const char *path, Problem *problem);
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 void print_report(const Tape *tape, bool as_json, FILE *out);
-
-#endif

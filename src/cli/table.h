@@ -1,7 +1,6 @@
 /* Every command and option, once, with the workloads' own options among them. Parsing, the help and
  * the completion are made from these. */
-#ifndef CLI_TABLE_H
-#define CLI_TABLE_H
+#pragma once
 
 #include "cli/options.h"
 
@@ -56,5 +55,3 @@ const char *workload_name(size_t index);
 
 void print_usage(FILE *out);
 void print_completion(FILE *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* The lessons as a whole: on the terminal with their menu, or printed. */
-#ifndef LESSONS_COURSE_H
-#define LESSONS_COURSE_H
+#pragma once
 
 #include "lessons/slides.h"
 #include "ui/app/dashboard.h"
@@ -27,5 +26,3 @@ Scene slide_scene(Bookmark *bookmark, const Cursor *cursor);
 
 void print_lessons(FILE *out);
 void print_handout(const Slides *slides, bool ascii, FILE *out);
-
-#endif

@@ -5,8 +5,7 @@
  * is a figure of the page named "ask". A condition compares texts with = and !=, or numbers with
  * < and >, and & joins several.
  */
-#ifndef LESSONS_LESSON_H
-#define LESSONS_LESSON_H
+#pragma once
 
 #include "ui/views/view.h"
 
@@ -52,5 +51,3 @@ extern const Lesson forkjoin_lesson, steal_lesson, join_lesson, race_lesson, thr
 extern const Lesson *const lessons[];
 
 const char *lesson_name(size_t index);
-
-#endif

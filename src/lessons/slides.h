@@ -1,6 +1,5 @@
 /* A lesson once it has been played: each page with its place in a real run, and its figures. */
-#ifndef LESSONS_SLIDES_H
-#define LESSONS_SLIDES_H
+#pragma once
 
 #include "lessons/lesson.h"
 #include "model/cursor.h"
@@ -32,5 +31,3 @@ bool figure_read(const Cursor *cursor, const char *name, Phrase *value);
 
 /* Whether a condition holds, once its figures are filled in. */
 bool condition_holds(const char *condition);
-
-#endif

@@ -1,7 +1,6 @@
 /* A place in a tape: the state there, and the events that led up to it. What it holds depends on
  * the place alone, never on how it got there. */
-#ifndef MODEL_CURSOR_H
-#define MODEL_CURSOR_H
+#pragma once
 
 #include "model/tape.h"
 
@@ -60,5 +59,3 @@ static inline Origin moment_origin(const Moment *moment) {
 static inline bool cursor_at_end(const Cursor *cursor) {
     return !cursor->tape->source && cursor_position(cursor) == tape_end(cursor->tape);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What each worker did in each column of a stretch of time. */
-#ifndef MODEL_LANES_H
-#define MODEL_LANES_H
+#pragma once
 
 #include "model/tape.h"
 
@@ -26,5 +25,3 @@ static inline int window_column(Window window, uint64_t time) {
         ((double)time - (double)window.start) / (double)(window.end - window.start);
     return share < 0 ? -1 : share > 1 ? window.columns : (int)(share * (window.columns - 0.001));
 }
-
-#endif

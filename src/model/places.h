@@ -1,7 +1,6 @@
 /* The part of the fold that knows where each task is: waiting in a queue, or on a worker's stack.
  * Each such place is a list of tasks, from the oldest to the newest. */
-#ifndef MODEL_PLACES_H
-#define MODEL_PLACES_H
+#pragma once
 
 #include "model/tasks.h"
 
@@ -51,5 +50,3 @@ static inline void list_fill_behind(TaskList *deque, Task *task) {
     task->newer = task->newer->older = moved;
     deque->count++;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A tape as a .wst file, which wsviz(5) describes. */
-#ifndef MODEL_RECORDING_H
-#define MODEL_RECORDING_H
+#pragma once
 
 #include "model/tape.h"
 
@@ -15,5 +14,3 @@ void recording_finish(Tape *tape);
 /* Opens a recording. One that was cut short opens up to its last whole chunk, as incomplete.
  * Unless `thorough`, damage in a very large file is found only when that part is read. */
 Tape *recording_open(const char *path, bool thorough, Problem *problem);
-
-#endif

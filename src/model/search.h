@@ -1,6 +1,5 @@
 /* Finding places in a tape, as a debugger would. */
-#ifndef MODEL_SEARCH_H
-#define MODEL_SEARCH_H
+#pragma once
 
 #include "model/tape.h"
 
@@ -41,5 +40,3 @@ typedef struct {
 
 /* The first position at which a goal is met, or NOT_YET. It costs a few snapshots and a chunk. */
 uint64_t find_goal(const Tape *tape, Goal goal);
-
-#endif

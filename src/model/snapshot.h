@@ -1,6 +1,5 @@
 /* A State as bytes, so that the cursor need not fold from the start. */
-#ifndef MODEL_SNAPSHOT_H
-#define MODEL_SNAPSHOT_H
+#pragma once
 
 #include "base/bytes.h"
 #include "model/state.h"
@@ -15,5 +14,3 @@ void snapshot_save(const State *state, Bytes *bytes);
 
 /* Replaces an initialised state. If the bytes are not a snapshot, it is left empty. */
 bool snapshot_load(State *state, const Bytes *bytes);
-
-#endif

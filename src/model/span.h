@@ -7,8 +7,7 @@
  * there. A log of the edges that did so, read backwards, is the critical path. Without a log,
  * memory does not grow with the run.
  */
-#ifndef MODEL_SPAN_H
-#define MODEL_SPAN_H
+#pragma once
 
 #include "base/bytes.h"
 #include "model/tasks.h"
@@ -81,5 +80,3 @@ static inline void span_join(Span *span, Task *joiner, const Task *task) {
     else
         add_edge(span, NULL, &span->forgotten, &span->outside);
 }
-
-#endif

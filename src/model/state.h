@@ -3,8 +3,7 @@
  * is drawn from a State, and none has scheduler logic of its own. fold.c applies each event to four
  * parts, which each have a header: places, times, span and summaries.
  */
-#ifndef MODEL_STATE_H
-#define MODEL_STATE_H
+#pragma once
 
 #include "model/places.h"
 #include "model/span.h"
@@ -99,5 +98,3 @@ static inline uint64_t state_advance(const State *state) {
         return state->facts.position;
     return sizes->done < sizes->total ? sizes->done : sizes->total;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The viewer's side of steering. A branch is a new run, with the choices so far and one more. */
-#ifndef MODEL_STEERING_H
-#define MODEL_STEERING_H
+#pragma once
 
 #include "model/tape.h"
 
@@ -17,5 +16,3 @@ bool steering_has_moved(const Steering *steering, uint64_t position);
 
 /* Where the chosen worker has made its move, or 0 if the tape has no such move. */
 uint64_t choice_outcome(const Tape *tape, Choice choice);
-
-#endif

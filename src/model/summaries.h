@@ -1,7 +1,6 @@
 /* The part of the fold that keeps what screens and findings want to know of the whole run so far.
  * Each summary has a fixed size, however long the run. */
-#ifndef MODEL_SUMMARIES_H
-#define MODEL_SUMMARIES_H
+#pragma once
 
 #include "model/tasks.h"
 
@@ -105,5 +104,3 @@ static inline void summary_join(Summary *summary, const WorkerSummary *worker, u
     if (worker->last_kind == EVENT_PUSH && time - worker->pushed_at < HASTY_NS)
         summary->hasty_joins++;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* All that the viewer has of one run: what it is and can do, its events so far, and its end. */
-#ifndef MODEL_TAPE_H
-#define MODEL_TAPE_H
+#pragma once
 
 #include "model/state.h"
 #include "trace/history.h"
@@ -100,5 +99,3 @@ uint32_t steals_until(const Tape *tape, uint64_t position);
 static inline uint64_t tape_end(const Tape *tape) {
     return tape->latest.facts.position;
 }
-
-#endif

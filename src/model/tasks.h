@@ -1,6 +1,5 @@
 /* The tasks that the fold knows of, in a hash table by id. A task never moves in memory. */
-#ifndef MODEL_TASKS_H
-#define MODEL_TASKS_H
+#pragma once
 
 #include "probe/channel.h"
 
@@ -121,5 +120,3 @@ static inline void tasks_remove(Tasks *tasks, Task *task) {
     tasks->spare = task;
     tasks->count--;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* The part of the fold that knows where time went. Each event of a worker closes the stretch of
  * time since its last one, and the whole stretch goes to what the worker was doing. */
-#ifndef MODEL_TIMES_H
-#define MODEL_TIMES_H
+#pragma once
 
 #include "model/tasks.h"
 
@@ -83,5 +82,3 @@ static inline uint64_t times_pass(RunTimes *run, WorkerTimes *worker, const Task
     run->elapsed = event->time;
     return time;
 }
-
-#endif

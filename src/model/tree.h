@@ -1,6 +1,5 @@
 /* The whole fork/join tree of a small run, with its critical path. */
-#ifndef MODEL_TREE_H
-#define MODEL_TREE_H
+#pragma once
 
 #include "model/cursor.h"
 
@@ -17,5 +16,3 @@ bool tree_is_small(const Tape *tape);
 
 /* The tasks up to a position, in the order they were made. The caller frees them. */
 TreeNode *tree_read(Tape *tape, uint64_t position, int *count);
-
-#endif

@@ -15,8 +15,7 @@
  * (A) and (B) pair a release with an acquire. (B) and (C) are sequentially consistent, so either
  * the writer sees the room or the reader sees the writer.
  */
-#ifndef PROBE_CHANNEL_H
-#define PROBE_CHANNEL_H
+#pragma once
 
 #include "base/platform.h"
 #include "probe/record.h"
@@ -134,5 +133,3 @@ typedef struct {
     atomic_uint claims;
     Channel first, second;
 } Channels;
-
-#endif

@@ -1,7 +1,6 @@
 /* Events: all that the viewer ever learns of a run. EVENT_TABLE is the one list of their kinds.
  * The checks, the ring's records, the file's chunks, the names and the fold are made from it. */
-#ifndef PROBE_EVENT_H
-#define PROBE_EVENT_H
+#pragma once
 
 #include <assert.h>
 #include <stdbool.h>
@@ -179,5 +178,3 @@ static inline bool event_is_valid(const Event *event) {
            (uint16_t)event->victim <= event_layouts[event->kind].last_victim &&
            event->text <= event_layouts[event->kind].last_text;
 }
-
-#endif

@@ -6,8 +6,7 @@
  * Only the thread that holds the turn may call, and it must hold no lock when it may lose the
  * turn. The semaphores that pass the turn order everything else.
  */
-#ifndef PROBE_GATE_H
-#define PROBE_GATE_H
+#pragma once
 
 #include "base/heap.h"
 #include "base/random.h"
@@ -71,5 +70,3 @@ void gate_leave(Gate *gate);
 
 /* Makes a parked actor ready, COST_WAKE from now. The caller keeps the turn. */
 void gate_unpark(Gate *gate, Actor *actor);
-
-#endif

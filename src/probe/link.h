@@ -6,8 +6,7 @@
  * the process asks for it again at the viewer's door, which serves only the viewer's descendants.
  * LINK_VARIABLE has the socket's descriptor and inode, the viewer's process id and the door's name.
  */
-#ifndef PROBE_LINK_H
-#define PROBE_LINK_H
+#pragma once
 
 #include "probe/event.h"
 
@@ -50,5 +49,3 @@ void link_note_untraced(const char *runtime, const char *why, ...)
 
 /* "PROCESS made no task: WHY." */
 void link_note_if_no_task(const char *why, ...) __attribute__((format(printf, 1, 2)));
-
-#endif

@@ -2,8 +2,7 @@
  * The run's end of the channel. A Probe serves a process; each thread writes through a Tracer of
  * its own. Nothing is dropped: a full ring makes its thread wait.
  */
-#ifndef PROBE_PROBE_H
-#define PROBE_PROBE_H
+#pragma once
 
 #include "base/platform.h"
 #include "probe/gate.h"
@@ -219,5 +218,3 @@ ALWAYS_INLINE void tracer_write(Tracer *tracer, Event event) {
 ALWAYS_INLINE void tracer_emit(Tracer *tracer, EventKind kind, TaskId task, unsigned detail) {
     tracer_write(tracer, (Event){.task = task, .kind = (uint8_t)kind, .detail = (uint8_t)detail});
 }
-
-#endif

@@ -8,8 +8,7 @@
  *                  took a task from a tail, and the next word says how many left that tail before
  *   RECORD_WRAP    the next record is at the start of the ring
  */
-#ifndef PROBE_RECORD_H
-#define PROBE_RECORD_H
+#pragma once
 
 #include "probe/event.h"
 
@@ -92,5 +91,3 @@ ALWAYS_INLINE void record_get(const Word *at, Word head, unsigned kind, Event *e
     if (words > 3)
         memcpy(event->values, &at[3], sizeof event->values);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The user's choices. With its options and its seed, they fix a paced run. */
-#ifndef PROBE_STEERING_H
-#define PROBE_STEERING_H
+#pragma once
 
 #include <stdint.h>
 
@@ -24,5 +23,3 @@ typedef struct {
     uint32_t count;
     Choice choices[MAX_CHOICES];
 } Steering;
-
-#endif

@@ -1,6 +1,5 @@
 /* Variants of one run, side by side. */
-#ifndef REPORT_COMPARISON_H
-#define REPORT_COMPARISON_H
+#pragma once
 
 #include "report/report.h"
 
@@ -43,5 +42,3 @@ void comparison_json(const Comparison *comparison, FILE *out);
 
 /* What the times are, and what speed-up is against. */
 const char *comparison_note(const Comparison *comparison);
-
-#endif

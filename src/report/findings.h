@@ -1,6 +1,5 @@
 /* What is wrong with a run, and what to change. A healthy run has no findings. */
-#ifndef REPORT_FINDINGS_H
-#define REPORT_FINDINGS_H
+#pragma once
 
 #include "model/tape.h"
 #include "report/format.h"
@@ -19,5 +18,3 @@ typedef struct {
 
 /* Of the whole run so far. */
 Findings findings_of(const Tape *tape);
-
-#endif

@@ -1,7 +1,6 @@
 /* Numbers and labels in words. Each function returns its text by value, so that it can be used in
  * the middle of a printf: `with_commas(n).text`. */
-#ifndef REPORT_FORMAT_H
-#define REPORT_FORMAT_H
+#pragma once
 
 #include "model/state.h"
 #include "probe/channel.h"
@@ -62,5 +61,3 @@ int text_width(const char *text);
 
 /* Word wrapping: how many bytes of the text go on a first line of `width` columns. */
 size_t line_length(const char *text, int width);
-
-#endif

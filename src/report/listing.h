@@ -1,7 +1,6 @@
 /* A workload's pseudocode, and which line of it a worker is at. A run carries its code as plain
  * text, so the words in a line are all that says what the line does. */
-#ifndef REPORT_LISTING_H
-#define REPORT_LISTING_H
+#pragma once
 
 #include "model/state.h"
 
@@ -20,5 +19,3 @@ Listing listing_of(const char *code);
 
 /* From 0, or NO_LINE. */
 int listing_line(const Listing *listing, const State *state, unsigned worker);
-
-#endif

@@ -1,7 +1,6 @@
 /* The report of a run, as data. text.c lays it out for people, and json.c writes it for programs.
  */
-#ifndef REPORT_REPORT_H
-#define REPORT_REPORT_H
+#pragma once
 
 #include "model/cursor.h"
 #include "report/findings.h"
@@ -42,5 +41,3 @@ bool export_csv(Tape *tape, FILE *out);
 
 /* The Trace Event Format, in JSON, which Perfetto opens. */
 bool export_perfetto(Tape *tape, FILE *out);
-
-#endif

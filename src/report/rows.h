@@ -1,6 +1,5 @@
 /* Named values, and tables of them: built once, for the screen, for text and for JSON. */
-#ifndef REPORT_ROWS_H
-#define REPORT_ROWS_H
+#pragma once
 
 #include "report/format.h"
 
@@ -52,5 +51,3 @@ Table table_of(const void *source, unsigned lines, void (*read)(const void *, un
 
 /* Line 0 is the headings. */
 Phrase table_line(const Table *table, unsigned line);
-
-#endif

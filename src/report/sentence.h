@@ -1,6 +1,5 @@
 /* Every event in plain words. */
-#ifndef REPORT_SENTENCE_H
-#define REPORT_SENTENCE_H
+#pragma once
 
 #include "model/cursor.h"
 #include "report/format.h"
@@ -24,5 +23,3 @@ const char *access_meaning(const Event *event);
 
 Phrase result_text(Ending ending, uint64_t bits, bool commas);
 Phrase label_of(const Tape *tape, const Label *label, bool commas);
-
-#endif

@@ -6,8 +6,7 @@
  * begin and to its parent when it ends. The depths of the latest cancellations are kept, and no
  * look goes higher than those. And a job at the root is one step from every scope.
  */
-#ifndef RUNTIME_CANCEL_H
-#define RUNTIME_CANCEL_H
+#pragma once
 
 #include "runtime/worker.h"
 
@@ -32,5 +31,3 @@ static inline bool is_cancelled(Scope *scope) {
     const uint64_t count = WS_LOAD_(cancellations, SEQ_CST);
     return count && WS_LOAD_(scope->checked, RELAXED) != count && cancel_check(scope);
 }
-
-#endif

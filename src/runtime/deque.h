@@ -35,8 +35,7 @@
  *
  * (F) Stores of the head release the slots below it, and a thief's load of the head acquires them.
  */
-#ifndef RUNTIME_DEQUE_H
-#define RUNTIME_DEQUE_H
+#pragma once
 
 #include "runtime/slot.h"
 
@@ -129,5 +128,3 @@ static inline bool deque_has_surplus(const Deque *deque) {
  * BURST_SECONDS, it is kept from then on, until deque_forget_bursts. */
 void deque_trim(Deque *deque);
 void deque_forget_bursts(Deque *deque);
-
-#endif

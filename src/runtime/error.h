@@ -1,6 +1,5 @@
 /* Lists of errors. Whoever holds a list owns it. */
-#ifndef RUNTIME_ERROR_H
-#define RUNTIME_ERROR_H
+#pragma once
 
 #include "runtime/wsviz.h"
 
@@ -18,5 +17,3 @@ ws_error *error_merge(ws_error *first, ws_error *second);
 
 /* Stops the process, where going on would corrupt memory. */
 void fatal(const char *format, ...) __attribute__((format(printf, 1, 2), noreturn, cold));
-
-#endif

@@ -25,8 +25,7 @@
  * When one of the deque's guards stops it, and always while a viewer watches, it calls
  * ws_push_slowly_ or ws_join_slowly_ in join.c, which do the whole operation again.
  */
-#ifndef RUNTIME_JOIN_H
-#define RUNTIME_JOIN_H
+#pragma once
 
 #include "runtime/worker.h"
 
@@ -37,5 +36,3 @@ void join_make_room(Worker *worker, const Slot *pushed);
  * join whose watch_join has been called, and returns the new `queued`. */
 void join_fork(Worker *worker, Slot *task, Slot *slot);
 Slot *join_finish(Worker *worker, Slot *slot, Slot *queued, Slot *head, Slot *next);
-
-#endif

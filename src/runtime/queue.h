@@ -1,6 +1,5 @@
 /* A first-in, first-out queue of tasks, for use under the pool's lock. */
-#ifndef RUNTIME_QUEUE_H
-#define RUNTIME_QUEUE_H
+#pragma once
 
 #include "runtime/slot.h"
 
@@ -34,5 +33,3 @@ static inline size_t queue_count(Queue *queue) {
 }
 
 void queue_destroy(Queue *queue);
-
-#endif

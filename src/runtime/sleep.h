@@ -15,8 +15,7 @@
  *
  * An idle worker subscribes to every deque. One in a join subscribes only to its task's thief.
  */
-#ifndef RUNTIME_SLEEP_H
-#define RUNTIME_SLEEP_H
+#pragma once
 
 #include "runtime/worker.h"
 
@@ -47,5 +46,3 @@ void wake_guests_locked(ws_pool *pool);
 /* deadlock.c. The second gives each stuck worker its `deadlock`, and the caller wakes them. */
 bool deadlock_exists_locked(const ws_pool *pool);
 void deadlock_explain_locked(ws_pool *pool);
-
-#endif

@@ -9,8 +9,7 @@
  * A slot of a deque may instead point to a task that lives elsewhere: a job, or a spilled fork. Its
  * state is then that task's address, plus a tag. The struct itself is in wsviz-inline.h.
  */
-#ifndef RUNTIME_SLOT_H
-#define RUNTIME_SLOT_H
+#pragma once
 
 #include "runtime/wsviz.h"
 
@@ -66,5 +65,3 @@ static inline uintptr_t slot_outcome(Slot *slot, ws_error *error) {
         memcpy(slot->data, &error, sizeof(ws_error *));
     return error ? WS_BROKEN_ : WS_DONE_;
 }
-
-#endif

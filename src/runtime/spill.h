@@ -11,11 +11,8 @@
  *
  * Nobody needs a pointer's slot after taking it, so the pointers can be slid back down.
  */
-#ifndef RUNTIME_SPILL_H
-#define RUNTIME_SPILL_H
+#pragma once
 
 #include "runtime/worker.h"
 
 void spill_destroy(Worker *worker);
-
-#endif

@@ -5,8 +5,7 @@
  * worker in a join runs the same loop, but steals only descendants of the task that it waits for.
  * That bounds its stack, and never buries the join under unrelated work.
  */
-#ifndef RUNTIME_STEAL_H
-#define RUNTIME_STEAL_H
+#pragma once
 
 #include "runtime/worker.h"
 
@@ -18,5 +17,3 @@ bool steal(Worker *thief, const Slot *awaited, unsigned misses);
 
 /* Whether any other deque has a task that this worker could steal. */
 bool steal_sees_work(Worker *thief, const Slot *awaited);
-
-#endif

@@ -6,8 +6,7 @@
  * stays, and is now the joiner's. Every later join meets the floor and comes to task_run, which
  * sets the error aside while another task runs.
  */
-#ifndef RUNTIME_TASK_H
-#define RUNTIME_TASK_H
+#pragma once
 
 #include "runtime/worker.h"
 
@@ -24,5 +23,3 @@ ws_error *task_run_in_scope(Worker *worker, Ticket ticket, ws_pool *pool);
 void task_run_stolen(Worker *worker, Ticket ticket);
 
 void task_free_scopes(Worker *worker);
-
-#endif

@@ -1,6 +1,5 @@
 /* The runtime's data: workers, their pool, and the scheduler that they follow. */
-#ifndef RUNTIME_WORKER_H
-#define RUNTIME_WORKER_H
+#pragma once
 
 #include "runtime/error.h"
 #include "runtime/queue.h"
@@ -127,5 +126,3 @@ static inline bool worker_is_done(Worker *worker, const Slot *awaited) {
     return awaited ? slot_finished(awaited) || worker->deadlock || pool_is_inherited(worker->pool)
                    : WS_LOAD_(worker->pool->stopping, ACQUIRE);
 }
-
-#endif

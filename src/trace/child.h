@@ -1,6 +1,5 @@
 /* The process of a run: starting it, signalling it and learning how it ended. */
-#ifndef TRACE_CHILD_H
-#define TRACE_CHILD_H
+#pragma once
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -43,5 +42,3 @@ int child_exit_status(const Child *child);
 
 /* Whether it is known that some process that it started has outlived it. */
 bool child_left_orphans(const Child *child);
-
-#endif

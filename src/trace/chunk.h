@@ -6,8 +6,7 @@
  * turns, and each stream's times. Most numbers are differences from a guess. A chunk depends on no
  * other. wsviz(5) gives the layout.
  */
-#ifndef TRACE_CHUNK_H
-#define TRACE_CHUNK_H
+#pragma once
 
 #include "base/bytes.h"
 #include "probe/event.h"
@@ -42,5 +41,3 @@ void encoder_finish(Encoder *encoder, Bytes *bytes);
 
 /* Returns how many events there were, at most CHUNK_EVENTS, or 0 if the bytes are not a chunk. */
 size_t chunk_decode(const Bytes *bytes, Event *events);
-
-#endif

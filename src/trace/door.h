@@ -1,7 +1,6 @@
 /* The viewer's door, where a descendant that has lost the link's socket can ask for it again. A
  * thread answers, so that no program waits on what the screen is doing. See probe/link.h. */
-#ifndef TRACE_DOOR_H
-#define TRACE_DOOR_H
+#pragma once
 
 #include "base/platform.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 /* The door must stay where it is, and `socket` open, until it is closed. */
 void door_open(Door *door, int socket);
 void door_close(Door *door);
-
-#endif

@@ -10,8 +10,7 @@
  *
  * No two drafts share a file. Of several for one path, the last to be committed stays there.
  */
-#ifndef TRACE_DRAFT_H
-#define TRACE_DRAFT_H
+#pragma once
 
 #include "base/problem.h"
 
@@ -46,5 +45,3 @@ bool is_same_file(const char *path, int fd);
 
 /* Returns how much was written. If that is not all, errno says why. */
 size_t write_all(int fd, const void *data, size_t size);
-
-#endif

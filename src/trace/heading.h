@@ -1,6 +1,5 @@
 /* What a run is: all that is known of it before its first event. */
-#ifndef TRACE_HEADING_H
-#define TRACE_HEADING_H
+#pragma once
 
 #include "probe/channel.h"
 
@@ -21,5 +20,3 @@ typedef struct {
     char runtime[RUNTIME_SIZE];  /* empty until one has attached */
     char workload[RUNTIME_SIZE]; /* the first word of `arguments` */
 } Heading;
-
-#endif

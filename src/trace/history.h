@@ -5,8 +5,7 @@
  *
  * A position counts events: position N is the state after N events, and where event N + 1 is.
  */
-#ifndef TRACE_HISTORY_H
-#define TRACE_HISTORY_H
+#pragma once
 
 #include "trace/chunk.h"
 #include "trace/wst.h"
@@ -62,5 +61,3 @@ bool history_read_index(History *history, Wst *file, Reader *index);
 
 /* For a file with no usable index: the chunk about to be added is already there, at `offset`. */
 void history_adopt(History *history, Wst *file, uint64_t offset);
-
-#endif

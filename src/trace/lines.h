@@ -1,6 +1,5 @@
 /* The last lines of a program's two streams, as plain text for the screen. */
-#ifndef TRACE_LINES_H
-#define TRACE_LINES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -32,5 +31,3 @@ void lines_add(Lines *lines, bool is_error, const char *bytes, size_t size);
 
 /* Copies the last, at most OUTPUT_LINES, and returns how many. */
 int lines_tail(const Lines *lines, OutputLine *copies, int most);
-
-#endif

@@ -1,6 +1,5 @@
 /* The lines that a run's processes send to the viewer, as probe/link.h describes them. */
-#ifndef TRACE_MAIL_H
-#define TRACE_MAIL_H
+#pragma once
 
 #include "trace/texts.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 
 /* Takes in what has come. Never waits. */
 void mail_read(Mail *mail, int socket);
-
-#endif

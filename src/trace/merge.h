@@ -8,8 +8,7 @@
  *
  * The run can scribble on the channel, so everything read from it is checked.
  */
-#ifndef TRACE_MERGE_H
-#define TRACE_MERGE_H
+#pragma once
 
 #include "probe/channel.h"
 
@@ -33,5 +32,3 @@ bool merge_damaged(const Merge *merge);
 
 /* Whether events are held back for want of a cause. */
 bool merge_holds_back(const Merge *merge);
-
-#endif

@@ -1,6 +1,5 @@
 /* Names for places in a program's binaries, from their symbols and debugging information. */
-#ifndef TRACE_NAMES_H
-#define TRACE_NAMES_H
+#pragma once
 
 #include "probe/channel.h"
 
@@ -15,5 +14,3 @@ typedef struct {
 bool names_look_up(Names *names, const char *path, Site site, char text[TEXT_SIZE]);
 
 void names_free(Names *names);
-
-#endif

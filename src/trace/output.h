@@ -7,8 +7,7 @@
  * that file and then passes on whatever follows, for as long as any process can write. So no write
  * fails and nothing is lost.
  */
-#ifndef TRACE_OUTPUT_H
-#define TRACE_OUTPUT_H
+#pragma once
 
 #include "base/problem.h"
 #include "trace/lines.h"
@@ -35,5 +34,3 @@ bool output_release(Output *output);
 
 /* Releases it, and frees it. False if some was lost. */
 bool output_close(Output *output, Problem *problem);
-
-#endif

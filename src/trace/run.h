@@ -1,6 +1,5 @@
 /* A live run, as a source of events: a child process, and the channel that it writes. */
-#ifndef TRACE_RUN_H
-#define TRACE_RUN_H
+#pragma once
 
 #include "base/problem.h"
 #include "trace/child.h"
@@ -11,5 +10,3 @@
  * NULL, with errno set, if the run cannot start. */
 Source *run_start(const Heading *heading, const Recipe *recipe, const char *if_no_task,
                   Problem *problem);
-
-#endif

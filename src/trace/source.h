@@ -1,7 +1,6 @@
 /* Where a tape's events come from while they are still coming. A source is this record of
  * operations, as the first member of a struct of its own. run.c is one. */
-#ifndef TRACE_SOURCE_H
-#define TRACE_SOURCE_H
+#pragma once
 
 #include "trace/heading.h"
 #include "trace/texts.h"
@@ -32,5 +31,3 @@ struct Source {
     Texts *texts;
     Notes *notes;
 };
-
-#endif

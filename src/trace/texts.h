@@ -1,6 +1,5 @@
 /* The viewer's copy of a run's interned texts. */
-#ifndef TRACE_TEXTS_H
-#define TRACE_TEXTS_H
+#pragma once
 
 #include "probe/channel.h"
 
@@ -27,5 +26,3 @@ typedef struct {
 
 /* Unless it is empty, or there already, or there is no room. */
 void notes_add(Notes *notes, const char *text);
-
-#endif

@@ -1,6 +1,5 @@
 /* A .wst file as a series of checked records. wsviz(5) describes the format. */
-#ifndef TRACE_WST_H
-#define TRACE_WST_H
+#pragma once
 
 #include "base/bytes.h"
 #include "trace/draft.h"
@@ -66,5 +65,3 @@ bool wst_ends_at(const Wst *file, uint64_t offset);
 
 /* A new file that has no record is removed. */
 void wst_close(Wst *file);
-
-#endif

@@ -1,7 +1,6 @@
 /* The demo programs. Each is one file, written against <wsviz.h> alone, and one row of the
  * catalogue. */
-#ifndef WORKLOADS_WORKLOAD_H
-#define WORKLOADS_WORKLOAD_H
+#pragma once
 
 #include <wsviz.h>
 
@@ -88,5 +87,3 @@ static inline uint64_t scramble(uint64_t number) {
     number = (number + 1) * UINT64_C(0x9e3779b97f4a7c15);
     return (number ^ number >> 32) * UINT64_C(0x9e3779b97f4a7c15);
 }
-
-#endif

@@ -12,8 +12,7 @@
  *
  * With no branches, it needs no stack map. The hooks are static native methods of ForkJoinTask.
  */
-#ifndef ADAPTERS_JAVA_CLASSFILE_H
-#define ADAPTERS_JAVA_CLASSFILE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -46,5 +45,3 @@ typedef struct {
  * and all the hooks. Returns what the class lacks, or NULL; the caller then frees `wrapped`. */
 const char *classfile_wrap(const char *name, ClassFile original, const Wrap *wraps,
                            ClassFile *wrapped);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the agent, agent.c, shares with the hooks that it plants. */
-#ifndef ADAPTERS_JAVA_HOOKS_H
-#define ADAPTERS_JAVA_HOOKS_H
+#pragma once
 
 #include "adapters/java/classfile.h"
 #include "adapters/java/reflect.h"
@@ -27,5 +26,3 @@ void reasons_see_parallelism(JNIEnv *jni, jint parallelism);
 
 /* Sends the notes, for a JVM that is ending with no task made. */
 void reasons_tell(void);
-
-#endif

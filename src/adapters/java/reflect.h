@@ -4,8 +4,7 @@
  * So it reads fields and calls no methods. It also knows classes only by their names, as in
  * "java/lang/Thread", since FindClass would run a class loader and the class's initialiser.
  */
-#ifndef ADAPTERS_JAVA_REFLECT_H
-#define ADAPTERS_JAVA_REFLECT_H
+#pragma once
 
 #include "probe/channel.h"
 
@@ -52,5 +51,3 @@ void reflect_append(JNIEnv *jni, Name *name, jstring string);
 /* For a hook: a method on this thread's stack, as "java/util/Arrays.parallelSort". At height 0 is
  * the caller of the wrapped method, and at 1 is the caller of that. */
 Name reflect_caller(JNIEnv *jni, jint height);
-
-#endif

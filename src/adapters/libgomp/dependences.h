@@ -6,8 +6,7 @@
  *
  * Until then it is shown in the inbox. It stays there if that moment cannot be seen.
  */
-#ifndef ADAPTERS_LIBGOMP_DEPENDENCES_H
-#define ADAPTERS_LIBGOMP_DEPENDENCES_H
+#pragma once
 
 #include "adapters/observer.h"
 
@@ -32,5 +31,3 @@ Mark dependent_take(Dependent *dependent);
 
 /* Pushes what waited only for it, and frees it. */
 void dependent_finish(Tracer *tracer, Dependent *dependent);
-
-#endif

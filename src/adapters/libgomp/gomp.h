@@ -9,8 +9,7 @@
  * runtime.c finds the real functions, regions.c follows regions and waits, tasks.c follows tasks,
  * and dependences.c works out when a task with dependences enters the queue.
  */
-#ifndef ADAPTERS_LIBGOMP_GOMP_H
-#define ADAPTERS_LIBGOMP_GOMP_H
+#pragma once
 
 #include "adapters/libgomp/dependences.h"
 #include "adapters/libgomp/runtime.h"
@@ -50,5 +49,3 @@ ALWAYS_INLINE const Runtime *runtime_for(uintptr_t code) {
 }
 
 #define CALLER ((uintptr_t)__builtin_return_address(0))
-
-#endif

@@ -1,6 +1,5 @@
 /* The functions of libgomp that are watched, and the real ones behind them. */
-#ifndef ADAPTERS_LIBGOMP_RUNTIME_H
-#define ADAPTERS_LIBGOMP_RUNTIME_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -106,5 +105,3 @@ extern _Atomic(const Runtime *) linked_runtime;
  * would have chosen for the module where `code` is. `running` is that of the thread's current task
  * or region, or NULL. */
 const Runtime *runtime_of_module(uintptr_t code, const Runtime *running);
-
-#endif

@@ -3,8 +3,7 @@
  * meet a full deque, and an untied one, which is pushed again at each of its pauses. Each has an
  * Entry, and waits in the viewer's inbox until some thread knows that it has been pushed.
  */
-#ifndef ADAPTERS_LIBOMP_LEDGER_H
-#define ADAPTERS_LIBOMP_LEDGER_H
+#pragma once
 
 #include "adapters/observer.h"
 
@@ -62,5 +61,3 @@ void entry_pause(Tracer *tracer, Entry *entry, bool pushes);
 
 /* Clears the handle, and releases what waited for it. Returns how many that pushed. */
 unsigned entry_finish(Tracer *tracer, Handle *handle, bool pushes);
-
-#endif

@@ -6,8 +6,7 @@
  * its commonest case first, in a few lines that call nothing, and leaves the rest to a function
  * that handles every case.
  */
-#ifndef ADAPTERS_LIBOMP_TOOL_H
-#define ADAPTERS_LIBOMP_TOOL_H
+#pragma once
 
 #include "adapters/libomp/ledger.h"
 #include "adapters/openmp/team.h"
@@ -76,5 +75,3 @@ ALWAYS_INLINE bool is_up_to_date(const LlvmThread *thread) {
 ALWAYS_INLINE uint32_t stolen_from(const LlvmThread *thread) {
     return atomic_load_explicit(thread->stolen, memory_order_relaxed);
 }
-
-#endif

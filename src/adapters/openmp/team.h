@@ -7,8 +7,7 @@
  * A process may win the viewer late, with its first task, or never. Until then its threads only
  * keep count of where they are. Each is opened, and starts to write events, when it next can.
  */
-#ifndef ADAPTERS_OPENMP_TEAM_H
-#define ADAPTERS_OPENMP_TEAM_H
+#pragma once
 
 #include "adapters/observer.h"
 
@@ -94,5 +93,3 @@ static inline TextId member_label(Member *member, const void *address, const voi
         *site = (KnownSite){address, site_label(member->observer.tracer, address, in_runtime)};
     return site->label;
 }
-
-#endif

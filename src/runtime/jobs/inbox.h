@@ -6,8 +6,7 @@
  * Whoever adds the first arrival wakes a worker, and whoever leaves jobs in the inbox wakes
  * another. The shared scheduler uses the inbox as its one queue.
  */
-#ifndef RUNTIME_JOBS_INBOX_H
-#define RUNTIME_JOBS_INBOX_H
+#pragma once
 
 #include "runtime/jobs/job.h"
 
@@ -24,5 +23,3 @@ bool inbox_run_next(Worker *worker, unsigned misses);
 /* These take one task out of turn and run it, if it is still in the inbox or in a share. */
 bool inbox_run_job(Worker *worker, ws_job *job);
 bool inbox_run_fork(Worker *worker, Slot *fork);
-
-#endif

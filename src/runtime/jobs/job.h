@@ -1,7 +1,6 @@
 /* A job is a task that is handed to a pool, and outlives the call that made it. It is kept by its
  * pool until it has run, and by its handle until that is released. */
-#ifndef RUNTIME_JOBS_JOB_H
-#define RUNTIME_JOBS_JOB_H
+#pragma once
 
 #include "runtime/worker.h"
 
@@ -59,5 +58,3 @@ static inline void store_prefetch(const ws_job *job, intptr_t distance) {
     for (size_t line = 0; line < sizeof *job; line += CACHE_LINE)
         platform_will_write((const void *)(other + line));
 }
-
-#endif

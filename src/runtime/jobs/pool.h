@@ -1,6 +1,5 @@
 /* Pools, as the functions that the program calls need them. */
-#ifndef RUNTIME_JOBS_POOL_H
-#define RUNTIME_JOBS_POOL_H
+#pragma once
 
 #include "runtime/jobs/job.h"
 
@@ -28,5 +27,3 @@ extern ws_job job_without_memory;
 /* signals.c: pthread_create for a worker, and what that thread then runs its work through. */
 int signals_start_worker(Worker *worker, void *(*start)(void *));
 void signals_guard_stack(Worker *worker, void (*body)(Worker *));
-
-#endif

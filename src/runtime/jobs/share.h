@@ -6,8 +6,7 @@
  * A worker that waits for one of them takes it from wherever it is in a deque. Its slot still
  * points to it then, so whoever pops or steals a job must also win its `holder`.
  */
-#ifndef RUNTIME_JOBS_SHARE_H
-#define RUNTIME_JOBS_SHARE_H
+#pragma once
 
 #include "runtime/jobs/job.h"
 
@@ -27,5 +26,3 @@ void share_run_stolen(Worker *thief, const Worker *victim, Slot *job);
 /* Whether an awaited task is a job on some deque; and, if so, taking and running it. */
 bool share_has(const Slot *awaited);
 bool share_run_awaited(Worker *worker, Slot *awaited);
-
-#endif

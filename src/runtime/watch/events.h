@@ -3,8 +3,7 @@
  * inline. Under the real clock they read the clock only now and then, and hold back an event that
  * another is sure to follow, so that both are published at once.
  */
-#ifndef RUNTIME_WATCH_EVENTS_H
-#define RUNTIME_WATCH_EVENTS_H
+#pragma once
 
 /* What the hook for a task's end needs to know of its beginning. */
 typedef struct {
@@ -165,5 +164,3 @@ ALWAYS_INLINE void watch_end_popped(Watch *watch, Begun begun, const ws_type_ *t
         tracer_hold(tracer, event_of_result(begun.id, type, task->data));
     }
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What stepped.c calls around each shared access of the deque that this worker is in. */
-#ifndef RUNTIME_WATCH_STEER_H
-#define RUNTIME_WATCH_STEER_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -8,5 +7,3 @@ void steer_before(const void *place);
 void steer_loaded(const void *place);
 void steer_stored(const void *place);
 bool steer_swapped(const void *place, bool won); /* returns `won` */
-
-#endif

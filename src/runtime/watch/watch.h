@@ -4,8 +4,7 @@
  * A hook writes an event. Under the paced clock it also charges model time, and may pass the turn
  * to another thread, so its caller must hold no lock.
  */
-#ifndef RUNTIME_WATCH_WATCH_H
-#define RUNTIME_WATCH_WATCH_H
+#pragma once
 
 #include "probe/probe.h"
 #include "runtime/deque.h"
@@ -146,5 +145,3 @@ Peek watched_peek(Watch *watch, const Watch *owner, Deque *deque);
 bool watched_claim(Watch *watch, Deque *deque, const Peek *peek);
 
 #include "runtime/watch/events.h"
-
-#endif

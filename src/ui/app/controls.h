@@ -1,6 +1,5 @@
 /* What keys and the mouse do. */
-#ifndef UI_APP_CONTROLS_H
-#define UI_APP_CONTROLS_H
+#pragma once
 
 #include "ui/app/dashboard.h"
 #include "ui/playback/playback.h"
@@ -94,5 +93,3 @@ void steer_inside(Controls *controls);
 /* ---- mouse.c ---- */
 
 void use_mouse(Controls *controls);
-
-#endif

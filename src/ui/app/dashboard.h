@@ -1,6 +1,5 @@
 /* The dashboard: reads keys, takes in the run's events, moves the cursor and draws. */
-#ifndef UI_APP_DASHBOARD_H
-#define UI_APP_DASHBOARD_H
+#pragma once
 
 #include "ui/app/launcher.h"
 #include "ui/views/scene.h"
@@ -30,5 +29,3 @@ typedef struct {
 
 /* Shows what a guide chooses, until the user leaves or a signal comes. */
 Leaving dashboard_teach(const Guide *guide, const Launcher *launcher);
-
-#endif

@@ -1,6 +1,5 @@
 /* How the screens start runs. The command line supplies the means. */
-#ifndef UI_APP_LAUNCHER_H
-#define UI_APP_LAUNCHER_H
+#pragma once
 
 #include "model/steering.h"
 #include "trace/output.h"
@@ -37,5 +36,3 @@ bool await_events(Tape *tape, uint64_t count);
 /* Asks a program to end, and likewise waits. If the user gives up, it is killed. False if a signal
  * has come for wsviz, with the program still running. */
 bool await_program_end(Tape *tape);
-
-#endif

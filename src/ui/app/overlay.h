@@ -1,7 +1,6 @@
 /* An overlay takes the keys from the view until it closes, and playback waits meanwhile. Enter, Esc
  * and q close any overlay. */
-#ifndef UI_APP_OVERLAY_H
-#define UI_APP_OVERLAY_H
+#pragma once
 
 #include "ui/app/controls.h"
 #include "ui/terminal/terminal.h"
@@ -25,5 +24,3 @@ extern const Overlay help_overlay, menu_overlay, confirm_overlay, victim_overlay
 
 /* All of them, and then NULL. */
 extern const Overlay *const overlays[];
-
-#endif

@@ -1,6 +1,5 @@
 /* Numbers, places, names and steering, read as people type them. */
-#ifndef UI_APP_WORDS_H
-#define UI_APP_WORDS_H
+#pragma once
 
 #include "model/search.h"
 #include "model/steering.h"
@@ -47,5 +46,3 @@ bool read_move(const char *text, Choice *choice);
 
 /* Reads a run's steering: "12:W1,15:W2:W0,20:in,31:out". */
 bool read_steering(const char *text, unsigned workers, Steering *steering, Problem *problem);
-
-#endif

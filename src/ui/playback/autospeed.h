@@ -7,8 +7,7 @@
  * after a quiet spell and on the first failures and cancellations, and slows down for the many
  * steals at the end.
  */
-#ifndef UI_PLAYBACK_AUTOSPEED_H
-#define UI_PLAYBACK_AUTOSPEED_H
+#pragma once
 
 #include "model/cursor.h"
 #include "model/search.h"
@@ -33,5 +32,3 @@ bool autospeed_is_between_stops(const AutoSpeed *speed);
  * `selected` worker, unless that is negative. */
 uint64_t autospeed_advance(AutoSpeed *speed, const Cursor *cursor, double seconds, uint64_t target,
                            int selected);
-
-#endif

@@ -1,7 +1,6 @@
 /* Moves the cursor as time passes and keys are pressed. It never touches the run: a paced run waits
  * only because nobody asks for its events. */
-#ifndef UI_PLAYBACK_PLAYBACK_H
-#define UI_PLAYBACK_PLAYBACK_H
+#pragma once
 
 #include "ui/playback/autospeed.h"
 #include "ui/playback/steps.h"
@@ -58,5 +57,3 @@ bool playback_is_fast(const Playback *playback);
 
 /* How much of the latest event's time on screen has passed, from 0 to 1. */
 double playback_phase(const Playback *playback);
-
-#endif

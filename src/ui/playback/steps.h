@@ -1,6 +1,5 @@
 /* What the user has selected, and where each stepping key leads from there. */
-#ifndef UI_PLAYBACK_STEPS_H
-#define UI_PLAYBACK_STEPS_H
+#pragma once
 
 #include "model/cursor.h"
 #include "model/search.h"
@@ -36,5 +35,3 @@ void select_task(Selection *selection, const Cursor *cursor, TaskId id);
 
 /* Moves through a worker's tasks: the running one, then its deque from head to tail. */
 void select_next_task(Selection *selection, const Cursor *cursor, bool forward);
-
-#endif

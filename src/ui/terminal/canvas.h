@@ -1,6 +1,5 @@
 /* A screen in memory. Views draw on a Pane of it, and nothing can land outside that pane. */
-#ifndef UI_TERMINAL_CANVAS_H
-#define UI_TERMINAL_CANVAS_H
+#pragma once
 
 #include "report/format.h"
 #include "ui/terminal/theme.h"
@@ -108,5 +107,3 @@ Pane put_box(Pane pane, Style style, const char *title);
 
 /* A blank box of that inner size in the middle of the pane; returns the inside. */
 Pane put_dialog(Pane pane, int width, int height, Colour colour, const char *title);
-
-#endif

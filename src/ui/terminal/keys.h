@@ -1,6 +1,5 @@
 /* What each key does. The help and the hints on the screen are made from this table. */
-#ifndef UI_TERMINAL_KEYS_H
-#define UI_TERMINAL_KEYS_H
+#pragma once
 
 #include "ui/terminal/canvas.h"
 
@@ -84,5 +83,3 @@ Action key_action(const KeyMap *map, int code);
 
 /* A line of hints, each of which can be clicked. `still` turns "pause" into "play". */
 void draw_hints(Pane pane, const KeyMap *map, bool still);
-
-#endif

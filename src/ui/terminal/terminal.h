@@ -1,6 +1,5 @@
 /* The terminal, through ncurses. It is restored on every way out that a process can see coming. */
-#ifndef UI_TERMINAL_TERMINAL_H
-#define UI_TERMINAL_TERMINAL_H
+#pragma once
 
 #include "base/problem.h"
 #include "ui/terminal/canvas.h"
@@ -51,5 +50,3 @@ const Spot *terminal_spot_of(SpotKind kind);
 
 /* The signal that has asked wsviz to stop, or 0. A terminal that has gone counts as SIGHUP. */
 int terminal_stop_signal(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Colours by role, and glyphs with their ASCII stand-ins. */
-#ifndef UI_TERMINAL_THEME_H
-#define UI_TERMINAL_THEME_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -56,5 +55,3 @@ int theme_black(int colours);
 
 /* The character itself if it is ASCII; else the nearest that is. */
 wchar_t theme_ascii(wchar_t character);
-
-#endif

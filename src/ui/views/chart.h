@@ -1,6 +1,5 @@
 /* Draws a comparison of variants, and a race between them. */
-#ifndef UI_VIEWS_CHART_H
-#define UI_VIEWS_CHART_H
+#pragma once
 
 #include "report/comparison.h"
 #include "ui/terminal/canvas.h"
@@ -15,5 +14,3 @@ typedef struct {
 
 void draw_comparison(Pane pane, const Comparison *comparison, int chosen);
 void draw_race(Pane pane, const Comparison *comparison, const Race *race);
-
-#endif

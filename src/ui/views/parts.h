@@ -1,6 +1,5 @@
 /* The parts of the screen that are drawn in files of their own. */
-#ifndef UI_VIEWS_PARTS_H
-#define UI_VIEWS_PARTS_H
+#pragma once
 
 #include "ui/views/widgets.h"
 
@@ -22,5 +21,3 @@ void draw_inside(Pane pane, const Scene *scene);
 /* queue.c */
 void draw_shared_queue(Pane pane, const Scene *scene);
 void draw_deadlock(Pane pane, const Scene *scene);
-
-#endif

@@ -1,6 +1,5 @@
 /* All that a screen is drawn from. Drawing changes nothing. */
-#ifndef UI_VIEWS_SCENE_H
-#define UI_VIEWS_SCENE_H
+#pragma once
 
 #include "model/steering.h"
 #include "report/sentence.h"
@@ -49,5 +48,3 @@ Scene scene_at(const Cursor *cursor);
 const Moment *scene_moment(const Scene *scene);
 
 void draw_screen(Pane pane, const Scene *scene);
-
-#endif

@@ -1,6 +1,5 @@
 /* The parts of the timeline that a race between variants uses too. */
-#ifndef UI_VIEWS_TIMELINE_H
-#define UI_VIEWS_TIMELINE_H
+#pragma once
 
 #include "model/lanes.h"
 #include "ui/terminal/canvas.h"
@@ -21,5 +20,3 @@ void draw_legend(Pane row);
 
 /* How many times the whole run can usefully be halved. */
 int most_zoom(const Tape *tape);
-
-#endif

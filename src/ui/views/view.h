@@ -1,6 +1,5 @@
 /* A view fills the middle of the screen. Each is one record of operations, in a file of its own. */
-#ifndef UI_VIEWS_VIEW_H
-#define UI_VIEWS_VIEW_H
+#pragma once
 
 #include "model/cursor.h"
 #include "ui/terminal/keys.h"
@@ -55,5 +54,3 @@ typedef enum {
     LANDMARK_ROOT_RESULT,
     LANDMARK_FINDING, /* the first, in the report */
 } Landmark;
-
-#endif

@@ -1,6 +1,5 @@
 /* What several views show of a worker or a task. */
-#ifndef UI_VIEWS_WIDGETS_H
-#define UI_VIEWS_WIDGETS_H
+#pragma once
 
 #include "ui/views/scene.h"
 
@@ -62,5 +61,3 @@ typedef struct {
 /* `gap` is the place that the gap has if one is needed. */
 Excerpt excerpt_of(const TaskList *list, int room, int gap);
 void excerpt_step(Excerpt *excerpt);
-
-#endif
