@@ -20,8 +20,8 @@ runtime_sources = \
 	src/runtime/jobs/signals.c src/runtime/jobs/store.c src/runtime/jobs/submit.c \
 	src/runtime/jobs/waiting.c src/runtime/join.c src/runtime/join.h src/runtime/queue.c \
 	src/runtime/queue.h src/runtime/schedulers.c src/runtime/sleep.c src/runtime/sleep.h \
-	src/runtime/slot.h src/runtime/spill.c src/runtime/spill.h src/runtime/steal.c \
-	src/runtime/steal.h src/runtime/task.c src/runtime/task.h src/runtime/watch/events.c \
+	src/runtime/slot.h src/runtime/spill.c src/runtime/steal.c src/runtime/steal.h \
+	src/runtime/task.c src/runtime/task.h src/runtime/watch/events.c \
 	src/runtime/watch/events.h src/runtime/watch/steer.c src/runtime/watch/steer.h \
 	src/runtime/watch/stepped.c src/runtime/watch/watch.c src/runtime/watch/watch.h \
 	src/runtime/worker.c src/runtime/worker.h src/runtime/wsviz-inline.h src/runtime/wsviz.h

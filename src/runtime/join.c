@@ -12,21 +12,17 @@ void join_make_room(Worker *worker, const Slot *pushed) {
               deque->usable - 1);
 }
 
-ALWAYS_INLINE void fork_task(Worker *worker, Slot *task, Slot *slot) {
+void join_fork(Worker *worker, Slot *task, Slot *slot) {
     const SchedulerOps *scheduler = worker->pool->scheduler;
     watch_fork(&worker->watch, task, scheduler->place);
     if (LIKELY(worker->has_fast_path && ws_try_push_(&worker->deque.end, slot)))
         return;
     scheduler->push(worker, task, slot);
-    watch_pushed(&worker->watch);
+    watch_owe(&worker->watch, COST_PUSH);
 }
 
-void join_fork(Worker *worker, Slot *task, Slot *slot) {
-    fork_task(worker, task, slot);
-}
-
-void ws_push_slowly_(Slot *slot) {
-    fork_task(this_worker, slot, slot);
+__attribute__((flatten)) void ws_push_slowly_(Slot *slot) {
+    join_fork(this_worker, slot, slot);
 }
 
 /* ---- Join, case 1: the task is still queued ---- */
@@ -134,7 +130,7 @@ ALWAYS_INLINE bool collect_plainly(Worker *worker, const Slot *slot, Slot *next)
 
 /* ---- The whole join ---- */
 
-ALWAYS_INLINE Slot *join(Worker *worker, Slot *slot, Slot *queued, Slot *head, Slot *next) {
+Slot *join_finish(Worker *worker, Slot *slot, Slot *queued, Slot *head, Slot *next) {
     const TaskId id = slot->id; /* the task's own forks may reuse its slot */
     if (UNLIKELY(WS_LOAD_(slot->state, RELAXED) == WS_HOLE_))
         fatal("a task joined the same fork twice");
@@ -153,12 +149,8 @@ ALWAYS_INLINE Slot *join(Worker *worker, Slot *slot, Slot *queued, Slot *head, S
     return queued;
 }
 
-Slot *join_finish(Worker *worker, Slot *slot, Slot *queued, Slot *head, Slot *next) {
-    return join(worker, slot, queued, head, next);
-}
-
-Slot *ws_join_slowly_(Slot *slot, Slot *queued, Slot *head, Slot *next) {
+__attribute__((flatten)) Slot *ws_join_slowly_(Slot *slot, Slot *queued, Slot *head, Slot *next) {
     Worker *worker = this_worker;
     watch_join(&worker->watch, slot);
-    return join(worker, slot, queued, head, next);
+    return join_finish(worker, slot, queued, head, next);
 }

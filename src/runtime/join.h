@@ -32,7 +32,10 @@
 /* For the schedulers. Makes sure that the slot after one that was just pushed can be written. */
 void join_make_room(Worker *worker, const Slot *pushed);
 
-/* These two are for spill.c. The first pushes a `slot` that points to its task. The second is a
- * join whose watch_join has been called, and returns the new `queued`. */
+/* `slot` is at the worker's head, and is the task or points to it. */
 void join_fork(Worker *worker, Slot *task, Slot *slot);
+
+/* The join itself, after its watch_join. Returns the new `queued`. */
 Slot *join_finish(Worker *worker, Slot *slot, Slot *queued, Slot *head, Slot *next);
+
+void spill_destroy(Worker *worker); /* spill.c */

@@ -117,8 +117,8 @@ bool ws_cancelled(void) {
 }
 
 ws_status ws_poll_(const Slot *slot) {
-    if (ws_paced_)
-        watch_poll(caller_watch());
+    if (ws_paced_) /* model time must pass, or a loop that polls would never let another run */
+        watch_spend(caller_watch(), COST_MISS);
     if (!slot_finished(slot))
         return WS_LOAD_(slot->cancelled, RELAXED) ? WS_CANCELLING : WS_PENDING;
     const ws_error *error = slot_error(slot);

@@ -52,7 +52,7 @@
 #else
 #define WS_QUICK_TLS_
 #endif
-/* How many more holes than open forks a task may leave, before it spills: see runtime/spill.h. */
+/* How many more holes than open forks a task may leave, before it spills: see runtime/spill.c. */
 #ifndef WS_SPARE_HOLES_
 #define WS_SPARE_HOLES_ 1024
 #endif

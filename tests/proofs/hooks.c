@@ -2,6 +2,7 @@
 #include "proofs/hooks.h"
 
 #include "runtime/jobs/pool.h"
+#include "runtime/steal.h"
 
 enum { RESERVED_LINES = 8 }; /* all that a deque really gets, whatever it asks for */
 
@@ -155,6 +156,6 @@ int signals_start_worker(Worker *worker, void *(*start)(void *)) {
     return pthread_create(&worker->handle, NULL, start, worker);
 }
 
-void signals_guard_stack(Worker *worker, void (*body)(Worker *)) {
-    body(worker);
+void signals_work(Worker *worker) {
+    work_until(worker, NULL);
 }

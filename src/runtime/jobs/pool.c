@@ -3,9 +3,8 @@
 
 #include "runtime/cancel.h"
 #include "runtime/jobs/inbox.h"
+#include "runtime/join.h"
 #include "runtime/sleep.h"
-#include "runtime/spill.h"
-#include "runtime/steal.h"
 #include "runtime/task.h"
 
 #include <errno.h>
@@ -28,16 +27,12 @@ void report_lost_failure(const ws_error *error) {
 
 /* ---- Starting ---- */
 
-static void work(Worker *worker) {
-    work_until(worker, NULL);
-}
-
 static void *worker_main(void *argument) {
     Worker *worker = this_worker = argument;
     ws_pool *pool = worker->pool;
     platform_wait(&worker->watch.actor.go); /* it starts ASLEEP */
     watch_wake(&worker->watch, &pool->stopping);
-    signals_guard_stack(worker, work);
+    signals_work(worker);
 
     pthread_mutex_lock(&pool->lock);
     if (--pool->running == 0)

@@ -24,6 +24,6 @@ void submit_unheld(ws_pool *pool, const ws_type_ *type, const void *arguments);
 /* waiting.c: it stands in for a job when there is no memory for one. */
 extern ws_job job_without_memory;
 
-/* signals.c: pthread_create for a worker, and what that thread then runs its work through. */
+/* signals.c: pthread_create for a worker, and that thread's work, with its stack guarded. */
 int signals_start_worker(Worker *worker, void *(*start)(void *));
-void signals_guard_stack(Worker *worker, void (*body)(Worker *));
+void signals_work(Worker *worker);

@@ -34,7 +34,7 @@ static void push_job(Worker *worker, ws_job *job) {
     Slot *slot = deque_head(&worker->deque);
     slot_point(slot, &job->slot, JOB_TAG);
     pool->scheduler->push(worker, &job->slot, slot);
-    watch_pushed(&worker->watch);
+    watch_owe(&worker->watch, COST_PUSH);
 }
 
 /* It leaves a quarter of the deque for the jobs' own forks. */

@@ -5,6 +5,7 @@
  * the fault instead. It stands aside if the program handles that signal itself.
  */
 #include "runtime/jobs/pool.h"
+#include "runtime/steal.h"
 
 #include <unistd.h>
 
@@ -39,14 +40,14 @@ __attribute__((destructor(LAST_TO_RUN))) static void remove_handler(void) {
 }
 
 /* It must be called near the start of the thread's stack. */
-void signals_guard_stack(Worker *worker, void (*body)(Worker *)) {
+void signals_work(Worker *worker) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install_handler);
     char handler_stack[HANDLER_STACK];
     stack_t before;
     stack_end = (uintptr_t)__builtin_frame_address(0) - worker->pool->stack_bytes;
     sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, &before);
-    body(worker);
+    work_until(worker, NULL);
     sigaltstack(&before, NULL);
 }
 

@@ -116,10 +116,6 @@ ALWAYS_INLINE void watch_fork(Watch *watch, Slot *task, Place place) {
     tracer_publish(tracer, record_put(at, event_of_task(tracer, EVENT_PUSH, task, PLACE_HEAD)), 1);
 }
 
-static inline void watch_pushed(Watch *watch) {
-    watch_owe(watch, COST_PUSH);
-}
-
 /* An event that has only a task, under either clock. */
 void watch_note(Watch *watch, EventKind kind, TaskId task, unsigned detail);
 

@@ -96,11 +96,6 @@ static inline bool watch_settle_costs(Watch *watch) {
     return owes;
 }
 
-/* A loop that polls must not keep the turn for ever. */
-static inline void watch_poll(Watch *watch) {
-    watch_spend(watch, COST_MISS);
-}
-
 static inline bool watch_is_paced(const Watch *watch) {
     return watch->gate;
 }
