@@ -34,14 +34,13 @@ static void learn(Scope *scope, uint64_t checked) {
         continue;
 }
 
-void cancel_inherit(Scope *scope) {
-    const bool knows = scope->parent && WS_LOAD_(cancellations, RELAXED);
-    scope->checked = knows ? WS_LOAD_(scope->parent->checked, RELAXED) : 0;
+uint64_t cancel_inherit(const Scope *parent) {
+    return WS_LOAD_(cancellations, RELAXED) ? WS_LOAD_(parent->checked, RELAXED) : 0;
 }
 
 /* What did not reach a task did not reach its parent. */
 void cancel_bequeath(const Scope *scope) {
-    if (scope->parent && scope->checked && scope->checked != CANCELLED)
+    if (scope->checked && scope->checked != CANCELLED)
         learn(scope->parent, scope->checked);
 }
 

@@ -20,8 +20,8 @@ void cancel_task(ws_pool *pool, Slot *task, uint64_t depth);
 /* Counts the cancellation of a task that has been marked. */
 void cancel_count(uint64_t depth);
 
-/* For a scope that begins, and one that ends. */
-void cancel_inherit(Scope *scope);
+/* The `checked` of a new child of this scope; and what a child that ends tells its parent. */
+uint64_t cancel_inherit(const Scope *parent);
 void cancel_bequeath(const Scope *scope);
 
 bool cancel_check(Scope *scope);

@@ -34,7 +34,7 @@ ws_error *task_run(Worker *worker, Slot *slot, const ws_type_ *type) {
 
 /* ---- Scopes ---- */
 
-static Scope *enter(Worker *worker, Ticket ticket, ws_pool *pool) {
+static Scope *enter(Worker *worker, const Ticket *ticket, ws_pool *pool) {
     Scope *outer = worker->scope;
     if (!outer->inner) {
         outer->inner = calloc(1, sizeof(Scope));
@@ -43,32 +43,34 @@ static Scope *enter(Worker *worker, Ticket ticket, ws_pool *pool) {
         outer->inner->outer = outer;
     }
     Scope *scope = outer->inner;
-    const Scope *parent = ticket.parent;
-    WS_STORE_(scope->task, ticket.slot, RELAXED);
+    const Scope *parent = ticket->parent;
+    WS_STORE_(scope->task, ticket->slot, RELAXED);
     WS_STORE_(scope->base, deque_head(&worker->deque), RELAXED);
-    WS_STORE_(scope->parent, ticket.parent, RELEASE);
+    WS_STORE_(scope->parent, ticket->parent, RELEASE);
     WS_STORE_(scope->depth, parent ? WS_LOAD_(parent->depth, RELAXED) + 1 : ROOT_DEPTH, RELAXED);
-    scope->job = parent && ticket.owner ? parent->job : scope;
-    scope->root = parent ? parent->root : ticket.slot;
+    scope->job = parent && ticket->owner ? parent->job : scope;
+    scope->root = parent ? parent->root : ticket->slot;
     scope->pool = pool;
-    cancel_inherit(scope);
+    scope->checked = parent ? cancel_inherit(parent) : 0;
     WS_STORE_(worker->scope, scope, RELEASE);
     return scope;
 }
 
-ws_error *task_run_in_scope(Worker *worker, Ticket ticket, ws_pool *pool) {
-    if (ticket.owner || pool == worker->pool) /* a guest has no number in the job's pool */
-        WS_STORE_(ticket.slot->thief, (uint16_t)(worker->index + 1), RELAXED);
+ws_error *task_run_in_scope(Worker *worker, const Ticket *ticket, ws_pool *pool) {
+    if (ticket->owner || pool == worker->pool) /* a guest has no number in the job's pool */
+        WS_STORE_(ticket->slot->thief, (uint16_t)(worker->index + 1), RELAXED);
     Scope *scope = enter(worker, ticket, pool);
-    ws_error *error = task_run(worker, ticket.slot, slot_type(ticket.slot));
-    cancel_bequeath(scope);
+    ws_error *error = task_run(worker, ticket->slot, slot_type(ticket->slot));
+    if (ticket->parent)
+        cancel_bequeath(scope);
     WS_STORE_(worker->scope, scope->outer, RELEASE);
-    task_update_floor(worker);
+    if (scope->outer != &worker->bottom) /* an idle worker has no use for a floor */
+        task_update_floor(worker);
     return error;
 }
 
 void task_run_stolen(Worker *worker, Ticket ticket) {
-    ws_error *error = task_run_in_scope(worker, ticket, ticket.parent->pool);
+    ws_error *error = task_run_in_scope(worker, &ticket, ticket.parent->pool);
     /* From this store on, the slot is its owner's again. */
     WS_STORE_(ticket.slot->state, slot_outcome(ticket.slot, error), SEQ_CST);
     wake_joiner(ticket.owner, ticket.slot);

@@ -17,7 +17,7 @@ void task_update_floor(Worker *worker);
 ws_error *task_run(Worker *worker, Slot *slot, const ws_type_ *type);
 
 /* The same, in a new scope, for a task of `pool` that the worker did not fork itself. */
-ws_error *task_run_in_scope(Worker *worker, Ticket ticket, ws_pool *pool);
+ws_error *task_run_in_scope(Worker *worker, const Ticket *ticket, ws_pool *pool);
 
 /* Runs another worker's fork, and hands that worker the result. */
 void task_run_stolen(Worker *worker, Ticket ticket);

@@ -4,7 +4,7 @@
 #include "runtime/task.h"
 
 void job_run(Worker *worker, ws_job *job, Scope *parent) {
-    job_finish(worker, job, task_run_in_scope(worker, (Ticket){&job->slot, parent}, job->pool));
+    job_finish(worker, job, task_run_in_scope(worker, &(Ticket){&job->slot, parent}, job->pool));
 }
 
 void job_finish(Worker *worker, ws_job *job, ws_error *error) {
@@ -33,8 +33,10 @@ void job_drop(ws_job *job) {
     ws_error *error = slot_error(&job->slot);
     if (error && error != error_cancelled() && !job->observed)
         (job->pool ? job->pool->on_lost_failure : job->on_lost_failure)(error);
-    ws_error_free(error);
-    ws_error_free(job->deadlocks);
+    if (error || job->deadlocks) {
+        ws_error_free(error);
+        ws_error_free(job->deadlocks);
+    }
     store_free_job(job);
 }
 

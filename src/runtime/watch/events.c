@@ -15,11 +15,6 @@ static Watch *timed(Watch *watch) {
 
 /* ---- Causes ---- */
 
-void watch_after(Watch *watch, Mark cause) {
-    if (timed(watch)->tracer)
-        tracer_after(watch->tracer, cause);
-}
-
 void watch_follow(Watch *watch, const Watch *other) {
     if (watch->tracer)
         watch_after(watch, tracer_mark(other->tracer));
@@ -86,14 +81,6 @@ void watch_pop(Watch *watch, const Slot *task, Place place) {
     watch_owe(watch, COST_POP);
 }
 
-Begun watch_begin(Watch *watch, const Slot *task) {
-    const Begun begun = {task->id, .outer_has_cost = watch->has_cost};
-    watch_note(watch, EVENT_BEGIN, task->id, 0);
-    watch->has_cost = false;
-    watch->tasks++;
-    return begun;
-}
-
 /* A program's task that has declared no cost takes one tick. */
 static void spend_on_task(Watch *watch) {
     Channel *channel = probe_attach(RUNTIME_NAME)->channel;
@@ -108,7 +95,7 @@ void watch_end(Watch *watch, Begun begun, const ws_type_ *type, const Slot *task
                const ws_error *error) {
     if (watch->gate)
         spend_on_task(watch);
-    watch->has_cost = begun.outer_has_cost;
+    watch->has_cost = begun.detail;
     watch->tasks--;
     Tracer *tracer = timed(watch)->tracer;
     if (tracer && !error)
@@ -196,12 +183,6 @@ Mark watch_submit(Watch *watch, Slot *job) {
 
 Mark watch_queue_job(Watch *watch, Slot *job, Place place) {
     return write_task(watch, EVENT_PUSH, job, place);
-}
-
-Mark watch_finish_job(const Watch *watch, const Watch *any_of_its_pool) {
-    if (any_of_its_pool->gate)
-        any_of_its_pool->gate->jobs--;
-    return watch && watch->tracer ? tracer_mark(watch->tracer) : 0;
 }
 
 void watch_wait(Watch *watch, const Slot *job) {

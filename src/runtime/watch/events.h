@@ -8,15 +8,17 @@
 /* What the hook for a task's end needs to know of its beginning. */
 typedef struct {
     TaskId id;
-    union {                  /* so that it fits in two registers */
-        Mark mark;           /* from watch_pop_and_begin */
-        bool outer_has_cost; /* from watch_begin */
-    };
+    uint64_t detail; /* on the fast path, its mark; else whether the outer task had a cost */
 } Begun;
 
 /* ---- Causes. The merge puts a thread's next event after its cause ---- */
 
-void watch_after(Watch *watch, Mark cause);
+static inline void watch_after(Watch *watch, Mark cause) {
+    if (watch->tracer) {
+        tracer_tick(watch->tracer);
+        tracer_after(watch->tracer, cause);
+    }
+}
 
 /* The cause is all that another thread has done so far. */
 void watch_follow(Watch *watch, const Watch *other);
@@ -27,11 +29,19 @@ void watch_leave_tail(Watch *watch, Mark push, uint32_t order);
 /* ---- Tasks ---- */
 
 void watch_pop(Watch *watch, const Slot *task, Place place);
-Begun watch_begin(Watch *watch, const Slot *task);
 void watch_end(Watch *watch, Begun begun, const ws_type_ *type, const Slot *task,
                const ws_error *error);
 void watch_drop(Watch *watch, const Slot *task);
 void watch_cancel(Watch *watch, const Slot *task);
+
+static inline Begun watch_begin(Watch *watch, const Slot *task) {
+    const Begun begun = {task->id, watch->has_cost};
+    if (watch->tracer)
+        tracer_emit(watch->tracer, EVENT_BEGIN, task->id, 0);
+    watch->has_cost = false;
+    watch->tasks++;
+    return begun;
+}
 
 /* Before a thief looks. Returns the victim, which the user may have changed. */
 Worker *watch_attempt(Watch *watch, Worker *victim);
@@ -48,7 +58,12 @@ void watch_deadlock(Watch *watch);
 
 Mark watch_submit(Watch *watch, Slot *job);
 Mark watch_queue_job(Watch *watch, Slot *job, Place place);
-Mark watch_finish_job(const Watch *watch, const Watch *any_of_its_pool);
+
+static inline Mark watch_finish_job(const Watch *watch, const Watch *any_of_its_pool) {
+    if (any_of_its_pool->gate)
+        any_of_its_pool->gate->jobs--;
+    return watch && watch->tracer ? tracer_mark(watch->tracer) : 0;
+}
 
 /* The `order` of a task that is about to be pushed on the thread's own deque. */
 static inline uint32_t watch_next_order(Watch *watch) {
@@ -147,7 +162,7 @@ ALWAYS_INLINE Begun watch_pop_and_begin(Watch *watch, const Slot *task) {
     tracer->unpopped--;
     Word *at = record_put(tracer->at, (Event){.task = id, .kind = EVENT_POP});
     tracer_publish(tracer, record_put(at, (Event){.task = id, .kind = EVENT_BEGIN}), 2);
-    return (Begun){id, .mark = tracer_mark(tracer)};
+    return (Begun){id, tracer_mark(tracer)};
 }
 
 ALWAYS_INLINE void watch_end_popped(Watch *watch, Begun begun, const ws_type_ *type,
@@ -156,7 +171,7 @@ ALWAYS_INLINE void watch_end_popped(Watch *watch, Begun begun, const ws_type_ *t
     if (tracer && UNLIKELY(error)) {
         watch_end(watch, (Begun){begun.id}, type, task, error);
     } else if (tracer) {
-        tracer->at = tracer_put_sample(tracer, tracer->at, tracer_mark(tracer) == begun.mark);
+        tracer->at = tracer_put_sample(tracer, tracer->at, tracer_mark(tracer) == begun.detail);
         tracer_hold(tracer, event_of_result(begun.id, type, task->data));
     }
 }
