@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MEANING = 5 }; /* raise it whenever the fold works out anything differently */
+enum { MEANING = 6 }; /* raise it whenever the fold works out anything differently */
 
 uint64_t snapshot_version(void) {
     return (uint64_t)MEANING << 48 | (uint64_t)(__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) << 47 |
@@ -77,7 +77,7 @@ bool snapshot_load(State *state, const Bytes *bytes) {
     Facts facts;
     read_into(&reader, &facts, sizeof facts);
     make_flags((bool *[]){&facts.foreign, &facts.times.paced, &facts.span.orphans,
-                          &facts.span.unknown, &facts.summary.one_queue, NULL});
+                          &facts.span.unknown, NULL});
     facts.span.log = NULL;
     bool sound = is_sound(&facts);
     state_free(state);

@@ -41,8 +41,7 @@ typedef struct {
     Label longest;
     uint64_t hasty_joins; /* those under HASTY_NS after a push, with no event between */
     uint64_t outside_pushes;
-    uint32_t peak_shared; /* the greatest depth of the shared queue */
-    bool one_queue;       /* the shared queue has been used */
+    uint32_t peak_shared; /* the greatest depth of the shared queue; 0 until it is used */
     /* Depths are sampled every 2^sample_shift of time. That doubles when the samples run out. */
     uint32_t samples, sample_shift;
     Steals steals;
@@ -91,10 +90,8 @@ static inline void summary_push(Summary *summary, WorkerSummary *worker, const T
                                 uint32_t depth, uint64_t time) {
     const bool shared = task->location == AT_SHARED_QUEUE;
     uint32_t *peak = shared ? &summary->peak_shared : &worker->peak_depth;
-    if (depth > *peak) {
+    if (depth > *peak)
         *peak = depth;
-        summary->one_queue |= shared;
-    }
     if (task->label.size > summary->sizes.largest_pushed)
         summary->sizes.largest_pushed = task->label.size;
     worker->pushed_at = time;

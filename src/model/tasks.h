@@ -1,6 +1,7 @@
 /* The tasks that the fold knows of, in a hash table by id. A task never moves in memory. */
 #pragma once
 
+#include "base/random.h"
 #include "probe/channel.h"
 
 #include <string.h>
@@ -81,8 +82,7 @@ const Task **tasks_finished(const Tasks *tasks);
 /* Tasks that a thread makes one after another get nearby buckets, which spares the cache. */
 static inline Task **tasks_bucket(const Tasks *tasks, TaskId id) {
     const uint64_t near = mark_count(id) % 256;
-    const uint64_t far =
-        (id & ~(Mark)(255 * MAX_RINGS)) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - tasks->bits);
+    const uint64_t far = hash_bits(id & ~(Mark)(255 * MAX_RINGS), tasks->bits);
     return &tasks->buckets[far ^ near];
 }
 

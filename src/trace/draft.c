@@ -1,5 +1,7 @@
 #include "trace/draft.h"
 
+#include "base/path.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -52,7 +54,7 @@ static char *follow_links(const char *path) {
         char link[PATH_MAX] = "";
         if (readlink(name, link, sizeof link - 1) < 0)
             break;
-        const int folder = *link == '/' ? 0 : (int)(basename(name) - name);
+        const int folder = *link == '/' ? 0 : (int)(path_name(name) - name);
         char *next = formatted("%.*s%s", folder, name, link);
         free(name);
         name = next;
@@ -63,7 +65,7 @@ static char *follow_links(const char *path) {
 typedef enum { BESIDE_TARGET, IN_TEMPORARY_FOLDER } Place;
 
 static char *draft_name(const char *target, Place place, unsigned number) {
-    const char *base = basename(target);
+    const char *base = path_name(target);
     const char *dot = strrchr(base, '.');
     const char *extension = dot && dot != base ? dot : base + strlen(base);
     const int stem = extension - base < LONGEST_STEM ? (int)(extension - base) : LONGEST_STEM;

@@ -28,7 +28,7 @@ static void tell_fast_forward(Pane pane, const Scene *scene) {
     for (unsigned w = 0; w < state->facts.workers; w++)
         busy += is_occupied(state, w);
     const Phrase how =
-        busy < state->facts.workers || state->facts.summary.one_queue
+        busy < state->facts.workers || state->facts.summary.peak_shared > 0
             ? phrase("%u of %s busy.", busy, count_of(state->facts.workers, "worker").text)
             : phrase("Every worker is busy at its own deque, so nobody steals.");
     const Phrase last =

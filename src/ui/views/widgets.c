@@ -5,7 +5,7 @@
 enum { SHORTEST_BAR = 5 }; /* holds a size */
 
 bool has_one_queue(const Cursor *cursor) {
-    return cursor->state.facts.summary.one_queue ||
+    return cursor->state.facts.summary.peak_shared > 0 ||
            cursor->tape->heading.scheduler == SCHEDULER_SHARED;
 }
 
